@@ -1,0 +1,13 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.iotdbwal</groupId>
+    <artifactId>iotdb-wal</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>iotdb-wal-plugin</artifactId>
+  <description>The Kafka Connect source connector and its plugin zip</description>
+</project>
