@@ -1,0 +1,101 @@
+package io.iotdbwal.client;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.iotdbwal.client.GapEvent.FileDetail;
+import io.iotdbwal.client.GapEvent.Totals;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what {@code JsonConverter} makes of a gap event, with or without its schema envelope. */
+final class GapEventParser {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private GapEventParser() {}
+
+  /**
+   * Parses an event, ignoring unknown fields.
+   *
+   * @throws IllegalArgumentException if the text is no gap event
+   */
+  static GapEvent parse(String text) {
+    JsonNode root;
+    try {
+      root = JSON.readTree(text);
+    } catch (JsonProcessingException e) {
+      throw new IllegalArgumentException("not JSON: " + e.getOriginalMessage(), e);
+    }
+    JsonNode event = root.has("schema") && root.has("payload") ? root.path("payload") : root;
+    Long detectedAt = number(event, "detected_at");
+    return new GapEvent(
+        requiredText(event, "id"),
+        text(event, "severity"),
+        requiredText(event, "connector"),
+        text(event, "cluster"),
+        requiredNumber(event, "node"),
+        requiredText(event, "region"),
+        text(event, "database"),
+        detectedAt == null ? null : Instant.ofEpochMilli(detectedAt),
+        requiredNumber(event, "skipped_files"),
+        requiredNumber(event, "known_entries"),
+        event.path("entries_unknown").asBoolean(true),
+        number(event, "search_index_gap"),
+        totals(event.path("totals")),
+        files(event.path("files")));
+  }
+
+  private static @Nullable Totals totals(JsonNode totals) {
+    if (!totals.isObject()) {
+      return null;
+    }
+    return new Totals(
+        requiredNumber(totals, "file_gap"),
+        requiredNumber(totals, "file_gap_entries"),
+        requiredNumber(totals, "wal_gap"));
+  }
+
+  private static List<FileDetail> files(JsonNode files) {
+    List<FileDetail> details = new ArrayList<>();
+    for (JsonNode file : files) {
+      details.add(
+          new FileDetail(
+              requiredText(file, "cause"),
+              text(file, "path"),
+              number(file, "version"),
+              number(file, "search_index_after"),
+              number(file, "search_index_through"),
+              number(file, "from_entry"),
+              number(file, "to_entry"),
+              number(file, "entries"),
+              text(file, "error")));
+    }
+    return details;
+  }
+
+  private static @Nullable String text(JsonNode parent, String field) {
+    return parent.path(field).textValue();
+  }
+
+  private static @Nullable Long number(JsonNode parent, String field) {
+    JsonNode value = parent.path(field);
+    return value.isIntegralNumber() && value.canConvertToLong() ? value.longValue() : null;
+  }
+
+  private static String requiredText(JsonNode parent, String field) {
+    return required(text(parent, field), "text", field);
+  }
+
+  private static long requiredNumber(JsonNode parent, String field) {
+    return required(number(parent, field), "integer", field);
+  }
+
+  private static <T> T required(@Nullable T value, String kind, String field) {
+    if (value == null) {
+      throw new IllegalArgumentException("no " + kind + " field '" + field + "'");
+    }
+    return value;
+  }
+}

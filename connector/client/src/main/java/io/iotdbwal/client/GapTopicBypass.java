@@ -1,0 +1,49 @@
+package io.iotdbwal.client;
+
+import java.nio.ByteBuffer;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.Deserializer;
+
+/** Keeps the gap topic away from a deserializer that was made for data. */
+final class GapTopicBypass implements Deserializer<Object> {
+  private static final Deserializer<byte[]> RAW = new ByteArrayDeserializer();
+
+  private final String gapTopic;
+  private final Deserializer<?> forData;
+
+  private GapTopicBypass(String gapTopic, Deserializer<?> forData) {
+    this.gapTopic = gapTopic;
+    this.forData = forData;
+  }
+
+  // The gap topic's byte arrays are no T, but GapAwareConsumer never hands those records out.
+  @SuppressWarnings("unchecked")
+  static <T> Deserializer<T> around(Deserializer<T> forData, String gapTopic) {
+    return (Deserializer<T>) new GapTopicBypass(gapTopic, forData);
+  }
+
+  @Override
+  public Object deserialize(String topic, byte[] data) {
+    return of(topic).deserialize(topic, data);
+  }
+
+  @Override
+  public Object deserialize(String topic, Headers headers, byte[] data) {
+    return of(topic).deserialize(topic, headers, data);
+  }
+
+  @Override
+  public Object deserialize(String topic, Headers headers, ByteBuffer data) {
+    return of(topic).deserialize(topic, headers, data);
+  }
+
+  @Override
+  public void close() {
+    forData.close();
+  }
+
+  private Deserializer<?> of(String topic) {
+    return topic.equals(gapTopic) ? RAW : forData;
+  }
+}
