@@ -21,6 +21,7 @@
     <module>connector/plugin</module>
     <module>connector/client</module>
     <module>connector/cli</module>
+    <module>connector/sandbox/servers</module>
     <module>connector/sandbox</module>
   </modules>
 

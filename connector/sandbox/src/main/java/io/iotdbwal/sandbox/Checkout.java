@@ -1,0 +1,56 @@
+package io.iotdbwal.sandbox;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+
+/** Finds files of the checkout, which the system property {@code iotdbwal.root} names. */
+public final class Checkout {
+  private Checkout() {}
+
+  public static Path root() {
+    String root = System.getProperty("iotdbwal.root");
+    if (root == null) {
+      throw new SandboxException("Set the system property iotdbwal.root to the checkout");
+    }
+    return Path.of(root).toAbsolutePath().normalize();
+  }
+
+  /** A file of {@code config/}. */
+  public static Path config(String name) {
+    return root().resolve("config").resolve(name);
+  }
+
+  /** The class path of IoTDB's ConfigNode and DataNode, as resolved by the build. */
+  public static String iotdbClassPath() {
+    return serverClassPath("iotdb");
+  }
+
+  static String serverClassPath(String module) {
+    return Disk.read(built("connector/sandbox/servers/" + module + "/target/classpath.txt")).trim();
+  }
+
+  static Path jmxAgent() {
+    return built("connector/sandbox/target/jmx_prometheus_javaagent.jar");
+  }
+
+  static Path pluginZip() {
+    Path target = built("connector/plugin/target");
+    return Disk.list(target).stream()
+        .filter(file -> file.getFileName().toString().matches("iotdb-wal-plugin-.*\\.zip"))
+        .max(Comparator.comparingLong(file -> file.toFile().lastModified()))
+        .orElseThrow(() -> notBuilt(target.resolve("iotdb-wal-plugin-*.zip")));
+  }
+
+  private static Path built(String relative) {
+    Path path = root().resolve(relative);
+    if (!Files.exists(path)) {
+      throw notBuilt(path);
+    }
+    return path;
+  }
+
+  private static SandboxException notBuilt(Path path) {
+    return new SandboxException(path + " is missing. Run mvn package in " + root());
+  }
+}

@@ -1,0 +1,18 @@
+package io.iotdbwal.sandbox;
+
+import java.util.List;
+
+/** What the servers' JVMs are tuned for. */
+public enum Tuning {
+  /** Starts soon and leaves the cores to others: for tests and the demo. */
+  QUICK_START,
+  /** The optimising compiler and the collector that the servers ship with: for benchmarks. */
+  THROUGHPUT;
+
+  List<String> jvmOptions() {
+    return switch (this) {
+      case QUICK_START -> List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms256m");
+      case THROUGHPUT -> List.of("-XX:+UseG1GC");
+    };
+  }
+}
