@@ -1,0 +1,87 @@
+# Rules for jmx_prometheus_javaagent 1.0.1. docs/monitoring.md describes each metric.
+#
+# JMX quotes names and puts a backslash before " * ? and \. The exporter cannot unquote, so the
+# long line in each pattern captures a name in eight pieces, without its first six escaping
+# backslashes, and the label joins the pieces again. Any further backslash stays in the label.
+includeObjectNames:
+  - "io.iotdbwal:*"
+  - "kafka.connect:type=connector-metrics,*"
+  - "kafka.connect:type=connector-task-metrics,*"
+
+rules:
+  - pattern: |-
+      (?x) ^io\.iotdbwal<type=region,\ connector="
+      ([^"\\]*)(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+((?:[^"\\]|\\.)*+)
+      ",\ node=(\d+),\ region="
+      ([^"\\]*)(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+((?:[^"\\]|\\.)*+)
+      "><>(?:wal_)?(gap|file_gap|file_gap_entries):
+    attrNameSnakeCase: true
+    name: subscription_consensus_wal_$18
+    help: What was skipped in a region's WAL, cumulative across restarts.
+    type: GAUGE
+    labels: &region
+      connector: &connector "$1$2$3$4$5$6$7$8"
+      node: "$9"
+      region: "$10$11$12$13$14$15$16$17"
+
+  - pattern: |-
+      (?x) ^io\.iotdbwal<type=region,\ connector="
+      ([^"\\]*)(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+((?:[^"\\]|\\.)*+)
+      ",\ node=(\d+),\ region="
+      ([^"\\]*)(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+((?:[^"\\]|\\.)*+)
+      "><>(\w+):\ -?\d+$
+    attrNameSnakeCase: true
+    name: iotdb_wal_$18
+    help: Progress in reading a region's WAL.
+    type: GAUGE
+    labels: *region
+
+  - pattern: |-
+      (?x) ^io\.iotdbwal<type=slot,\ connector="
+      ([^"\\]*)(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+((?:[^"\\]|\\.)*+)
+      ",\ node=(\d+)><>(\w+):\ -?\d+$
+    attrNameSnakeCase: true
+    name: iotdb_wal_slot_$10
+    help: State of the slot, which keeps WAL files until they are published.
+    type: GAUGE
+    labels:
+      connector: *connector
+      node: "$9"
+
+  - pattern: |-
+      (?x) ^io\.iotdbwal<type=task,\ connector="
+      ([^"\\]*)(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+((?:[^"\\]|\\.)*+)
+      ",\ node=(\d+),\ task=(\d+)><>Regions:
+    name: iotdb_wal_regions
+    help: Regions that a running task reads.
+    type: GAUGE
+    labels:
+      connector: *connector
+      node: "$9"
+      task: "$10"
+
+  # Connect's own beans outlive a failed task, which ours do not. It quotes only odd names.
+  - pattern: |-
+      (?x) ^kafka\.connect<type=connector-task-metrics,\ connector="?
+      ([^"\\]*)(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+((?:[^"\\]|\\.)*+)
+      "?,\ task=(\d+)><>status:\ (\w+)$
+    name: kafka_connect_task_status
+    help: 1 for the status that Connect reports for a task.
+    type: GAUGE
+    value: 1
+    labels:
+      connector: *connector
+      task: "$9"
+      status: "$10"
+
+  - pattern: |-
+      (?x) ^kafka\.connect<type=connector-metrics,\ connector="?
+      ([^"\\]*)(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+((?:[^"\\]|\\.)*+)
+      "?><>(?:connector-)?(status|class):\ ([\w.$]+)$
+    name: kafka_connect_connector_$9
+    help: 1 for the $9 that Connect reports for a connector.
+    type: GAUGE
+    value: 1
+    labels:
+      connector: *connector
+      "$9": "$10"
