@@ -1,0 +1,190 @@
+# promtool tests for config/prometheus-alerts.yaml. A test that selects all of ALERTS also shows
+# that every other alert is silent.
+rule_files:
+  - ../config/prometheus-alerts.yaml
+evaluation_interval: 1m
+
+tests:
+  - name: a healthy connector raises nothing
+    interval: 1m
+    input_series:
+      - {series: 'up{job="iotdb-wal"}', values: 1x130}
+      - &class {series: 'kafka_connect_connector_class{connector="c",class="io.iotdbwal.connect.IoTDBWalSourceConnector"}', values: 1x130}
+      - &task {series: 'iotdb_wal_regions{connector="c",node="1",task="0"}', values: 1x300}
+      - {series: 'kafka_connect_connector_status{connector="c",status="running"}', values: 1x130}
+      - {series: 'kafka_connect_task_status{connector="c",task="0",status="running"}', values: 1x130}
+      - &noIndexGap {series: &indexGap 'subscription_consensus_wal_gap{connector="c",node="1",region="r"}', values: 0x300}
+      - &noFileGap {series: &fileGap 'subscription_consensus_wal_file_gap{connector="c",node="1",region="r"}', values: 0x300}
+      - {series: &unproven 'iotdb_wal_unproven_files{connector="c",node="1",region="r"}', values: 0x130}
+      - {series: &stalled 'iotdb_wal_seconds_stalled{connector="c",node="1",region="r"}', values: 2x130}
+      - {series: &behind 'iotdb_wal_bytes_behind{connector="c",node="1",region="r"}', values: 0+1000x130}
+      - {series: &bytes 'iotdb_wal_slot_bytes{connector="c",node="1"}', values: 10x130}
+      - {series: &headroom 'iotdb_wal_slot_headroom_bytes{connector="c",node="1"}', values: 990x130}
+      - &limit {series: 'iotdb_wal_slot_limit_bytes{connector="c",node="1"}', values: 1000x130}
+    promql_expr_test:
+      - {expr: &ever 'count by (alertname) (last_over_time(ALERTS{alertstate="firing"}[1d]))', eval_time: 130m, exp_samples: []}
+
+  - name: a skipped file pages for an hour, warns until the counters are reset, and pages again
+    interval: 1m
+    input_series:
+      - *task
+      - *noIndexGap
+      - {series: *fileGap, values: 0x9 5x89 0x4 1x20}
+    alert_rule_test:
+      - alertname: IoTDBWalGap
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical, connector: c, node: "1", region: r}
+            exp_annotations:
+              summary: "New gap in r: Kafka and IoTDB may differ"
+              description: Read the event in the gap topic, then follow docs/gaps.md for its cause.
+    promql_expr_test:
+      - {expr: &firing 'count by (alertname) (ALERTS{alertstate="firing"})', eval_time: 9m, exp_samples: []}
+      - {expr: *firing, eval_time: 65m, exp_samples: [&gap {labels: '{alertname="IoTDBWalGap"}', value: 1}]}
+      - {expr: *firing, eval_time: 75m, exp_samples: [&unresolved {labels: '{alertname="IoTDBWalGapUnresolved"}', value: 1}]}
+      - {expr: *firing, eval_time: 101m, exp_samples: []}
+      - {expr: *firing, eval_time: 106m, exp_samples: [*gap]}
+
+  - name: lost search indexes alone page too
+    interval: 1m
+    input_series: [*task, *noFileGap, {series: *indexGap, values: 0x9 12x9}]
+    promql_expr_test:
+      - {expr: *firing, eval_time: 10m, exp_samples: [*gap]}
+
+  - name: a series that is born non-zero pages
+    interval: 1m
+    input_series: [*task, *noIndexGap, {series: *fileGap, values: _x10 1x9}]
+    promql_expr_test:
+      - {expr: *firing, eval_time: 10m, exp_samples: [*gap]}
+
+  - name: a gap found at the end of a long outage pages
+    interval: 1m
+    input_series: [*task, *noIndexGap, {series: *fileGap, values: 1x79 stale _x119 2x9}]
+    promql_expr_test:
+      - {expr: *firing, eval_time: 201m, exp_samples: [*gap]}
+
+  - name: an old gap does not page again after an outage and a move to another worker
+    interval: 1m
+    input_series:
+      - *task
+      - {series: 'subscription_consensus_wal_gap{connector="c",node="1",region="r",instance="a"}', values: 3x79 stale}
+      - {series: 'subscription_consensus_wal_file_gap{connector="c",node="1",region="r",instance="a"}', values: 1x79 stale}
+      - {series: 'subscription_consensus_wal_gap{connector="c",node="1",region="r",instance="b"}', values: _x200 3x79}
+      - {series: 'subscription_consensus_wal_file_gap{connector="c",node="1",region="r",instance="b"}', values: _x200 1x79}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 201m, exp_samples: []}
+      - {expr: *firing, eval_time: 265m, exp_samples: [*unresolved]}
+
+  - name: the page outlasts a task that fails and takes its gauges along
+    interval: 1m
+    input_series: [*task, *noIndexGap, {series: *fileGap, values: 0x9 1 stale}]
+    promql_expr_test:
+      - {expr: *firing, eval_time: 30m, exp_samples: [*gap]}
+
+  - name: unproven files warn for an hour when born non-zero, on a rise and after an outage
+    interval: 1m
+    input_series: [*task, {series: *unproven, values: 1x79 2x79 stale _x99 3x9}]
+    promql_expr_test:
+      - {expr: *firing, eval_time: 1m, exp_samples: [&vanished {labels: '{alertname="IoTDBWalUnprovenFiles"}', value: 1}]}
+      - {expr: *firing, eval_time: 70m, exp_samples: []}
+      - {expr: *firing, eval_time: 81m, exp_samples: [*vanished]}
+      - {expr: *firing, eval_time: 150m, exp_samples: []}
+      - {expr: *firing, eval_time: 261m, exp_samples: [*vanished]}
+
+  - name: a stall pages after five minutes and clears with progress
+    interval: 1m
+    input_series: [*task, {series: *stalled, values: 0+60x9 0x5}]
+    promql_expr_test:
+      - {expr: *firing, eval_time: 5m, exp_samples: []}
+      - {expr: *firing, eval_time: 6m, exp_samples: [{labels: '{alertname="IoTDBWalRegionStalled"}', value: 1}]}
+      - {expr: *firing, eval_time: 10m, exp_samples: []}
+
+  - name: growing lag warns, and stops once the backlog drains
+    interval: 1m
+    input_series: [*task, {series: *behind, values: 0+20000000x40 800000000-10000000x60}]
+    promql_expr_test:
+      - {expr: *firing, eval_time: 15m, exp_samples: []}
+      - {expr: *firing, eval_time: 30m, exp_samples: [{labels: '{alertname="IoTDBWalLagGrowing"}', value: 1}]}
+      - {expr: *firing, eval_time: 55m, exp_samples: []}
+
+  - name: ever larger bursts that are worked off are no growing lag
+    interval: 1m
+    input_series:
+      - *task
+      - {series: *behind, values: 0 1e8x4 0 2e8x4 0 3e8x4 0 4e8x4 0 5e8x4 0 6e8x4 0 7e8x4 0 8e8x4}
+    promql_expr_test:
+      - {expr: *ever, eval_time: 45m, exp_samples: []}
+
+  - name: a filling slot warns with most of its room left, and pages at four fifths
+    interval: 1m
+    input_series: [*task, *limit, {series: *bytes, values: 0+10x99}, {series: *headroom, values: 1000-10x99}]
+    promql_expr_test:
+      - {expr: *firing, eval_time: 4m, exp_samples: []}
+      - {expr: *firing, eval_time: 11m, exp_samples: [&filling {labels: '{alertname="IoTDBWalSlotFilling"}', value: 1}]}
+      - {expr: *firing, eval_time: 79m, exp_samples: [*filling]}
+      - {expr: *firing, eval_time: 82m, exp_samples: [*filling, &full {labels: '{alertname="IoTDBWalSlotNearlyFull"}', value: 1}]}
+
+  - name: a slot far below its limit warns once when the disk bounds it, though pin reports it too
+    interval: 1m
+    input_series:
+      - *task
+      - *limit
+      - {series: *bytes, values: 120x20}
+      - {series: *headroom, values: 100x20}
+      - {series: 'iotdb_wal_slot_bytes{connector="c",node="1",instance="pin"}', values: 120x20}
+      - {series: 'iotdb_wal_slot_headroom_bytes{connector="c",node="1",instance="pin"}', values: 100x20}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 10m, exp_samples: [*filling]}
+
+  - name: an empty slot pages when the disk is at its floor, and not while it is merely written to
+    interval: 1m
+    input_series: [*task, *limit, {series: *bytes, values: 0x110}, {series: *headroom, values: 1000-10x100}]
+    promql_expr_test:
+      - {expr: *ever, eval_time: 90m, exp_samples: []}
+      - {expr: *firing, eval_time: 100m, exp_samples: [*full]}
+
+  - name: failures of this connector page until mended, those of other connectors do not
+    interval: 1m
+    input_series:
+      - *task
+      - *class
+      - {series: 'kafka_connect_task_status{connector="c",task="1",status="failed"}', values: _x5 1x4 stale}
+      - {series: 'kafka_connect_connector_status{connector="c",status="failed"}', values: _x15 1x4 stale}
+      - {series: 'kafka_connect_connector_class{connector="other",class="com.example.Sink"}', values: 1x30}
+      - {series: 'kafka_connect_connector_status{connector="other",status="failed"}', values: 1x30}
+      - {series: 'kafka_connect_task_status{connector="other",task="0",status="failed"}', values: 1x30}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 5m, exp_samples: [{labels: '{alertname="IoTDBWalTaskFailed"}', value: 1}]}
+      - {expr: *firing, eval_time: 15m, exp_samples: [{labels: '{alertname="IoTDBWalConnectorFailed"}', value: 1}]}
+      - {expr: *firing, eval_time: 25m, exp_samples: []}
+
+  - name: a node that falls silent pages although another still reports, but a restart does not
+    interval: 1m
+    input_series:
+      - *task
+      - *class
+      - {series: 'iotdb_wal_regions{connector="c",node="2",task="0"}', values: 1x4 stale _x2 1x11 stale}
+    promql_expr_test:
+      - {expr: *ever, eval_time: 24m, exp_samples: []}
+      - expr: &absent 'count by (connector, node) (ALERTS{alertname="IoTDBWalMetricsAbsent",alertstate="firing"})'
+        eval_time: 26m
+        exp_samples: [{labels: '{connector="c",node="2"}', value: 1}]
+
+  - name: a connector whose task never started pages
+    interval: 1m
+    input_series: [*class]
+    promql_expr_test:
+      - {expr: *absent, eval_time: 6m, exp_samples: [{labels: '{connector="c"}', value: 1}]}
+
+  - name: no metrics at all page, and name the target that is down
+    interval: 1m
+    input_series:
+      - {series: 'up{job="iotdb-wal",instance="a"}', values: 0x10}
+      - {series: 'up{job="other",instance="b"}', values: 0x10}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 4m, exp_samples: []}
+      - expr: *firing
+        eval_time: 6m
+        exp_samples:
+          - {labels: '{alertname="IoTDBWalMetricsAbsent"}', value: 1}
+          - {labels: '{alertname="IoTDBWalTargetDown"}', value: 1}

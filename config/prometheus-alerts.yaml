@@ -1,0 +1,158 @@
+# Alerts for iotdb-wal. docs/monitoring.md says how each one clears.
+# Scrape the workers, and any `iotdb-wal pin`, in a job named iotdb-wal.
+groups:
+  - name: iotdb-wal-gaps
+    rules:
+      # These drop the instance label, so that a region keeps its history when its task moves.
+      # Both counters only grow, so their sum grows whenever either does.
+      - record: region:iotdb_wal_gap_level:max
+        expr: >-
+          max by (connector, node, region)
+          (subscription_consensus_wal_gap + subscription_consensus_wal_file_gap)
+      - record: region:iotdb_wal_unproven_files:max
+        expr: max by (connector, node, region) (iotdb_wal_unproven_files)
+
+      # increase() would miss a series that is born non-zero, and a gap found at the end of an outage.
+      # Hence three cases: it rose within the hour, it is above its last value before that hour, or
+      # it has no such value.
+      - alert: IoTDBWalGap
+        expr: |-
+          last_over_time(region:iotdb_wal_gap_level:max[1h]) > min_over_time(region:iotdb_wal_gap_level:max[1h])
+          or last_over_time(region:iotdb_wal_gap_level:max[1h]) > last_over_time(region:iotdb_wal_gap_level:max[7d] offset 1h)
+          or (last_over_time(region:iotdb_wal_gap_level:max[1h]) > 0 unless last_over_time(region:iotdb_wal_gap_level:max[7d] offset 1h))
+        labels:
+          severity: critical
+        annotations:
+          summary: "New gap in {{ $labels.region }}: Kafka and IoTDB may differ"
+          description: Read the event in the gap topic, then follow docs/gaps.md for its cause.
+
+      - alert: IoTDBWalGapUnresolved
+        expr: region:iotdb_wal_gap_level:max > 0
+        for: 1h
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.region }} has had a gap since its counters were reset"
+          description: Repair the data, then reset the counters as docs/monitoring.md shows.
+
+      - alert: IoTDBWalUnprovenFiles
+        expr: |-
+          last_over_time(region:iotdb_wal_unproven_files:max[1h]) > min_over_time(region:iotdb_wal_unproven_files:max[1h])
+          or last_over_time(region:iotdb_wal_unproven_files:max[1h]) > last_over_time(region:iotdb_wal_unproven_files:max[7d] offset 1h)
+          or (last_over_time(region:iotdb_wal_unproven_files:max[1h]) > 0 unless last_over_time(region:iotdb_wal_unproven_files:max[7d] offset 1h))
+        labels:
+          severity: warning
+        annotations:
+          summary: "WAL files of {{ $labels.region }} vanished unread"
+          description: No loss can be shown, or ruled out. Check that the slot is on and that pin runs.
+
+  - name: iotdb-wal-progress
+    rules:
+      - alert: IoTDBWalRegionStalled
+        expr: max by (connector, node, region) (iotdb_wal_seconds_stalled) > 300
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $labels.region }} has unread WAL and has not moved for {{ $value | humanizeDuration }}"
+          description: Check that Kafka is up and the connector not paused, then the worker's log for retries.
+
+      # Compares troughs, so that bursts which are worked off stay silent. The floor is 64 MiB.
+      - alert: IoTDBWalLagGrowing
+        expr: |-
+          max by (connector, node, region) (
+            min_over_time(iotdb_wal_bytes_behind[5m]) > 67108864
+            > min_over_time(iotdb_wal_bytes_behind[5m] offset 10m)
+          )
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.region }} is {{ $value | humanize1024 }}B behind and falling back"
+          description: IoTDB writes faster than the connector publishes. See docs/performance.md.
+
+  # Bytes plus headroom is the room that the slot really has, whether its limit or the disk sets it.
+  # The worker and pin report the same slot.
+  - name: iotdb-wal-slot
+    rules:
+      - alert: IoTDBWalSlotFilling
+        expr: |-
+          max by (connector, node) (
+            iotdb_wal_slot_bytes > iotdb_wal_slot_headroom_bytes
+            or (
+              iotdb_wal_slot_bytes > iotdb_wal_slot_headroom_bytes / 20
+              and predict_linear(iotdb_wal_slot_headroom_bytes[15m], 4 * 3600) < 0
+            )
+          )
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "The slot of {{ $labels.connector }} is half full, or will be full within four hours"
+          description: Get the connector publishing, raise slot.max.bytes or free disk space.
+
+      # The second case is a disk so near its floor that even an empty slot protects nothing.
+      - alert: IoTDBWalSlotNearlyFull
+        expr: |-
+          min by (connector, node) (
+            iotdb_wal_slot_headroom_bytes < iotdb_wal_slot_bytes / 4
+            or iotdb_wal_slot_headroom_bytes < iotdb_wal_slot_limit_bytes / 20
+          )
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: "The slot of {{ $labels.connector }} has {{ $value | humanize1024 }}B left"
+          description: At zero it lets unread files go, which is a gap. Raise slot.max.bytes or free disk space.
+
+  - name: iotdb-wal-connect
+    rules:
+      - alert: IoTDBWalTaskFailed
+        expr: |-
+          kafka_connect_task_status{status="failed"}
+          and on (connector) kafka_connect_connector_class{class=~".*IoTDBWalSourceConnector"}
+        labels:
+          severity: critical
+        annotations:
+          summary: "Task {{ $labels.task }} of {{ $labels.connector }} has failed"
+          description: Connect does not restart it. GET /connectors/NAME/status gives the cause.
+
+      - alert: IoTDBWalConnectorFailed
+        expr: |-
+          kafka_connect_connector_status{status="failed"}
+          and on (connector) kafka_connect_connector_class{class=~".*IoTDBWalSourceConnector"}
+        labels:
+          severity: critical
+        annotations:
+          summary: "Connector {{ $labels.connector }} has failed"
+          description: Unless pin runs, nothing may be keeping WAL files. GET /connectors/NAME/status gives the cause.
+
+      # A node that reported within the last day; a connector that has no task; nothing at all.
+      - alert: IoTDBWalMetricsAbsent
+        expr: |-
+          (
+            group by (connector, node) (last_over_time(iotdb_wal_regions[1d]))
+            unless on (connector, node) iotdb_wal_regions
+          )
+          or on (connector) (
+            group by (connector) (kafka_connect_connector_class{class=~".*IoTDBWalSourceConnector"})
+            unless on (connector) iotdb_wal_regions
+          )
+          or (
+            absent(last_over_time(iotdb_wal_regions[1d]))
+            unless on () kafka_connect_connector_class{class=~".*IoTDBWalSourceConnector"}
+          )
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: 'No task of {{ or $labels.connector "any connector" }} reports metrics'
+          description: No gap alert can fire meanwhile. Check Kafka, the worker, the connector's status and the agent.
+
+      - alert: IoTDBWalTargetDown
+        expr: up{job="iotdb-wal"} == 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} cannot be scraped"
+          description: The worker or pin is down, or runs without the agent.
