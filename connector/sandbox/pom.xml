@@ -11,7 +11,20 @@
   <artifactId>iotdb-wal-sandbox</artifactId>
   <description>Real IoTDB, Kafka and Connect processes for the demo, end-to-end tests and benchmarks</description>
 
+  <properties>
+    <tsfile.version>2.0.1</tsfile.version>
+    <it.excludedGroups>faults</it.excludedGroups>
+  </properties>
+
   <dependencies>
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.apache.iotdb</groupId>
       <artifactId>iotdb-session</artifactId>
@@ -30,13 +43,18 @@
     <dependency>
       <groupId>org.apache.tsfile</groupId>
       <artifactId>tsfile</artifactId>
-      <version>2.0.1</version>
+      <version>${tsfile.version}</version>
       <exclusions>
         <exclusion>
           <groupId>org.lz4</groupId>
           <artifactId>lz4-java</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.tsfile</groupId>
+      <artifactId>common</artifactId>
+      <version>${tsfile.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
@@ -74,6 +92,19 @@
       <artifactId>logback-core</artifactId>
       <version>${logback.version}</version>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
     </dependency>
 
     <!-- These run in processes of their own. They are named here to be built first. -->
@@ -171,6 +202,23 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <excludedGroups>${it.excludedGroups}</excludedGroups>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</argLine>
+        </configuration>
+      </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Adds the long fault campaigns to the end-to-end tests. -->
+    <profile>
+      <id>faults</id>
+      <properties>
+        <it.excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
 </project>

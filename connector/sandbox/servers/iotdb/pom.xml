@@ -21,6 +21,11 @@
           <groupId>org.slf4j</groupId>
           <artifactId>slf4j-reload4j</artifactId>
         </exclusion>
+        <!-- The MQTT broker's crash reporter, named by a version range. -->
+        <exclusion>
+          <groupId>com.bugsnag</groupId>
+          <artifactId>bugsnag</artifactId>
+        </exclusion>
       </exclusions>
     </dependency>
     <dependency>
@@ -31,6 +36,11 @@
         <exclusion>
           <groupId>org.slf4j</groupId>
           <artifactId>slf4j-reload4j</artifactId>
+        </exclusion>
+        <!-- The MQTT broker's crash reporter, named by a version range. -->
+        <exclusion>
+          <groupId>com.bugsnag</groupId>
+          <artifactId>bugsnag</artifactId>
         </exclusion>
       </exclusions>
     </dependency>

@@ -41,8 +41,12 @@ public final class ConnectRest {
     call("DELETE", path(connector, ""), "");
   }
 
+  /** Pauses a connector, and waits until its tasks are no longer polled. */
   public void pause(String connector) {
     call("PUT", path(connector, "/pause"), "");
+    Wait.until(
+        connector + " to pause",
+        () -> status(connector).findValuesAsText("state").stream().allMatch("PAUSED"::equals));
   }
 
   public void resume(String connector) {
