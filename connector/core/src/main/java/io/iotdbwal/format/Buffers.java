@@ -1,0 +1,47 @@
+package io.iotdbwal.format;
+
+/**
+ * The large arrays of one thread. A segment can have 11 MB, so readers that take turns share these
+ * instead of each keeping its own.
+ */
+public final class Buffers {
+  static final byte[] EMPTY = new byte[0];
+
+  /** Larger arrays come from unusual entries, and are not worth keeping. */
+  private static final int MAX_KEPT = 32 << 20;
+
+  private byte[] spare = EMPTY;
+  private byte[] scratch = EMPTY;
+
+  /** An array of at least this size, which is the caller's until it gives it back. */
+  byte[] take(int size) {
+    if (spare.length < size) {
+      return allocate(size);
+    }
+    byte[] taken = spare;
+    spare = EMPTY;
+    return taken;
+  }
+
+  void give(byte[] array) {
+    if (array.length > spare.length && array.length <= MAX_KEPT) {
+      spare = array;
+    }
+  }
+
+  /** An array of at least this size, valid until the next call. */
+  byte[] scratch(int size) {
+    if (size > MAX_KEPT) {
+      return new byte[size];
+    }
+    if (scratch.length < size) {
+      scratch = allocate(size);
+    }
+    return scratch;
+  }
+
+  /** Segments differ slightly in size: some slack saves allocating for each. */
+  private static byte[] allocate(int size) {
+    return new byte[size > MAX_KEPT ? size : size + size / 8];
+  }
+}

@@ -1,0 +1,78 @@
+package io.iotdbwal.format;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One entry of a WAL file, checked but not yet decoded. */
+public final class Entry {
+  /** The search index of separators, snapshots and replicated writes. */
+  public static final long NO_INDEX = -1;
+
+  /** Type, memtable id, node type and index field. */
+  static final int HEADER_BYTES = 19;
+
+  private final EntryType type;
+  private final boolean table;
+  private final long memTableId;
+  private final long indexField;
+  private final long size;
+  private final byte @Nullable [] bytes;
+
+  Entry(
+      EntryType type,
+      boolean table,
+      long memTableId,
+      long indexField,
+      long size,
+      byte @Nullable [] bytes) {
+    this.type = type;
+    this.table = table;
+    this.memTableId = memTableId;
+    this.indexField = indexField;
+    this.size = size;
+    this.bytes = bytes;
+  }
+
+  static long searchIndex(long indexField) {
+    return indexField == NO_INDEX || indexField == Long.MIN_VALUE
+        ? NO_INDEX
+        : indexField & Long.MAX_VALUE;
+  }
+
+  public EntryType type() {
+    return type;
+  }
+
+  public long searchIndex() {
+    return searchIndex(indexField);
+  }
+
+  /** Whether the server marked this as the end of its request, as late builds do. */
+  public boolean lastFragment() {
+    return indexField < NO_INDEX;
+  }
+
+  /** Uncompressed bytes. */
+  public long size() {
+    return size;
+  }
+
+  /** Whether this can be decoded: it is a change, and was within the size asked for. */
+  public boolean hasBody() {
+    return bytes != null;
+  }
+
+  /** A positive number that tells this entry from another file's. Stored in offsets. */
+  public long fingerprint() {
+    long hash = (memTableId * 1_000_003 + indexField) * 1_000_003 + size;
+    return ((hash * 0x9E3779B97F4A7C15L) >>> 33) + 1;
+  }
+
+  boolean table() {
+    return table;
+  }
+
+  Bytes body() {
+    return new Bytes(Objects.requireNonNull(bytes, "the entry's body was not kept"), HEADER_BYTES);
+  }
+}

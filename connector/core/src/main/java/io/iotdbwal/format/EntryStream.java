@@ -1,0 +1,255 @@
+package io.iotdbwal.format;
+
+import io.iotdbwal.format.Segments.Segment;
+import java.io.IOException;
+import java.util.Arrays;
+
+/**
+ * The payloads of a file's segments, decompressed and joined, seen through a window.
+ *
+ * <p>The window keeps the entry being read, so that an entry that is not whole yet is not read from
+ * the file twice. A larger entry is passed over unread, and fetched only once its size is known.
+ */
+final class EntryStream {
+  private static final int MAX_KEPT = 8 << 20;
+  private static final int PLAIN_CHUNK = 256 * 1024;
+
+  private final Segments segments;
+  private final Buffers buffers;
+
+  private byte[] window = Buffers.EMPTY;
+  private int at;
+  private int end;
+
+  /** The stream offset of the window's first byte. */
+  private long base;
+
+  /** The stream offset from which the window tries to keep bytes. */
+  private long mark;
+
+  /** The file position of the first byte that the window has not had. */
+  private long filePosition = Magic.LENGTH;
+
+  private int plainLeft;
+  private int lastSegmentLength;
+  private long undecodableUntil;
+
+  EntryStream(Segments segments, Buffers buffers) {
+    this.segments = segments;
+    this.buffers = buffers;
+  }
+
+  long offset() {
+    return base + at;
+  }
+
+  long filePosition() {
+    return filePosition;
+  }
+
+  /** Bytes in memory from an offset on. */
+  long bufferedFrom(long offset) {
+    return offset < base ? 0 : Math.max(0, base + end - offset);
+  }
+
+  /** Whether the file has no byte at or behind an offset. */
+  boolean endsAt(long offset) {
+    return offset == base + end && filePosition >= segments.limit();
+  }
+
+  /** Whether the next byte is a segment of its own, as the end marker is. */
+  boolean atOneByteSegment() {
+    return lastSegmentLength == 1 && at == end - 1;
+  }
+
+  /** The end of the last segment that could not be decompressed. */
+  long undecodableUntil() {
+    return undecodableUntil;
+  }
+
+  /** Moves to the start of an entry. Repairs any state that an exception left behind. */
+  void begin(long offset) throws IOException {
+    mark = offset;
+    if (offset < base) {
+      base = 0;
+      at = end = plainLeft = 0;
+      filePosition = Magic.LENGTH;
+    }
+    if (offset <= base + end) {
+      at = (int) (offset - base);
+    } else {
+      hopTo(offset);
+    }
+  }
+
+  boolean hasMore() throws IOException {
+    return at < end || load();
+  }
+
+  byte peek() throws IOException {
+    need(1);
+    return window[at];
+  }
+
+  byte i8() throws IOException {
+    need(1);
+    return window[at++];
+  }
+
+  int i16() throws IOException {
+    return i8() << 8 | (i8() & 0xff);
+  }
+
+  int i32() throws IOException {
+    need(4);
+    at += 4;
+    return Bytes.int32(window, at - 4);
+  }
+
+  long i64() throws IOException {
+    need(8);
+    at += 8;
+    return Bytes.int64(window, at - 8);
+  }
+
+  void skip(long length) throws IOException {
+    if (length <= end - at) {
+      at += (int) length;
+    } else if (offset() + length - mark > MAX_KEPT) {
+      hopTo(offset() + length);
+    } else {
+      need((int) length);
+      at += (int) length;
+    }
+  }
+
+  /** A copy of the bytes from the mark to here. */
+  byte[] copyEntry() throws IOException {
+    if (mark >= base) {
+      return Arrays.copyOfRange(window, (int) (mark - base), at);
+    }
+    byte[] copy = new byte[Math.toIntExact(offset() - mark)];
+    begin(mark);
+    for (int done = 0; done < copy.length; ) {
+      mark = offset();
+      need(1);
+      int count = Math.min(copy.length - done, end - at);
+      System.arraycopy(window, at, copy, done, count);
+      at += count;
+      done += count;
+    }
+    return copy;
+  }
+
+  /** Gives the window's array back for other readers, keeping the bytes from an offset on. */
+  void shrink(long offset) {
+    int from = end - (int) bufferedFrom(offset);
+    if (end - from < window.length) {
+      moveTo(from == end ? Buffers.EMPTY : new byte[end - from], from);
+    }
+  }
+
+  private void need(int length) throws IOException {
+    while (end - at < length) {
+      if (!load()) {
+        throw new IncompleteEntry();
+      }
+    }
+  }
+
+  /** Drops the window and moves ahead, reading only the segment that holds the target. */
+  private void hopTo(long target) throws IOException {
+    base += end;
+    at = end = 0;
+    while (base < target) {
+      if (plainLeft > 0) {
+        int step = (int) Math.min(plainLeft, target - base);
+        plainLeft -= step;
+        filePosition += step;
+        base += step;
+        continue;
+      }
+      Segment segment = segments.at(filePosition);
+      if (segment == null) {
+        throw new IncompleteEntry();
+      } else if (!segment.compressed()) {
+        enter(segment);
+      } else if (base + segment.original() <= target) {
+        base += segment.original();
+        filePosition = segment.end();
+      } else if (inflate(segment)) {
+        at = (int) (target - base);
+        return;
+      } else {
+        throw new IncompleteEntry();
+      }
+    }
+  }
+
+  private boolean load() throws IOException {
+    if (plainLeft == 0) {
+      Segment segment = segments.at(filePosition);
+      if (segment == null) {
+        return false;
+      }
+      if (segment.compressed()) {
+        return inflate(segment);
+      }
+      enter(segment);
+    }
+    int length = Math.min(plainLeft, PLAIN_CHUNK);
+    makeRoom(length);
+    if (!segments.read(filePosition, window, end, length)) {
+      return false;
+    }
+    end += length;
+    plainLeft -= length;
+    filePosition += length;
+    return true;
+  }
+
+  private void enter(Segment plain) {
+    filePosition = plain.payload();
+    plainLeft = lastSegmentLength = plain.stored();
+  }
+
+  private boolean inflate(Segment segment) throws IOException {
+    byte[] block = buffers.scratch(segment.stored());
+    if (!segments.read(segment.payload(), block, 0, segment.stored())) {
+      return false;
+    }
+    try {
+      Lz4.checkLength(block, segment.stored(), segment.original());
+      makeRoom(segment.original());
+      Lz4.decompress(block, segment.stored(), window, end, segment.original());
+    } catch (CorruptWalException e) {
+      undecodableUntil = base + end + segment.original();
+      throw new CorruptWalException(e.getMessage() + " at byte " + segment.payload(), e);
+    }
+    end += segment.original();
+    lastSegmentLength = 0;
+    filePosition = segment.end();
+    return true;
+  }
+
+  private void makeRoom(int length) {
+    int from = mark >= base && base + end - mark <= MAX_KEPT ? (int) (mark - base) : at;
+    int kept = end - from;
+    if (kept + length > window.length) {
+      moveTo(buffers.take(kept + Math.max(length, kept)), from);
+    } else if (kept == 0 || length > window.length - end) {
+      moveTo(window, from);
+    }
+  }
+
+  private void moveTo(byte[] array, int from) {
+    System.arraycopy(window, from, array, 0, end - from);
+    if (array != window) {
+      buffers.give(window);
+      window = array;
+    }
+    base += from;
+    end -= from;
+    at = Math.max(0, at - from);
+  }
+}

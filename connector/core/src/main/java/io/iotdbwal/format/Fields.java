@@ -1,0 +1,118 @@
+package io.iotdbwal.format;
+
+import java.io.IOException;
+import java.util.Arrays;
+
+/** Checks and passes the fields that several kinds of entry share. Allocates nothing by length. */
+final class Fields {
+  /** Far above any name that IoTDB accepts, so that a damaged length is noticed as such. */
+  private static final int MAX_NAME = 1 << 20;
+
+  private final EntryStream in;
+  private DataType[] types = new DataType[16];
+
+  Fields(EntryStream in) {
+    this.in = in;
+  }
+
+  int count(String what) throws IOException {
+    return atLeast(0, in.i32(), what);
+  }
+
+  int varCount(String what) throws IOException {
+    return atLeast(0, Bytes.unzigzag(uvar()), what);
+  }
+
+  boolean bool(String what) throws IOException {
+    byte value = in.i8();
+    if (value != 0 && value != 1) {
+      throw new CorruptWalException(what + " is " + value + ", not a boolean");
+    }
+    return value == 1;
+  }
+
+  void name() throws IOException {
+    name(count("a name's length"));
+  }
+
+  void varName() throws IOException {
+    name(varCount("a name's length"));
+  }
+
+  void nullableVarString() throws IOException {
+    in.skip(Math.max(0, atLeast(-1, Bytes.unzigzag(uvar()), "a string's length")));
+  }
+
+  void deviceId() throws IOException {
+    for (int i = atLeast(1, uvar(), "a device's segment count"); i > 0; i--) {
+      nullableVarString();
+    }
+  }
+
+  DataType schema() throws IOException {
+    name();
+    DataType type = DataType.of(in.i8());
+    in.skip(2); // Encoding and compressor describe the TsFile, not the log.
+    for (long i = 2L * count("a property count"); i > 0; i--) {
+      in.skip(Math.max(0, atLeast(-1, in.i32(), "a property's length")));
+    }
+    return type;
+  }
+
+  /** Passes a counted list of schemas, whose types are then known to {@link #type}. */
+  int schemas() throws IOException {
+    int columns = count("a column count");
+    for (int i = 0; i < columns; i++) {
+      setType(i, schema());
+    }
+    return columns;
+  }
+
+  void setType(int column, DataType type) {
+    if (column == types.length) {
+      types = Arrays.copyOf(types, 2 * column);
+    }
+    types[column] = type;
+  }
+
+  DataType type(int column) {
+    return types[column];
+  }
+
+  /** Passes values that each have {@code extra} bytes behind them. */
+  void values(DataType type, int count, int extra) throws IOException {
+    if (!type.variableWidth()) {
+      in.skip((long) count * (type.width + extra));
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      in.skip((long) count("a value's length") + extra);
+    }
+  }
+
+  private void name(int length) throws IOException {
+    if (length > MAX_NAME) {
+      throw new CorruptWalException("a name's length is " + length);
+    }
+    in.skip(length);
+  }
+
+  private int uvar() throws IOException {
+    int value = 0;
+    for (int shift = 0; shift < 32; shift += 7) {
+      byte next = in.i8();
+      value |= (next & 0x7f) << shift;
+      if (next >= 0) {
+        return value;
+      }
+    }
+    throw new CorruptWalException("a varint has more than five bytes");
+  }
+
+  private static int atLeast(int least, int value, String what) throws CorruptWalException {
+    if (value < least) {
+      throw new CorruptWalException(what + " is " + value);
+    }
+    return value;
+  }
+}

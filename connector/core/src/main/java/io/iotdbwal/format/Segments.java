@@ -1,0 +1,113 @@
+package io.iotdbwal.format;
+
+import io.iotdbwal.io.OpenFile;
+import java.io.EOFException;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** The segments of one file: their headers, and their bytes as stored. */
+final class Segments {
+  private static final int PLAIN = 0;
+  private static final int LZ4 = 7;
+  private static final int PLAIN_HEADER = 5;
+  private static final int LZ4_HEADER = 9;
+  private static final long MAX_LZ4_RATIO = 255;
+
+  /** Leaves room for the start of an entry in the same array. */
+  private static final int MAX_ORIGINAL = 1 << 30;
+
+  private final FileBytes bytes;
+  private final byte[] header = new byte[LZ4_HEADER];
+  private long limit;
+  private boolean sealed;
+  private boolean salvage;
+
+  /** One segment. {@code payload} is its place in the file. */
+  record Segment(boolean compressed, long payload, int stored, int original) {
+    long end() {
+      return payload + stored;
+    }
+  }
+
+  Segments(OpenFile file) {
+    bytes = new FileBytes(file);
+  }
+
+  /** Sets where the segments end: at the end marker if the file is sealed, else at its size. */
+  void endAt(long newLimit, boolean nowSealed) {
+    limit = newLimit;
+    sealed = nowSealed;
+    bytes.forget();
+  }
+
+  long limit() {
+    return limit;
+  }
+
+  /** From now on, what is left of a torn plain segment counts as a segment. */
+  void salvage() {
+    salvage = true;
+  }
+
+  /** The segment at a place, or null if it is not whole yet. */
+  @Nullable Segment at(long position) throws IOException {
+    if (position >= limit) {
+      return null;
+    }
+    if (position + PLAIN_HEADER > limit || !read(position, header, 0, PLAIN_HEADER)) {
+      return torn(position);
+    }
+    int stored = Bytes.int32(header, 1);
+    if (header[0] != PLAIN && header[0] != LZ4) {
+      throw corrupt(position, "unknown compression " + header[0]);
+    }
+    if (stored <= 0) {
+      throw corrupt(position, "a length of " + stored);
+    }
+    if (header[0] == PLAIN) {
+      long payload = position + PLAIN_HEADER;
+      int length = salvage && !sealed ? (int) Math.min(stored, limit - payload) : stored;
+      return length == 0 || payload + length > limit
+          ? torn(position)
+          : new Segment(false, payload, length, length);
+    }
+    if (position + LZ4_HEADER + stored > limit
+        || !read(position + PLAIN_HEADER, header, PLAIN_HEADER, 4)) {
+      return torn(position);
+    }
+    int original = Bytes.int32(header, PLAIN_HEADER);
+    if (original <= 0 || original > Math.min(MAX_ORIGINAL, stored * MAX_LZ4_RATIO)) {
+      throw corrupt(position, "an original length of " + original);
+    }
+    return new Segment(true, position + LZ4_HEADER, stored, original);
+  }
+
+  boolean read(long position, byte[] into, int offset, int length) throws IOException {
+    return bytes.read(position, into, offset, length, limit);
+  }
+
+  /** The length of the entry stream, from the headers alone. */
+  long streamLength() throws IOException {
+    long length = 0;
+    for (Segment each = at(Magic.LENGTH); each != null; each = at(each.end())) {
+      length += each.original();
+    }
+    return length;
+  }
+
+  private @Nullable Segment torn(long position) throws IOException {
+    bytes.forget();
+    if (!sealed) {
+      return null;
+    }
+    // Either the header is wrong, or the file was cut since its footer was read.
+    if (!read(limit - 1, header, 0, 1) || !read(position, header, 0, 1)) {
+      throw new EOFException("the file ends in the segment at byte " + position);
+    }
+    throw corrupt(position, "a length that passes the end marker");
+  }
+
+  private static CorruptWalException corrupt(long position, String what) {
+    return new CorruptWalException("the segment at byte " + position + " has " + what);
+  }
+}

@@ -1,0 +1,276 @@
+package io.iotdbwal.format;
+
+import io.iotdbwal.io.OpenFile;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the entries of one file, which may still be growing. It sees the file as it was at the last
+ * {@link #refresh}. A call that fails leaves it at the same entry.
+ */
+public final class WalFileReader {
+  private static final byte NULL_STRING = 1;
+
+  private final OpenFile file;
+  private final Segments segments;
+  private final EntryStream stream;
+  private final EntryScanner scanner;
+  private final byte[] databaseName;
+
+  private long size = -1;
+  private int format;
+  private @Nullable Footer footer;
+  private @Nullable Boolean sizesAddUp;
+
+  private long entry;
+  private long entryStart;
+  private boolean afterTableDelete;
+  private boolean metEndMarker;
+
+  /** The caller keeps the job of closing {@code file}. */
+  public WalFileReader(OpenFile file, String database, Buffers buffers) {
+    this.file = file;
+    this.segments = new Segments(file);
+    this.stream = new EntryStream(segments, buffers);
+    this.scanner = new EntryScanner(stream);
+    this.databaseName = varString(database);
+  }
+
+  /**
+   * Looks at the file again. Returns whether its size has changed.
+   *
+   * @throws UnsupportedWalException if the file has a format that cannot be read
+   */
+  public boolean refresh() throws IOException {
+    long now = file.size();
+    if (now == size) {
+      return false;
+    }
+    if (format == 0 && now >= Magic.LENGTH) {
+      format = Magic.ofHead(file, now);
+    }
+    footer = Footer.read(file, now);
+    if (format == 0 && footer != null) {
+      format = footer.format();
+    }
+    segments.endAt(footer == null ? now : footer.marker(), footer != null);
+    sizesAddUp = null;
+    size = now;
+    return true;
+  }
+
+  /**
+   * The next entry, or null if there is no whole one. {@link #ended} then tells whether more is
+   * due.
+   *
+   * @param maxBytes the largest change whose body is kept
+   */
+  public @Nullable Entry next(int maxBytes) throws IOException {
+    if (size < 0) {
+      refresh();
+    }
+    scanner.forgetHeader();
+    if (ended() || size < Magic.LENGTH) {
+      return null;
+    }
+    if (format == 0) {
+      throw new CorruptWalException("the file does not start with a WAL magic");
+    }
+    try {
+      if (!toEntry()) {
+        return null;
+      }
+      Entry next = scanner.scan(maxBytes);
+      checkSize(next);
+      entry++;
+      entryStart += next.size();
+      afterTableDelete = next.type() == EntryType.TABLE_DELETE;
+      return next;
+    } catch (IncompleteEntry e) {
+      if (footer != null && stream.filePosition() >= footer.marker()) {
+        throw new CorruptWalException("entry " + entry + " passes the end marker", e);
+      }
+      return null;
+    }
+  }
+
+  /**
+   * After {@link #next} has found corruption: moves to the next entry that can be read, by the
+   * footer's sizes. Returns false, without moving, if they cannot be relied on.
+   */
+  public boolean skipDamaged() throws IOException {
+    Footer sizes = footer;
+    if (sizes == null || !agreesSoFar(sizes)) {
+      return false;
+    }
+    long firstEntry = entry;
+    long firstStart = entryStart;
+    try {
+      do {
+        afterTableDelete = false;
+        do {
+          entryStart = sizes.start(++entry);
+        } while (entry < sizes.entries() && entryStart < stream.undecodableUntil());
+      } while (entry < sizes.entries() && !readable());
+      return true;
+    } catch (IOException e) {
+      entry = firstEntry;
+      entryStart = firstStart;
+      throw e;
+    }
+  }
+
+  /** For a file that was cut: also reads the whole entries in its torn last segment, if plain. */
+  public void salvage() {
+    segments.salvage();
+  }
+
+  /** The number of the entry that {@link #next} reads, from 0. */
+  public long entry() {
+    return entry;
+  }
+
+  /** 2 or 3, or 0 while unknown. */
+  public int format() {
+    return format;
+  }
+
+  /** The footer's entry count, if the file has a sound footer. */
+  public OptionalLong sealedEntries() {
+    return footer == null ? OptionalLong.empty() : OptionalLong.of(footer.entries());
+  }
+
+  /** Whether the last entry was read. After crash repair, bytes can follow it. */
+  public boolean ended() {
+    return metEndMarker || (footer != null && entry >= footer.entries());
+  }
+
+  /** Whether the file has nothing but its magic, or not even that. */
+  public boolean empty() {
+    return size <= Magic.LENGTH;
+  }
+
+  /** Whether the file stops exactly behind the last entry read, as an idle live file does. */
+  public boolean atBoundary() {
+    return stream.endsAt(entryStart);
+  }
+
+  /** Whether the file has been cut to before bytes that were already read. */
+  public boolean shrank() {
+    return footer == null && stream.filePosition() > Math.max(size, Magic.LENGTH);
+  }
+
+  /** Whether the start of the entry that could not be read shows the end of this request. */
+  public boolean unreadEntryEnds(long searchIndex) {
+    return scanner.headerEnds(searchIndex);
+  }
+
+  /** The file's size at the last refresh. */
+  public long size() {
+    return size;
+  }
+
+  /** How far into the file this has read. */
+  public long bytesRead() {
+    return ended() ? size : Math.min(size, stream.filePosition());
+  }
+
+  /** Unread bytes in memory. */
+  public long buffered() {
+    return ended() ? 0 : stream.bufferedFrom(entryStart);
+  }
+
+  /** Lets other readers use this one's memory. Reading can go on afterwards. */
+  public void park() {
+    stream.shrink(ended() ? Long.MAX_VALUE : entryStart);
+  }
+
+  /** Gives all memory back, when this reader is no longer needed. */
+  public void release() {
+    stream.shrink(Long.MAX_VALUE);
+  }
+
+  /** Moves to the first byte of the next entry. False if the stream has none. */
+  private boolean toEntry() throws IOException {
+    stream.begin(entryStart);
+    if (!stream.hasMore()) {
+      metEndMarker = footer != null && stream.endsAt(entryStart);
+      return false;
+    }
+    if (stream.peek() == EntryScanner.END_MARKER && stream.atOneByteSegment()) {
+      metEndMarker = true;
+      return false;
+    }
+    if (afterTableDelete) {
+      // Late builds end a table delete with the database's name or null. No entry starts like that.
+      entryStart += stream.peek() == NULL_STRING ? 1 : lengthOfDatabaseName();
+      afterTableDelete = false;
+      return toEntry();
+    }
+    return true;
+  }
+
+  private int lengthOfDatabaseName() throws IOException {
+    for (byte expected : databaseName) {
+      if (stream.i8() != expected) {
+        return 0;
+      }
+    }
+    return databaseName.length;
+  }
+
+  /** A damaged length can still parse. The footer shows that, unless crash repair wrote it. */
+  private void checkSize(Entry next) throws IOException {
+    if (footer == null || Boolean.FALSE.equals(sizesAddUp)) {
+      return;
+    }
+    long surplus = footer.start(entry + 1) - entryStart - next.size();
+    boolean explained =
+        next.type() == EntryType.TABLE_DELETE
+            && (surplus == 1 || surplus == databaseName.length || entry + 1 == footer.entries());
+    if (surplus != 0 && !explained) {
+      if (agreesSoFar(footer)) {
+        throw new CorruptWalException(
+            "entry %d has %d bytes, but the footer says %d"
+                .formatted(entry, next.size(), next.size() + surplus));
+      }
+      sizesAddUp = false;
+    }
+  }
+
+  private boolean agreesSoFar(Footer sizes) throws IOException {
+    if (sizesAddUp == null) {
+      try {
+        sizesAddUp = sizes.start(sizes.entries()) == segments.streamLength();
+      } catch (CorruptWalException e) {
+        sizesAddUp = false;
+      }
+    }
+    return sizesAddUp && sizes.start(entry) == entryStart;
+  }
+
+  private boolean readable() throws IOException {
+    try {
+      stream.begin(entryStart);
+      checkSize(scanner.scan(0));
+      return true;
+    } catch (CorruptWalException | IncompleteEntry e) {
+      return false;
+    }
+  }
+
+  private static byte[] varString(String text) {
+    byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    int zigzag = utf8.length << 1;
+    for (; zigzag > 0x7f; zigzag >>>= 7) {
+      bytes.write(zigzag | 0x80);
+    }
+    bytes.write(zigzag);
+    bytes.writeBytes(utf8);
+    return bytes.toByteArray();
+  }
+}

@@ -1,0 +1,60 @@
+package io.iotdbwal.replay;
+
+import io.iotdbwal.format.Region;
+import io.iotdbwal.format.WalFileName;
+import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.Time;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a region straight from IoTDB's folder, which keeps nothing for us. */
+public final class FolderSource implements RegionSource {
+  /** Longer than the longest pause of an idle reader with default settings. */
+  private static final long RECENT_MILLIS = 10_000;
+
+  private final DataNode node;
+  private final Region region;
+  private final Disk disk;
+  private final Time time;
+
+  private @Nullable Long seenAt;
+  private long lastVersion = -1;
+  private Listing.@Nullable End end;
+
+  public FolderSource(DataNode node, Region region, Disk disk, Time time) {
+    this.node = node;
+    this.region = region;
+    this.disk = disk;
+    this.time = time;
+  }
+
+  @Override
+  public synchronized Listing list(long generation) throws IOException {
+    NavigableMap<Long, WalFile> files = new TreeMap<>();
+    DataNode.Folder folder = node.list(disk, region);
+    if (folder != null) {
+      for (WalFileName name : folder.files().values()) {
+        Path path = folder.path().resolve(name.toString());
+        files.put(name.version(), new WalFile(name, path, path));
+      }
+      if (!files.isEmpty()) {
+        lastVersion = Math.max(end == null ? lastVersion : -1, files.lastKey());
+        end = null;
+      }
+      seenAt = time.monotonicMillis();
+    } else if (end == null) {
+      boolean recent = seenAt != null && time.monotonicMillis() - seenAt <= RECENT_MILLIS;
+      end =
+          new Listing.End(
+              recent ? Listing.Witness.RECENT : Listing.Witness.NONE,
+              lastVersion,
+              1,
+              Progress.UNKNOWN);
+    }
+    return new Listing(Math.max(0, generation), files, Collections.emptyNavigableMap(), end);
+  }
+}

@@ -1,0 +1,12 @@
+package io.iotdbwal.replay;
+
+import java.io.IOException;
+
+/** Where a region's files are found: IoTDB's own folder, or the slot. Safe for several threads. */
+public interface RegionSource {
+  /** The life with this generation or, if there is none, the one to go on with. */
+  Listing list(long generation) throws IOException;
+
+  /** Keeps a file that caused a gap for the operator, where that is possible. */
+  default void keepEvidence(long generation, WalFile file) throws IOException {}
+}

@@ -1,0 +1,140 @@
+package io.iotdbwal.slot;
+
+import io.iotdbwal.format.FileSummary;
+import io.iotdbwal.format.Region;
+import io.iotdbwal.format.WalFileName;
+import io.iotdbwal.io.Disk;
+import io.iotdbwal.replay.Listing.End;
+import io.iotdbwal.replay.Listing.Released;
+import io.iotdbwal.replay.Listing.Witness;
+import io.iotdbwal.replay.Progress;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/** The slot's folder for one life of a region: links, notes on files let go, and an end mark. */
+record Generation(Disk disk, Path root, Region region, long number) {
+  private static final String NOTE = ".note";
+  private static final String REMOVED = "removed";
+
+  /** What the folder held when it was listed. Names all have status 1. */
+  record Content(
+      NavigableMap<Long, WalFileName> links,
+      NavigableMap<Long, WalFileName> notes,
+      boolean removed) {
+    long highest() {
+      return Math.max(
+          links.isEmpty() ? -1 : links.lastKey(), notes.isEmpty() ? -1 : notes.lastKey());
+    }
+  }
+
+  static Path regionDir(Path root, Region region) {
+    return root.resolve("regions").resolve(region.folder());
+  }
+
+  static Path evidenceDir(Path root) {
+    return root.resolve("evidence");
+  }
+
+  Path dir() {
+    return regionDir(root, region).resolve(Long.toString(number));
+  }
+
+  Generation next() {
+    return new Generation(disk, root, region, number + 1);
+  }
+
+  /** A roll can change a file's status, so links leave it out of account. */
+  Path link(WalFileName name) {
+    return dir().resolve(name.withStatus(true).toString());
+  }
+
+  Path evidence(WalFileName name) {
+    return evidenceDir(root)
+        .resolve(region.folder())
+        .resolve(Long.toString(number))
+        .resolve(name.withStatus(true).toString());
+  }
+
+  Content content() throws IOException {
+    List<String> names = SmallFiles.list(disk, dir());
+    List<String> noted =
+        names.stream()
+            .filter(name -> name.endsWith(NOTE))
+            .map(name -> name.substring(0, name.length() - NOTE.length()))
+            .toList();
+    return new Content(
+        WalFileName.byVersion(names), WalFileName.byVersion(noted), names.contains(REMOVED));
+  }
+
+  /** Lets a file go, leaving a note that outlives a crash. */
+  void evict(WalFileName name) throws IOException {
+    Long entries;
+    try {
+      entries = FileSummary.entries(disk, link(name));
+    } catch (NoSuchFileException e) {
+      return; // Released or evicted by someone else.
+    }
+    SmallFiles.write(disk, note(name), entries == null ? Map.of() : Map.of("entries", entries));
+    disk.delete(evidence(name));
+    disk.delete(link(name));
+  }
+
+  Released released(WalFileName name, Path origin) throws IOException {
+    Properties note = SmallFiles.read(disk, note(name));
+    return new Released(name, origin, note == null ? null : SmallFiles.number(note, "entries"));
+  }
+
+  void forget(WalFileName name) throws IOException {
+    disk.delete(link(name));
+    disk.delete(note(name));
+  }
+
+  void markRemoved(Witness witness, long lastVersion, long stamp) throws IOException {
+    disk.createFolders(dir());
+    SmallFiles.writeOnce(
+        disk,
+        dir().resolve(REMOVED),
+        Map.of("watched", witness == Witness.WATCHED, "last_version", lastVersion, "stamp", stamp));
+  }
+
+  void unmarkRemoved() throws IOException {
+    disk.delete(dir().resolve(REMOVED));
+  }
+
+  /** Null while this life goes on. */
+  @Nullable End end(Content content, long nextGeneration) throws IOException {
+    Properties mark = content.removed() ? SmallFiles.read(disk, dir().resolve(REMOVED)) : null;
+    if (mark == null) {
+      return nextGeneration == Progress.UNKNOWN
+          ? null
+          : new End(Witness.NONE, content.highest(), 1, nextGeneration);
+    }
+    return new End(
+        Boolean.parseBoolean(mark.getProperty("watched")) ? Witness.WATCHED : Witness.NONE,
+        Objects.requireNonNullElse(SmallFiles.number(mark, "last_version"), content.highest()),
+        Objects.requireNonNullElse(SmallFiles.number(mark, "stamp"), 1L),
+        nextGeneration);
+  }
+
+  /** The end mark goes last: files without it would pass for a region that has come back. */
+  void delete() throws IOException {
+    for (String name : SmallFiles.list(disk, dir())) {
+      if (!name.equals(REMOVED)) {
+        disk.delete(dir().resolve(name));
+      }
+    }
+    unmarkRemoved();
+    SmallFiles.deleteIfEmpty(disk, dir());
+  }
+
+  private Path note(WalFileName name) {
+    return dir().resolve(name.withStatus(true) + NOTE);
+  }
+}

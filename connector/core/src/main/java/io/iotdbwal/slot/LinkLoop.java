@@ -1,0 +1,204 @@
+package io.iotdbwal.slot;
+
+import io.iotdbwal.format.Region;
+import io.iotdbwal.format.UnsupportedWalException;
+import io.iotdbwal.format.WalFileName;
+import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.Text;
+import io.iotdbwal.io.Time;
+import io.iotdbwal.io.Watcher;
+import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.replay.Listing.Witness;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Links each WAL file as it appears. Belongs to one thread. */
+final class LinkLoop {
+  private static final Logger LOG = LoggerFactory.getLogger(LinkLoop.class);
+  private static final long RETRY_MILLIS = 200;
+
+  private final Slot slot;
+  private final Disk disk;
+  private final Time time;
+  private final Watcher watcher;
+
+  /** By IoTDB's folder. */
+  private final Map<Path, Tracked> tracked = new HashMap<>();
+
+  /** Regions whose folder an event has named since the last scan. */
+  private final Set<Region> named = new HashSet<>();
+
+  private boolean scanDue;
+  private long listAt;
+  private @Nullable String lastFailure;
+
+  private static final class Tracked {
+    final Region region;
+    final RegionSlot links;
+    long lastSeen = -1;
+
+    /** Whether every file since the last listing has been named by an event. */
+    boolean watched;
+
+    Tracked(Region region, RegionSlot links) {
+      this.region = region;
+      this.links = links;
+    }
+  }
+
+  LinkLoop(Slot slot, Disk disk, Time time, Watcher watcher) {
+    this.slot = slot;
+    this.disk = disk;
+    this.time = time;
+    this.watcher = watcher;
+  }
+
+  /** Links all that is there, and notes the regions that went while nobody watched. */
+  void start() throws IOException, InterruptedException {
+    Set<Region> kept = slot.regions();
+    scan(true);
+    tracked.values().forEach(each -> kept.remove(each.region));
+    for (Region region : kept) {
+      RegionSlot links = slot.region(region);
+      if (!links.generations().isEmpty()) {
+        links.markRemoved(Witness.NONE, -1, stamp());
+      }
+    }
+  }
+
+  /** Waits for events and handles them. Returns whether IoTDB may have deleted files. */
+  boolean turn() throws InterruptedException {
+    List<Watcher.Event> events = watcher.await(Math.max(1, listAt - time.monotonicMillis()));
+    try {
+      handle(events);
+      boolean all = time.monotonicMillis() >= listAt;
+      if (all || scanDue) {
+        scan(all);
+      }
+      lastFailure = null;
+    } catch (IOException | UnsupportedWalException e) {
+      String failure = Text.describe(e);
+      if (!failure.equals(lastFailure)) {
+        LOG.warn("Cannot link WAL files into the slot, retrying: {}", Text.quote(failure));
+      }
+      lastFailure = failure;
+      listAt = time.monotonicMillis() + RETRY_MILLIS;
+    }
+    return !events.isEmpty();
+  }
+
+  private void handle(List<Watcher.Event> events) throws IOException {
+    IOException failure = null;
+    for (Watcher.Event event : events) {
+      try {
+        handle(event);
+      } catch (IOException e) {
+        failure = e; // Other regions' files must not wait for this one.
+      }
+    }
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  private void handle(Watcher.Event event) throws IOException {
+    Tracked region = tracked.get(event.folder());
+    String name = event.name();
+    if (name == null) {
+      tracked.values().forEach(each -> each.watched = false);
+      listAt = time.monotonicMillis();
+    } else if (region != null) {
+      WalFileName file = WalFileName.parse(name);
+      if (file != null) {
+        region.lastSeen = Math.max(region.lastSeen, file.version());
+        region.links.changed(file);
+      }
+    } else if (slot.node().walDirs().contains(event.folder())) {
+      Region folder = Region.parse(name);
+      scanDue |= folder != null && named.add(folder);
+    }
+  }
+
+  private void scan(boolean all) throws IOException, InterruptedException {
+    if (all) {
+      listAt = time.monotonicMillis() + slot.settings().listMillis();
+      for (Path root : slot.node().walDirs()) {
+        watcher.watch(root);
+      }
+    }
+    Set<Region> fresh = new HashSet<>(named);
+    named.clear();
+    scanDue = false;
+    Map<Region, Path> present = slot.node().regions(disk);
+    IOException failure = null;
+    for (Map.Entry<Region, Path> each : present.entrySet()) {
+      Region region = each.getKey();
+      Tracked known =
+          tracked.computeIfAbsent(
+              each.getValue(), path -> new Tracked(region, slot.region(region)));
+      if (fresh.remove(region) || all || !known.watched) {
+        try {
+          sync(known, each.getValue());
+        } catch (IOException e) {
+          failure = e;
+        }
+      }
+    }
+    markRemoved(present, fresh);
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  private void sync(Tracked region, Path folder) throws IOException {
+    try {
+      watcher.watch(folder);
+    } catch (NoSuchFileException e) {
+      return; // The event for its removal follows.
+    } catch (IOException e) {
+      region.links.sync();
+      throw e;
+    }
+    DataNode.Folder listed = region.links.sync();
+    if (listed != null && !listed.files().isEmpty()) {
+      region.lastSeen = listed.files().lastKey();
+    }
+    region.watched |= listed != null;
+  }
+
+  private void markRemoved(Map<Region, Path> present, Set<Region> glimpsed)
+      throws IOException, InterruptedException {
+    List<Path> gone = new ArrayList<>(tracked.keySet());
+    gone.removeAll(new HashSet<>(present.values()));
+    if (!gone.isEmpty()) {
+      handle(watcher.await(0)); // The events for their last files.
+    }
+    for (Path folder : gone) {
+      Tracked region = Objects.requireNonNull(tracked.get(folder));
+      region.links.markRemoved(
+          region.watched ? Witness.WATCHED : Witness.NONE, region.lastSeen, stamp());
+      tracked.remove(folder);
+      glimpsed.remove(region.region);
+    }
+    for (Region region : glimpsed) {
+      if (slot.node().hasNothingNamed(disk, region)) {
+        slot.region(region).markRemoved(Witness.NONE, -1, stamp());
+      }
+    }
+  }
+
+  private long stamp() {
+    return Math.max(2, time.wallMillis());
+  }
+}

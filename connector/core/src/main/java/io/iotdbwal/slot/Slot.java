@@ -1,0 +1,201 @@
+package io.iotdbwal.slot;
+
+import io.iotdbwal.format.Region;
+import io.iotdbwal.format.WalFileName;
+import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.Text;
+import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.replay.Progress;
+import io.iotdbwal.replay.RegionSource;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.Set;
+import java.util.UUID;
+
+/** One connector's hard links to one DataNode's WAL files. It never changes IoTDB's folders. */
+public final class Slot {
+  private static final String LAYOUT_VERSION = "1";
+  private static final String DESCRIPTOR = "slot.properties";
+
+  private final Disk disk;
+  private final DataNode node;
+  private final SlotSettings settings;
+  private final List<Path> roots;
+
+  private Slot(Disk disk, DataNode node, SlotSettings settings) {
+    this.disk = disk;
+    this.node = node;
+    this.settings = settings;
+    this.roots = settings.dirsFor(node);
+  }
+
+  /**
+   * Opens the slot, creating it if need be.
+   *
+   * @throws SlotException if it is someone else's, of a later layout, or cannot take links
+   */
+  public static Slot open(Disk disk, DataNode node, SlotSettings settings) throws IOException {
+    Slot slot = new Slot(disk, node, settings);
+    check(disk, node, settings);
+    for (Path root : slot.roots) {
+      slot.create(root);
+      LinkTrial.cleanUp(disk, root);
+    }
+    check(disk, node, settings); // Someone else may have created it just now.
+    for (Path walDir : node.walDirs()) {
+      LinkTrial.find(disk, walDir, slot.roots);
+    }
+    return slot;
+  }
+
+  /** Checks, without writing, that the slot's folders are free or this connector's own. */
+  public static void check(Disk disk, DataNode node, SlotSettings settings) throws IOException {
+    for (Path root : settings.dirsFor(node)) {
+      if (node.walDirs().stream().anyMatch(root::startsWith)) {
+        throw refusal(root, "lies in IoTDB's WAL folder. Set slot.dir to a folder beside it");
+      }
+      Properties found = SmallFiles.read(disk, root.resolve(DESCRIPTOR));
+      if (found == null) {
+        continue;
+      }
+      String version = found.getProperty("version", "");
+      if (!version.equals(LAYOUT_VERSION)) {
+        throw refusal(
+            root,
+            "has layout version %s, and this release reads %s. Use the release that wrote it"
+                .formatted(Text.quote(version), LAYOUT_VERSION));
+      }
+      String owner = found.getProperty("connector", "");
+      String identity = found.getProperty("datanode", "");
+      if (!owner.equals(settings.owner()) || !identity.equals(node.identity())) {
+        throw refusal(
+            root,
+            ("belongs to connector %s on DataNode %s, not to %s on %s. Set another slot.dir, or"
+                    + " delete the folder if its connector is gone")
+                .formatted(
+                    Text.quote(owner),
+                    Text.quote(identity),
+                    Text.quote(settings.owner()),
+                    Text.quote(node.identity())));
+      }
+    }
+  }
+
+  public DataNode node() {
+    return node;
+  }
+
+  public List<Path> roots() {
+    return roots;
+  }
+
+  /** The regions that the slot has anything of. IoTDB may have removed some. */
+  public Set<Region> regions() throws IOException {
+    return regionsIn("regions");
+  }
+
+  /** Reads a region from the slot. Each listing first links what is new. */
+  public RegionSource source(Region region) {
+    return region(region);
+  }
+
+  /**
+   * Unlinks what lies before an offset that Connect has stored.
+   *
+   * @return false if files remain that IoTDB still has, so that this is worth repeating
+   */
+  public boolean release(Region region, Progress stored) throws IOException {
+    return region(region).release(stored);
+  }
+
+  /** Measures what the slot costs now. */
+  public SlotUsage usage() throws IOException {
+    return Inventory.take(this, disk).usage();
+  }
+
+  /** Says that a new instance has taken a role, such as the connector's or one task's. */
+  public Claim claim(String role) throws IOException {
+    Path file = roots.get(0).resolve(role + ".claim");
+    String token = UUID.randomUUID().toString();
+    SmallFiles.write(disk, file, Map.of("token", token));
+    return () -> {
+      Properties found = SmallFiles.read(disk, file);
+      return found != null && token.equals(found.getProperty("token"));
+    };
+  }
+
+  /** An instance's hold on a role. */
+  public interface Claim {
+    /** False once a successor has started on any worker, or the slot was deleted. */
+    boolean stands() throws IOException;
+  }
+
+  SlotSettings settings() {
+    return settings;
+  }
+
+  RegionSlot region(Region region) {
+    return new RegionSlot(this, disk, region);
+  }
+
+  Set<Region> regionsIn(String folder) throws IOException {
+    Set<Region> regions = new HashSet<>();
+    for (Path root : roots) {
+      SmallFiles.list(disk, root.resolve(folder)).stream()
+          .map(Region::parse)
+          .filter(Objects::nonNull)
+          .forEach(regions::add);
+    }
+    return regions;
+  }
+
+  /** The folder that takes links from a region that is new to the slot. */
+  Path rootFor(DataNode.Folder folder) throws IOException {
+    for (Path root : roots) {
+      create(root); // An operator may have deleted it.
+    }
+    if (roots.size() == 1) {
+      return roots.get(0);
+    }
+    for (WalFileName name : folder.files().descendingMap().values()) {
+      Path root = LinkTrial.tryFile(disk, folder.path().resolve(name.toString()), roots);
+      if (root != null) {
+        return root;
+      }
+    }
+    throw new NoSuchFileException(folder.path().toString());
+  }
+
+  private void create(Path root) throws IOException {
+    try {
+      disk.createFolders(root);
+      SmallFiles.writeOnce(
+          disk,
+          root.resolve(DESCRIPTOR),
+          Map.of(
+              "version",
+              LAYOUT_VERSION,
+              "connector",
+              settings.owner(),
+              "datanode",
+              node.identity()));
+    } catch (IOException e) {
+      throw new SlotException(
+          ("Cannot create the slot %s: %s. Make it writable for this user, set slot.dir to a"
+                  + " writable folder on the WAL's mount, or set slot.mode=off, which turns every"
+                  + " outage into a gap")
+              .formatted(Text.quote(root), Text.describe(e)),
+          e);
+    }
+  }
+
+  private static SlotException refusal(Path root, String reason) {
+    return new SlotException("The slot " + Text.quote(root) + " " + reason, null);
+  }
+}

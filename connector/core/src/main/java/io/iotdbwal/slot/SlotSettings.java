@@ -1,0 +1,36 @@
+package io.iotdbwal.slot;
+
+import io.iotdbwal.replay.DataNode;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * Where a slot lives, and how large it may grow.
+ *
+ * @param owner the connector's name
+ * @param dirs one for each mount that holds a WAL directory, or none for the default
+ * @param listMillis how often folders are listed, as a backstop for lost events
+ */
+public record SlotSettings(
+    String owner, List<Path> dirs, long maxBytes, int minFreePercent, long listMillis) {
+
+  /** The slot's folders for a node. */
+  public List<Path> dirsFor(DataNode node) {
+    return dirs.isEmpty()
+        ? List.of(node.dir().resolveSibling("wal-slots").resolve(folderName()))
+        : dirs.stream().map(dir -> dir.toAbsolutePath().normalize()).distinct().toList();
+  }
+
+  /** The owner's name as one path element, distinct for distinct names. */
+  private String folderName() {
+    if (owner.matches("[A-Za-z0-9_-][A-Za-z0-9._-]{0,199}")) {
+      return owner;
+    }
+    String readable = owner.replaceAll("[^A-Za-z0-9_-]", "_");
+    return readable.substring(0, Math.min(100, readable.length()))
+        + "+"
+        + UUID.nameUUIDFromBytes(owner.getBytes(StandardCharsets.UTF_8));
+  }
+}
