@@ -27,6 +27,7 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <root.dir>${maven.multiModuleProjectDirectory}</root.dir>
@@ -223,7 +224,6 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <failOnWarning>true</failOnWarning>
                   <compilerArgs>
                     <arg>-Xlint:all,-processing,-serial,-classfile,-path,-try</arg>
                     <arg>-XDcompilePolicy=simple</arg>

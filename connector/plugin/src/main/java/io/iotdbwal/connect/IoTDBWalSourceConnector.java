@@ -1,0 +1,122 @@
+package io.iotdbwal.connect;
+
+import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connect.config.Keys;
+import io.iotdbwal.connect.metrics.Registration;
+import io.iotdbwal.connect.offset.NodeOffset;
+import io.iotdbwal.connect.offset.Partitions;
+import io.iotdbwal.connect.task.Share;
+import io.iotdbwal.connect.task.SlotLease;
+import io.iotdbwal.format.UnsupportedWalException;
+import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.Text;
+import io.iotdbwal.io.Time;
+import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.slot.SlotException;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.config.Config;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.connect.connector.Task;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.source.ExactlyOnceSupport;
+import org.apache.kafka.connect.source.SourceConnector;
+import org.apache.kafka.connect.source.SourceConnectorContext;
+import org.apache.kafka.connect.storage.OffsetStorageReader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Captures the changes of one IoTDB DataNode from its write-ahead log. The connector instance fills
+ * the slot too, so that files are kept while its tasks are failed or restarting.
+ */
+public final class IoTDBWalSourceConnector extends SourceConnector {
+  private Map<String, String> settings = Map.of();
+  private @Nullable Runnable stop;
+
+  static String releaseVersion() {
+    return Objects.requireNonNullElse(
+        IoTDBWalSourceConnector.class.getPackage().getImplementationVersion(), "unreleased");
+  }
+
+  @Override
+  public String version() {
+    return releaseVersion();
+  }
+
+  @Override
+  public void start(Map<String, String> props) {
+    ConnectorConfig config = new ConnectorConfig(props);
+    settings = new HashMap<>(props);
+    OffsetStorageReader store =
+        context instanceof SourceConnectorContext source ? source.offsetStorageReader() : null;
+    try {
+      DataNode node = config.dataNode(Disk.LOCAL);
+      if (store != null) {
+        NodeOffset.read(store, node); // Another node's folder must not get a slot.
+      }
+      SlotLease lease = SlotLease.take(config, node, "connector", Disk.LOCAL, Time.SYSTEM);
+      if (lease != null) {
+        Registration gauges = Registration.ofSlot(config.name(), lease.slot(), Time.SYSTEM);
+        stop = () -> lease.end(store, gauges::close);
+      }
+    } catch (IOException | UnsupportedWalException e) {
+      throw cannotStart(e);
+    }
+  }
+
+  static ConnectException cannotStart(Exception cause) {
+    boolean explained = cause instanceof UnsupportedWalException || cause instanceof SlotException;
+    return new ConnectException(
+        explained
+            ? cause.getMessage()
+            : "Cannot read the DataNode's folder: " + Text.describe(cause),
+        cause);
+  }
+
+  @Override
+  public Class<? extends Task> taskClass() {
+    return IoTDBWalSourceTask.class;
+  }
+
+  @Override
+  public List<Map<String, String>> taskConfigs(int maxTasks) {
+    return IntStream.range(0, maxTasks)
+        .mapToObj(task -> new Share(task, maxTasks).addTo(settings))
+        .toList();
+  }
+
+  @Override
+  public void stop() {
+    Runnable started = stop;
+    stop = null;
+    if (started != null) {
+      started.run();
+    }
+  }
+
+  @Override
+  public ConfigDef config() {
+    return Keys.definition();
+  }
+
+  @Override
+  public Config validate(Map<String, String> props) {
+    return ConnectorConfig.validate(props);
+  }
+
+  @Override
+  public ExactlyOnceSupport exactlyOnceSupport(Map<String, String> props) {
+    return ExactlyOnceSupport.SUPPORTED;
+  }
+
+  @Override
+  public boolean alterOffsets(
+      Map<String, String> props, Map<Map<String, ?>, Map<String, ?>> offsets) {
+    offsets.forEach(Partitions::check);
+    return true;
+  }
+}

@@ -1,0 +1,241 @@
+package io.iotdbwal.connect.config;
+
+import io.iotdbwal.io.Disk;
+import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.replay.ReplaySettings;
+import io.iotdbwal.slot.SlotSettings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.Config;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.config.ConfigValue;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of one connector, checked and typed. */
+public final class ConnectorConfig extends AbstractConfig {
+  private static final String DEFAULT_NAME = "iotdb-wal";
+  private static final String TOLERANCE = "errors.tolerance";
+  private static final String MAX_REQUEST = "producer.override.max.request.size";
+  private static final int DEFAULT_MAX_REQUEST = 1 << 20;
+  private static final Pattern INTERNAL_DATABASE =
+      Pattern.compile("(root\\.)?__(system|audit)(\\..*)?|information_schema");
+
+  private final Map<String, String> settings;
+  private final NameFilter databases;
+
+  /** The shapes of a record. */
+  public enum Format {
+    ROW,
+    POINT,
+    TABLET
+  }
+
+  /**
+   * Parses settings.
+   *
+   * @throws ConfigException naming the first key that is wrong
+   */
+  public ConnectorConfig(Map<String, String> settings) {
+    super(Keys.definition(), settings, false);
+    conflicts(settings)
+        .forEach(
+            (key, problem) -> {
+              throw new ConfigException(key, settings.get(key), problem);
+            });
+    this.settings = new HashMap<>(settings);
+    databases = filter("database");
+  }
+
+  /** Every problem of some settings, by key. Touches no file: any worker may be asked. */
+  public static Config validate(Map<String, String> settings) {
+    Map<String, ConfigValue> values = new LinkedHashMap<>(Keys.definition().validateAll(settings));
+    conflicts(settings)
+        .forEach(
+            (key, problem) ->
+                values.computeIfAbsent(key, ConfigValue::new).addErrorMessage(problem));
+    return new Config(List.copyOf(values.values()));
+  }
+
+  private static Map<String, String> conflicts(Map<String, String> settings) {
+    Map<String, String> problems = new LinkedHashMap<>();
+    if (raw(settings, TOLERANCE, "").equalsIgnoreCase("all")) {
+      problems.put(
+          TOLERANCE,
+          "With errors.tolerance=all, Connect drops records in silence and stores their offsets."
+              + " Use none");
+    }
+    for (String what : Keys.FILTERED) {
+      String include = Keys.includeList(what);
+      String exclude = Keys.excludeList(what);
+      if (!raw(settings, include, "").isEmpty() && !raw(settings, exclude, "").isEmpty()) {
+        problems.put(exclude, "Set " + include + " or " + exclude + ", not both");
+      }
+    }
+    // To Kafka, names that differ only in '.' against '_' are the same.
+    if (gapTopic(settings).replace('.', '_').equals(heartbeatTopic(settings).replace('.', '_'))) {
+      problems.put(Keys.GAP_TOPIC, "Gap events need a topic apart from the heartbeats'");
+    }
+    return problems;
+  }
+
+  public String name() {
+    return raw(settings, "name", DEFAULT_NAME);
+  }
+
+  /** Opens the configured DataNode's folder. */
+  public DataNode dataNode(Disk disk) throws IOException {
+    return DataNode.open(disk, Path.of(getString(Keys.DATANODE_DIR)), paths(Keys.WAL_DIRS));
+  }
+
+  /** The configured precision, else the cluster's own, else null. */
+  public @Nullable String timeUnit(DataNode node) {
+    String configured = word(Keys.TIMESTAMP_PRECISION);
+    return configured.isEmpty() ? node.precision() : configured;
+  }
+
+  public boolean startsAtLatest() {
+    return word(Keys.START_POSITION).equals("latest");
+  }
+
+  public boolean skipsReplicatedInserts() {
+    return word(Keys.REPLICATED_INSERTS).equals("skip");
+  }
+
+  public String topicPrefix() {
+    return getString(Keys.TOPIC_PREFIX);
+  }
+
+  public String gapTopic() {
+    return gapTopic(settings);
+  }
+
+  private static String gapTopic(Map<String, String> settings) {
+    return raw(settings, Keys.GAP_TOPIC, raw(settings, Keys.TOPIC_PREFIX, "iotdb") + "-gaps");
+  }
+
+  public String heartbeatTopic() {
+    return heartbeatTopic(settings);
+  }
+
+  private static String heartbeatTopic(Map<String, String> settings) {
+    return raw(
+        settings, Keys.HEARTBEAT_TOPIC, raw(settings, Keys.TOPIC_PREFIX, "iotdb") + "-heartbeat");
+  }
+
+  public boolean failsOnGap() {
+    return word(Keys.GAP_POLICY).equals("fail");
+  }
+
+  public int heartbeatMillis() {
+    return getInt(Keys.HEARTBEAT_INTERVAL);
+  }
+
+  public Format format() {
+    return Format.valueOf(getString(Keys.RECORD_FORMAT).toUpperCase(Locale.ROOT));
+  }
+
+  public boolean keysByDevice() {
+    return word(Keys.RECORD_KEY).equals("device");
+  }
+
+  public int maxRecordBytes() {
+    Integer configured = getInt(Keys.RECORD_MAX_BYTES);
+    String producer = raw(settings, MAX_REQUEST, "");
+    int fallback = producer.matches("\\d{1,9}") ? Integer.parseInt(producer) : DEFAULT_MAX_REQUEST;
+    return configured == null ? fallback : configured;
+  }
+
+  public boolean adjustsNamesForAvro() {
+    return word(Keys.NAME_ADJUSTMENT).equals("avro");
+  }
+
+  /** Reading the log bypasses IoTDB's permissions, so its own databases must be asked for. */
+  public boolean publishes(String database) {
+    return databases.accepts(database)
+        && (!INTERNAL_DATABASE.matcher(database).matches() || databases.includes(database));
+  }
+
+  public NameFilter tables() {
+    return filter("table");
+  }
+
+  public NameFilter devices() {
+    return filter("device");
+  }
+
+  public boolean skipsInserts() {
+    return skips("insert") || skips("c");
+  }
+
+  public boolean skipsDeletes() {
+    return skips("delete") || skips("d");
+  }
+
+  /** Null if the slot is off. */
+  public @Nullable SlotSettings slot() {
+    return word(Keys.SLOT_MODE).equals("off")
+        ? null
+        : new SlotSettings(
+            name(),
+            paths(Keys.SLOT_DIR),
+            getLong(Keys.SLOT_MAX_BYTES),
+            getInt(Keys.SLOT_MIN_FREE),
+            pollMillis());
+  }
+
+  /** The settings for following a folder or, if {@code finite}, for reading it once. */
+  public ReplaySettings replay(boolean finite) {
+    return new ReplaySettings(
+        getInt(Keys.ENTRY_MAX_BYTES),
+        getInt(Keys.FRAGMENT_IDLE),
+        getInt(Keys.RETRY_BACKOFF),
+        getInt(Keys.RETRY_BACKOFF_MAX),
+        finite);
+  }
+
+  public int pollMillis() {
+    return getInt(Keys.POLL_INTERVAL);
+  }
+
+  public int maxBatchSize() {
+    return getInt(Keys.MAX_BATCH_SIZE);
+  }
+
+  private boolean skips(String operation) {
+    return items(Keys.SKIPPED_OPERATIONS).anyMatch(operation::equalsIgnoreCase);
+  }
+
+  private NameFilter filter(String what) {
+    return new NameFilter(text(Keys.includeList(what)), text(Keys.excludeList(what)));
+  }
+
+  private List<Path> paths(String key) {
+    return items(key).map(Path::of).toList();
+  }
+
+  private Stream<String> items(String key) {
+    return Stream.ofNullable(getList(key)).flatMap(List::stream).filter(item -> !item.isEmpty());
+  }
+
+  private String word(String key) {
+    return text(key).toLowerCase(Locale.ROOT);
+  }
+
+  private String text(String key) {
+    return Objects.requireNonNullElse(getString(key), "");
+  }
+
+  private static String raw(Map<String, String> settings, String key, String fallback) {
+    String value = settings.get(key);
+    return value == null || value.isBlank() ? fallback : value.trim();
+  }
+}

@@ -1,0 +1,303 @@
+package io.iotdbwal.connect.config;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.Importance;
+import org.apache.kafka.common.config.ConfigDef.Range;
+import org.apache.kafka.common.config.ConfigDef.Validator;
+import org.apache.kafka.common.config.ConfigDef.Width;
+import org.jspecify.annotations.Nullable;
+
+/** Every key, with its default and its documentation. The reference page is generated from this. */
+public final class Keys {
+  public static final String DATANODE_DIR = "iotdb.datanode.dir";
+  public static final String WAL_DIRS = "iotdb.wal.dirs";
+  public static final String TIMESTAMP_PRECISION = "timestamp.precision";
+  public static final String START_POSITION = "start.position";
+  public static final String REPLICATED_INSERTS = "replicated.inserts";
+  public static final String TOPIC_PREFIX = "topic.prefix";
+  public static final String GAP_TOPIC = "gap.topic";
+  public static final String GAP_POLICY = "gap.policy";
+  public static final String HEARTBEAT_TOPIC = "heartbeat.topic";
+  public static final String HEARTBEAT_INTERVAL = "heartbeat.interval.ms";
+  public static final String RECORD_FORMAT = "record.format";
+  public static final String RECORD_KEY = "record.key";
+  public static final String RECORD_MAX_BYTES = "record.max.bytes";
+  public static final String NAME_ADJUSTMENT = "field.name.adjustment.mode";
+  public static final String SKIPPED_OPERATIONS = "skipped.operations";
+  public static final String SLOT_MODE = "slot.mode";
+  public static final String SLOT_DIR = "slot.dir";
+  public static final String SLOT_MAX_BYTES = "slot.max.bytes";
+  public static final String SLOT_MIN_FREE = "slot.min.free.percent";
+  public static final String ENTRY_MAX_BYTES = "wal.entry.max.bytes";
+  public static final String FRAGMENT_IDLE = "fragment.idle.ms";
+  public static final String POLL_INTERVAL = "poll.interval.ms";
+  public static final String MAX_BATCH_SIZE = "max.batch.size";
+  public static final String RETRY_BACKOFF = "retry.backoff.ms";
+  public static final String RETRY_BACKOFF_MAX = "retry.backoff.max.ms";
+
+  /** What can be filtered, each with an include list and an exclude list. */
+  static final List<String> FILTERED = List.of("database", "table", "device");
+
+  private static final int HOUR = 3_600_000;
+
+  private final ConfigDef definition = new ConfigDef();
+  private String group = "";
+  private int order;
+
+  private Keys() {}
+
+  public static ConfigDef definition() {
+    Keys keys = new Keys();
+    keys.source();
+    keys.topics();
+    keys.records();
+    keys.filters();
+    keys.slot();
+    keys.replay();
+    return keys.definition;
+  }
+
+  static String includeList(String what) {
+    return what + ".include.list";
+  }
+
+  static String excludeList(String what) {
+    return what + ".exclude.list";
+  }
+
+  private void source() {
+    group = "Source";
+    add(
+        DATANODE_DIR,
+        ConfigDef.Type.STRING,
+        ConfigDef.NO_DEFAULT_VALUE,
+        Validators.path(),
+        Importance.HIGH,
+        "The DataNode's data folder, which holds `wal/` and `system/system.properties`. One connector serves one DataNode.");
+    add(
+        WAL_DIRS,
+        ConfigDef.Type.LIST,
+        "",
+        Validators.paths(),
+        Importance.MEDIUM,
+        "The WAL folders, if the DataNode's `dn_wal_dirs` are not the default `<datanode>/wal`.");
+    add(
+        TIMESTAMP_PRECISION,
+        ConfigDef.Type.STRING,
+        null,
+        Validators.oneOf("ms", "us", "ns").orUnset(),
+        Importance.MEDIUM,
+        "The cluster's `timestamp_precision`. By default it is read from the ConfigNode's file beside the DataNode folder. If neither says it, `time_unit` is null.");
+    choice(
+        START_POSITION,
+        Importance.MEDIUM,
+        "Where the regions that exist at the connector's very first start begin. Later regions are always read from their first file.",
+        "earliest",
+        "latest");
+    choice(
+        REPLICATED_INSERTS,
+        Importance.HIGH,
+        "`skip` leaves out inserts that another replica accepted, so that a connector on each DataNode gives one copy. Deletes are always published.",
+        "publish",
+        "skip");
+  }
+
+  private void topics() {
+    group = "Topics and gaps";
+    add(
+        TOPIC_PREFIX,
+        ConfigDef.Type.STRING,
+        "iotdb",
+        Validators.topic(200),
+        Importance.HIGH,
+        "Data goes to `<prefix>.<database>` and `<prefix>.<database>.<table>`.");
+    add(
+        GAP_TOPIC,
+        ConfigDef.Type.STRING,
+        null,
+        Validators.topic(249).orUnset(),
+        Importance.MEDIUM,
+        "The topic for gap events. By default `<prefix>-gaps`.");
+    choice(
+        GAP_POLICY,
+        Importance.HIGH,
+        "`fail` fails the task once a gap's event is acknowledged. Restarting the task goes on behind the gap.",
+        "continue",
+        "fail");
+    add(
+        HEARTBEAT_TOPIC,
+        ConfigDef.Type.STRING,
+        null,
+        Validators.topic(249).orUnset(),
+        Importance.LOW,
+        "The topic for heartbeats, which store positions that no record carries. By default `<prefix>-heartbeat`.");
+    add(
+        HEARTBEAT_INTERVAL,
+        ConfigDef.Type.INT,
+        60_000,
+        Range.atLeast(1),
+        Importance.LOW,
+        "How often each region sends a heartbeat. It also sends one whenever its position has moved without a record.");
+  }
+
+  private void records() {
+    group = "Records";
+    choice(
+        RECORD_FORMAT,
+        Importance.HIGH,
+        "One record for each row, for each cell, or for each tablet.",
+        "row",
+        "point",
+        "tablet");
+    choice(
+        RECORD_KEY,
+        Importance.MEDIUM,
+        "`region` keeps each delete in order with all that it covers. `device` spreads records over more partitions, and gives that up.",
+        "region",
+        "device");
+    add(
+        RECORD_MAX_BYTES,
+        ConfigDef.Type.INT,
+        null,
+        Validators.atLeast(4096).orUnset(),
+        Importance.MEDIUM,
+        "The largest record, measured as JSON with its schema. Larger ones are split where the format allows it, and are otherwise a gap. By default `producer.override.max.request.size`, or 1048576 without that. The topic's `max.message.bytes` must allow as much.");
+    choice(
+        NAME_ADJUSTMENT,
+        Importance.MEDIUM,
+        "`avro` escapes column names that are not legal in Avro, without collisions.",
+        "none",
+        "avro");
+  }
+
+  private void filters() {
+    group = "Filters";
+    Map<String, String> matched =
+        Map.of(
+            "database",
+                "databases' names. IoTDB's system and audit databases are left out unless an include list matches them",
+            "table", "`<database>.<table>` in the table model",
+            "device",
+                "devices' paths in the tree model. Deletes name patterns, so they are not filtered by device");
+    for (String what : FILTERED) {
+      add(
+          includeList(what),
+          ConfigDef.Type.STRING,
+          "",
+          Validators.patterns(),
+          Importance.MEDIUM,
+          "Comma-separated regular expressions for what to publish, matched against the whole of "
+              + matched.get(what)
+              + ".");
+      add(
+          excludeList(what),
+          ConfigDef.Type.STRING,
+          "",
+          Validators.patterns(),
+          Importance.MEDIUM,
+          "The same, for what to leave out. Set at most one of the two lists.");
+    }
+    add(
+        SKIPPED_OPERATIONS,
+        ConfigDef.Type.LIST,
+        "none",
+        Validators.eachOf("none", "insert", "delete", "c", "d"),
+        Importance.LOW,
+        "Operations to leave out. `c` and `d` are Debezium's names for `insert` and `delete`.");
+  }
+
+  private void slot() {
+    group = "Slot";
+    choice(
+        SLOT_MODE,
+        Importance.HIGH,
+        "`link` keeps WAL files by hard links until they are published. With `off`, whatever IoTDB deletes before it is read is a gap.",
+        "link",
+        "off");
+    add(
+        SLOT_DIR,
+        ConfigDef.Type.LIST,
+        "",
+        Validators.paths(),
+        Importance.MEDIUM,
+        "The slot's folders, one for each mount that holds a WAL folder. By default `wal-slots/<connector name>` beside the DataNode folder.");
+    add(
+        SLOT_MAX_BYTES,
+        ConfigDef.Type.LONG,
+        10L << 30,
+        Range.atLeast(0),
+        Importance.HIGH,
+        "How much the slot keeps of files that IoTDB has deleted. Beyond it, the oldest go.");
+    add(
+        SLOT_MIN_FREE,
+        ConfigDef.Type.INT,
+        7,
+        Range.between(0, 100),
+        Importance.MEDIUM,
+        "The slot lets files go while less of its disk is free. By default IoTDB turns read-only at 5 percent.");
+  }
+
+  private void replay() {
+    group = "Replay";
+    add(
+        ENTRY_MAX_BYTES,
+        ConfigDef.Type.INT,
+        256 << 20,
+        Range.between(1, 1 << 30),
+        Importance.LOW,
+        "A larger WAL entry is not loaded, and is a gap. The worker's heap must hold one entry of this size for each task.");
+    add(
+        FRAGMENT_IDLE,
+        ConfigDef.Type.INT,
+        1000,
+        Range.between(0, HOUR),
+        Importance.LOW,
+        "How long the live file must be quiet before a request with no end mark is published. IoTDB leaves the mark out when a request partly fails.");
+    add(
+        POLL_INTERVAL,
+        ConfigDef.Type.INT,
+        5000,
+        Range.between(1, HOUR),
+        Importance.LOW,
+        "How often every folder is listed. File notifications wake the connector at once, so lower this only on a file system that has none.");
+    add(
+        MAX_BATCH_SIZE,
+        ConfigDef.Type.INT,
+        2048,
+        Range.atLeast(1),
+        Importance.LOW,
+        "The most records in one poll, which is one transaction under exactly-once.");
+    add(
+        RETRY_BACKOFF,
+        ConfigDef.Type.INT,
+        100,
+        Range.between(1, HOUR),
+        Importance.LOW,
+        "The first pause before a failed read is tried again. It doubles each time.");
+    add(
+        RETRY_BACKOFF_MAX,
+        ConfigDef.Type.INT,
+        5000,
+        Range.between(1, HOUR),
+        Importance.LOW,
+        "The longest such pause.");
+  }
+
+  /** The first value is the default. */
+  private void choice(String key, Importance importance, String documentation, String... values) {
+    add(key, ConfigDef.Type.STRING, values[0], Validators.oneOf(values), importance, documentation);
+  }
+
+  private void add(
+      String key,
+      ConfigDef.Type type,
+      @Nullable Object fallback,
+      Validator validator,
+      Importance importance,
+      String documentation) {
+    definition.define(
+        key, type, fallback, validator, importance, documentation, group, ++order, Width.NONE, key);
+  }
+}

@@ -1,0 +1,5 @@
+/** The connector's settings. */
+@NullMarked
+package io.iotdbwal.connect.config;
+
+import org.jspecify.annotations.NullMarked;

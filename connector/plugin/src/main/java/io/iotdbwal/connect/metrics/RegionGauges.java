@@ -1,0 +1,152 @@
+package io.iotdbwal.connect.metrics;
+
+import io.iotdbwal.connect.offset.Totals;
+import io.iotdbwal.io.Time;
+import io.iotdbwal.replay.Backlog;
+import io.iotdbwal.replay.Gap;
+import io.iotdbwal.replay.Position;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Lag is measured when it is read, from the files, so it stays true while polling is blocked. */
+public final class RegionGauges implements RegionGaugesMBean {
+  /** One scrape reads every attribute. */
+  private static final long FRESH_MILLIS = 250;
+
+  private final Time time;
+  private final Deque<String> details = new ArrayDeque<>();
+  private final AtomicLong healthyAt;
+  private final Object measuring = new Object();
+
+  private volatile State state;
+
+  private Backlog backlog = Backlog.NONE;
+  private boolean unreadable;
+  private @Nullable State measured;
+  private long measuredAt;
+
+  /**
+   * What the polling thread last knew.
+   *
+   * @param backlog null for a region that is not read
+   * @param unfinished whether something is left that the backlog's bytes need not show
+   */
+  public record State(
+      Position position,
+      Totals totals,
+      long records,
+      long retries,
+      Backlog.@Nullable Probe backlog,
+      boolean unfinished) {}
+
+  public RegionGauges(Time time, State initial) {
+    this.time = time;
+    this.state = initial;
+    this.healthyAt = new AtomicLong(time.monotonicMillis());
+  }
+
+  public void update(State now) {
+    if (!now.unfinished() || !now.position().equals(state.position())) {
+      healthyAt.set(time.monotonicMillis());
+    }
+    state = now;
+  }
+
+  /** Adds one skipped file's details, as a JSON object. */
+  public synchronized void addDetail(String json) {
+    if (details.size() == Gap.MAX_DETAILS) {
+      details.removeFirst();
+    }
+    details.addLast(json);
+  }
+
+  @Override
+  public long getFileGap() {
+    return state.totals().fileGap();
+  }
+
+  @Override
+  public long getFileGapEntries() {
+    return state.totals().fileGapEntries();
+  }
+
+  @Override
+  public long getWalGap() {
+    return state.totals().walGap();
+  }
+
+  @Override
+  public long getUnprovenFiles() {
+    return state.totals().unprovenFiles();
+  }
+
+  @Override
+  public long getPositionEpoch() {
+    return state.position().epoch();
+  }
+
+  @Override
+  public long getPositionFile() {
+    return state.position().file();
+  }
+
+  @Override
+  public long getPositionEntry() {
+    return state.position().entry();
+  }
+
+  @Override
+  public long getBytesBehind() {
+    return backlog().bytes();
+  }
+
+  @Override
+  public long getFilesBehind() {
+    return backlog().files();
+  }
+
+  @Override
+  public long getSecondsStalled() {
+    synchronized (measuring) {
+      if (backlog().bytes() == 0 && !unreadable && !state.unfinished()) {
+        healthyAt.set(time.monotonicMillis());
+      }
+    }
+    return (time.monotonicMillis() - healthyAt.get()) / 1000;
+  }
+
+  @Override
+  public long getRetries() {
+    return state.retries();
+  }
+
+  @Override
+  public long getRecords() {
+    return state.records();
+  }
+
+  @Override
+  public synchronized String getDiagnostics() {
+    return "[" + String.join(",", details) + "]";
+  }
+
+  private Backlog backlog() {
+    synchronized (measuring) {
+      State now = state;
+      if (!now.equals(measured) || time.monotonicMillis() - measuredAt >= FRESH_MILLIS) {
+        try {
+          backlog = now.backlog() == null ? Backlog.NONE : now.backlog().measure();
+          unreadable = false;
+        } catch (IOException e) {
+          unreadable = true; // The last figures stand, and the region counts as stalled.
+        }
+        measured = now;
+        measuredAt = time.monotonicMillis();
+      }
+      return backlog;
+    }
+  }
+}

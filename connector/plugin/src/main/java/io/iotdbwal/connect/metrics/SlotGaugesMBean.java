@@ -1,0 +1,14 @@
+package io.iotdbwal.connect.metrics;
+
+import java.io.IOException;
+
+/** What the slot keeps of files that IoTDB has deleted. */
+public interface SlotGaugesMBean {
+  long getBytes() throws IOException;
+
+  long getFiles() throws IOException;
+
+  long getHeadroomBytes() throws IOException;
+
+  long getLimitBytes() throws IOException;
+}

@@ -1,0 +1,50 @@
+package io.iotdbwal.connect.offset;
+
+import java.util.Map;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
+
+/** Source partitions. One key, because Connect looks offsets up by their JSON text. */
+public final class Partitions {
+  /** The same for every DataNode, so that a task can tell that it has landed on another. */
+  public static final Map<String, String> NODE = of("node");
+
+  private static final String KEY = "wal";
+
+  private Partitions() {}
+
+  public static Map<String, String> of(String value) {
+    return Map.of(KEY, value);
+  }
+
+  /**
+   * Checks the shape of offsets that an operator has written. A null offset is a reset.
+   *
+   * @throws ConnectException naming what is wrong
+   */
+  public static void check(@Nullable Map<String, ?> partition, @Nullable Map<String, ?> offset) {
+    if (offset == null) {
+      return; // Any partition may be erased, a mistyped one too.
+    }
+    if (NODE.equals(partition)) {
+      NodeOffset.parse(offset);
+    } else if (partition != null
+        && partition.size() == 1
+        && partition.get(KEY) instanceof String value
+        && value.matches("(?s)[^/]+/\\d+/[^/]+-\\d+")) {
+      RegionOffset.parse(offset);
+    } else {
+      throw new ConnectException(
+          "The partition must be {\"wal\": \"<cluster_id>/<data_node_id>/<region folder>\"}, not "
+              + partition);
+    }
+  }
+
+  static void checkVersion(Map<String, ?> offset) {
+    Object version = offset.get("v");
+    if (version != null && !(version instanceof Number number && number.doubleValue() == 1)) {
+      throw new ConnectException(
+          "The offset has format version " + version + ", and this release reads 1");
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package io.iotdbwal.connect.offset;
+
+import io.iotdbwal.connect.config.Spelling;
+import io.iotdbwal.io.Text;
+import io.iotdbwal.replay.Position;
+import io.iotdbwal.replay.Progress;
+import io.iotdbwal.replay.Progress.FileMark;
+import io.iotdbwal.replay.Progress.IndexMark;
+import io.iotdbwal.replay.StartPoint;
+import java.util.AbstractMap;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.connect.errors.ConnectException;
+
+/**
+ * A region's offset. Every record has one but Connect stores few, so it becomes a real map only
+ * when it is read. Immutable.
+ */
+public final class RegionOffset extends AbstractMap<String, Object> {
+  private static final Set<String> KEYS =
+      new RegionOffset(StartPoint.BIRTH.progress(), Totals.NONE).keySet();
+
+  private final Progress progress;
+  private final Totals totals;
+
+  public RegionOffset(Progress progress, Totals totals) {
+    this.progress = progress;
+    this.totals = totals;
+  }
+
+  /**
+   * Reads a stored offset, or one that an operator wrote with no more than a file and an entry.
+   *
+   * @throws ConnectException naming the field that is wrong
+   */
+  public static RegionOffset parse(Map<String, ?> offset) {
+    Partitions.checkVersion(offset);
+    for (String key : offset.keySet()) {
+      if (!KEYS.contains(key)) {
+        throw new ConnectException(
+            "The offset has the unknown field %s. Did you mean %s?"
+                .formatted(Text.quote(key), Spelling.nearest(key, KEYS)));
+      }
+    }
+    for (String key : List.of("file", "entry")) {
+      if (offset.get(key) == null) {
+        throw new ConnectException("The offset needs the field " + key);
+      }
+    }
+    Position position =
+        new Position(
+            count(offset, "epoch"),
+            count(offset, "file"),
+            count(offset, "entry"),
+            (int) number(offset, "row", 0, Integer.MAX_VALUE),
+            (int) number(offset, "column", 0, Integer.MAX_VALUE));
+    FileMark file =
+        new FileMark(
+            orUnknown(offset, "file_start_index"),
+            count(offset, "file_fingerprint"),
+            Math.min(count(offset, "file_published"), position.entry() + 1));
+    IndexMark index =
+        new IndexMark(
+            orUnknown(offset, "last_index"),
+            flag(offset, "request_open"),
+            flag(offset, "unindexed"));
+    long removed = count(offset, "removed");
+    // An operator who edits the file in a stored offset leaves marks that describe another.
+    if (orUnknown(offset, "marks_of_file") != position.file()) {
+      file = FileMark.NONE;
+      index = new IndexMark(Progress.UNKNOWN, false, index.unindexed());
+      removed = 0;
+    }
+    return new RegionOffset(
+        new Progress(position, orUnknown(offset, "generation"), file, index, removed),
+        new Totals(
+            count(offset, "file_gap"),
+            count(offset, "file_gap_entries"),
+            count(offset, "wal_gap"),
+            count(offset, "unproven_files")));
+  }
+
+  public Progress progress() {
+    return progress;
+  }
+
+  public Totals totals() {
+    return totals;
+  }
+
+  @Override
+  public Set<Map.Entry<String, Object>> entrySet() {
+    Position position = progress.position();
+    Map<String, Object> fields = new LinkedHashMap<>(32);
+    fields.put("v", 1L);
+    fields.put("epoch", position.epoch());
+    fields.put("file", position.file());
+    fields.put("entry", position.entry());
+    fields.put("row", (long) position.row());
+    fields.put("column", (long) position.column());
+    fields.put("file_gap", totals.fileGap());
+    fields.put("file_gap_entries", totals.fileGapEntries());
+    fields.put("wal_gap", totals.walGap());
+    fields.put("unproven_files", totals.unprovenFiles());
+    fields.put("generation", progress.generation());
+    fields.put("marks_of_file", position.file());
+    fields.put("file_start_index", progress.file().startIndex());
+    fields.put("file_fingerprint", progress.file().fingerprint());
+    fields.put("file_published", progress.file().published());
+    fields.put("last_index", progress.index().last());
+    fields.put("request_open", progress.index().open());
+    fields.put("unindexed", progress.index().unindexed());
+    fields.put("removed", progress.removed());
+    return Collections.unmodifiableMap(fields).entrySet();
+  }
+
+  private static long count(Map<String, ?> offset, String key) {
+    return number(offset, key, 0, Long.MAX_VALUE - 1);
+  }
+
+  private static long orUnknown(Map<String, ?> offset, String key) {
+    return number(offset, key, Progress.UNKNOWN, Long.MAX_VALUE);
+  }
+
+  /** A field that is left out has the least value. */
+  private static long number(Map<String, ?> offset, String key, long least, long most) {
+    Object value = offset.get(key);
+    if (value == null) {
+      return least;
+    }
+    if (value instanceof Number number
+        && number.doubleValue() == (double) number.longValue()
+        && number.longValue() >= least
+        && number.longValue() <= most) {
+      return number.longValue();
+    }
+    throw new ConnectException(
+        "The offset's %s must be a whole number from %d to %d, not %s"
+            .formatted(key, least, most, Text.quote(value)));
+  }
+
+  private static boolean flag(Map<String, ?> offset, String key) {
+    Object value = offset.get(key);
+    if (value == null || value instanceof Boolean) {
+      return Boolean.TRUE.equals(value);
+    }
+    throw new ConnectException(
+        "The offset's " + key + " must be true or false, not " + Text.quote(value));
+  }
+}

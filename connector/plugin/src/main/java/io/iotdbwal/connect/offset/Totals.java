@@ -1,0 +1,21 @@
+package io.iotdbwal.connect.offset;
+
+import io.iotdbwal.replay.Gap;
+import java.util.Objects;
+
+/** A region's gap counters. They travel in its offsets, so a restart counts no gap twice. */
+public record Totals(long fileGap, long fileGapEntries, long walGap, long unprovenFiles) {
+  public static final Totals NONE = new Totals(0, 0, 0, 0);
+
+  public Totals plus(Gap gap) {
+    return new Totals(
+        fileGap + gap.skippedFiles(),
+        fileGapEntries + gap.knownEntries(),
+        walGap + Objects.requireNonNullElse(gap.lostIndexes(), 0L),
+        unprovenFiles);
+  }
+
+  public Totals plusUnproven(long files) {
+    return new Totals(fileGap, fileGapEntries, walGap, unprovenFiles + files);
+  }
+}

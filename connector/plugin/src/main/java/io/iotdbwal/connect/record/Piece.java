@@ -1,0 +1,21 @@
+package io.iotdbwal.connect.record;
+
+import io.iotdbwal.replay.Position;
+import io.iotdbwal.replay.SkippedFile;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.header.Headers;
+import org.jspecify.annotations.Nullable;
+
+/** The next part of a step: a record's content, or cells that no record can carry. */
+public sealed interface Piece {
+  /**
+   * A record, short of its offset.
+   *
+   * @param bytes roughly the memory that it takes, which bounds a batch
+   */
+  record Message(String topic, String key, Struct value, @Nullable Headers headers, long bytes)
+      implements Piece {}
+
+  /** Cells that are skipped with a gap. {@code reason} names device, time and column. */
+  record Refusal(SkippedFile.Cause cause, Position at, String reason) implements Piece {}
+}

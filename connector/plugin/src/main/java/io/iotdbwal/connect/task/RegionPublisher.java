@@ -1,0 +1,229 @@
+package io.iotdbwal.connect.task;
+
+import io.iotdbwal.connect.metrics.RegionGauges;
+import io.iotdbwal.connect.offset.RegionOffset;
+import io.iotdbwal.connect.offset.Totals;
+import io.iotdbwal.connect.record.Origin;
+import io.iotdbwal.connect.record.Piece;
+import io.iotdbwal.connect.record.RecordFormats;
+import io.iotdbwal.format.Region;
+import io.iotdbwal.io.Text;
+import io.iotdbwal.replay.Gap;
+import io.iotdbwal.replay.Progress;
+import io.iotdbwal.replay.RegionReader;
+import io.iotdbwal.replay.SkippedFile;
+import io.iotdbwal.replay.Step;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Map;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns one region's steps into records, each with an offset that is an exact resume point. */
+final class RegionPublisher implements Closeable {
+  private static final Logger LOG = LoggerFactory.getLogger(RegionPublisher.class);
+
+  /** Filtered writes would otherwise cost one heartbeat each. */
+  private static final long MOVED_HEARTBEAT_MILLIS = 100;
+
+  final Origin origin;
+  final RegionGauges gauges;
+
+  private final TaskContext context;
+  private final Map<String, String> partition;
+  private final RegionReader reader;
+  private final RecordFormats.Cutter cutter;
+  private final boolean wanted;
+
+  private Step.@Nullable Changes step;
+  private Progress progress;
+  private Totals totals;
+  private long records;
+  private @Nullable SourceRecord fatalGap;
+
+  /** The offset of the last record. The thread that releases the slot reads it. */
+  private volatile RegionOffset sent;
+
+  private boolean announced;
+  private long heartbeatAt;
+
+  RegionPublisher(TaskContext context, Region region, RegionOffset from) {
+    this.context = context;
+    this.origin = context.origin(region);
+    this.partition = context.partition(region);
+    this.reader =
+        new RegionReader(region, context.source(region), context.replay(), from.progress());
+    this.cutter = context.formats().forRegion(origin);
+    this.wanted = context.config().publishes(region.database());
+    this.progress = from.progress();
+    this.totals = from.totals();
+    this.sent = from;
+    this.gauges = new RegionGauges(context.time(), state(false));
+  }
+
+  /**
+   * Adds records until the batch is full or the region has no more. Returns whether it may have.
+   */
+  boolean fill(Batch batch) {
+    boolean more = true;
+    try {
+      if (!announced) {
+        heartbeat(batch);
+      }
+      while (more && !batch.isFull() && fatalGap == null) {
+        more = step == null ? read(batch) : cut(step, batch);
+      }
+      if (!batch.isFull() && fatalGap == null && now() >= heartbeatDue()) {
+        heartbeat(batch);
+      }
+      return more && fatalGap == null;
+    } finally {
+      gauges.update(state(more));
+    }
+  }
+
+  /** The monotonic time at which {@link #fill} has work even if no file changes. */
+  long dueAt() {
+    return Math.min(reader.dueAt(), heartbeatDue());
+  }
+
+  /** Whether this holds memory that it should use up before another region takes more. */
+  boolean isLoaded() {
+    return step != null || reader.isLoaded();
+  }
+
+  RegionReader reader() {
+    return reader;
+  }
+
+  RegionOffset sent() {
+    return sent;
+  }
+
+  boolean isRemoved() {
+    return progress.removed() != 0;
+  }
+
+  /** Under {@code gap.policy=fail}, the event behind which this region publishes nothing. */
+  @Nullable SourceRecord fatalGap() {
+    return fatalGap;
+  }
+
+  @Override
+  public void close() throws IOException {
+    reader.close();
+  }
+
+  private boolean read(Batch batch) {
+    Step next = wanted ? reader.next() : skip();
+    if (next == null) {
+      progress = reader.progress();
+      return false;
+    }
+    if (next instanceof Step.Changes changes) {
+      step = changes;
+      cutter.begin(changes);
+      batch.charge(changes.bytes() / 8);
+      return true;
+    }
+    progress = next.after();
+    if (next instanceof Step.Skipped skipped) {
+      report(skipped.gap(), batch);
+    } else if (next instanceof Step.Unproven unproven) {
+      totals = totals.plusUnproven(unproven.files());
+    }
+    return true;
+  }
+
+  private @Nullable Step skip() {
+    try {
+      reader.skipToNewest();
+    } catch (IOException e) {
+      LOG.warn("Cannot list region {}: {}", origin.region(), Text.quote(Text.describe(e)));
+    }
+    return null;
+  }
+
+  private boolean cut(Step.Changes changes, Batch batch) {
+    Piece piece = cutter.next();
+    if (piece == null) {
+      progress = changes.after();
+      step = null;
+      return true;
+    }
+    progress = cutter.progress();
+    if (piece instanceof Piece.Message message) {
+      batch.add(record(message));
+      batch.charge(message.bytes());
+      records++;
+    } else if (piece instanceof Piece.Refusal refusal) {
+      SkippedFile detail = reader.describe(refusal.cause(), refusal.at(), refusal.reason());
+      report(Gap.ofRow(origin.region(), refusal.at(), detail), batch);
+    }
+    return true;
+  }
+
+  private void report(Gap gap, Batch batch) {
+    totals = totals.plus(gap);
+    gap.files().forEach(file -> gauges.addDetail(Events.json(file)));
+    Struct event = Events.gap(origin, gap, totals, context.time().wallMillis());
+    SourceRecord record = record(context.config().gapTopic(), event);
+    batch.add(record);
+    if (context.config().failsOnGap()) {
+      fatalGap = record;
+    }
+  }
+
+  private void heartbeat(Batch batch) {
+    Struct value = Events.heartbeat(origin, progress.position(), context.time().wallMillis());
+    batch.add(record(context.config().heartbeatTopic(), value));
+    heartbeatAt = now() - (announced ? 0 : MOVED_HEARTBEAT_MILLIS);
+    announced = true;
+  }
+
+  private long heartbeatDue() {
+    if (!progress.equals(sent.progress()) || !totals.equals(sent.totals())) {
+      return heartbeatAt + MOVED_HEARTBEAT_MILLIS;
+    }
+    return isRemoved() ? Long.MAX_VALUE : heartbeatAt + context.config().heartbeatMillis();
+  }
+
+  private SourceRecord record(String topic, Struct value) {
+    return record(new Piece.Message(topic, origin.partition(), value, null, 0));
+  }
+
+  private SourceRecord record(Piece.Message message) {
+    RegionOffset offset = new RegionOffset(progress, totals);
+    sent = offset;
+    // Brokers refuse or expire records by their timestamp, so IoTDB's time stays in the value.
+    return new SourceRecord(
+        partition,
+        offset,
+        message.topic(),
+        null,
+        Schema.STRING_SCHEMA,
+        message.key(),
+        message.value().schema(),
+        message.value(),
+        null,
+        message.headers());
+  }
+
+  private RegionGauges.State state(boolean more) {
+    return new RegionGauges.State(
+        progress.position(),
+        totals,
+        records,
+        reader.retries(),
+        wanted && !isRemoved() ? reader.backlog() : null,
+        more || reader.obstacle() != null);
+  }
+
+  private long now() {
+    return context.time().monotonicMillis();
+  }
+}

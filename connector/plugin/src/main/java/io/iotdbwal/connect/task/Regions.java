@@ -1,0 +1,173 @@
+package io.iotdbwal.connect.task;
+
+import io.iotdbwal.connect.metrics.Registration;
+import io.iotdbwal.connect.offset.NodeOffset;
+import io.iotdbwal.connect.offset.RegionOffset;
+import io.iotdbwal.connect.offset.Totals;
+import io.iotdbwal.format.Region;
+import io.iotdbwal.io.Text;
+import io.iotdbwal.io.Watcher;
+import io.iotdbwal.slot.Slot;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.storage.OffsetStorageReader;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds the regions of one task, and keeps their publishers and gauges. */
+final class Regions implements Closeable {
+  private static final Logger LOG = LoggerFactory.getLogger(Regions.class);
+
+  final KnownRegions known;
+
+  private final TaskContext context;
+  private final Share share;
+  private final OffsetStorageReader store;
+  private final Watcher watcher;
+  private final ConcurrentMap<Region, RegionPublisher> publishers = new ConcurrentHashMap<>();
+  private final ConcurrentMap<Region, Registration> gauges = new ConcurrentHashMap<>();
+  private final Map<Path, Region> folders = new HashMap<>();
+  private volatile Set<Region> present = Set.of();
+
+  Regions(
+      TaskContext context,
+      Share share,
+      OffsetStorageReader store,
+      Watcher watcher,
+      @Nullable NodeOffset stored)
+      throws IOException {
+    this.context = context;
+    this.share = share;
+    this.store = store;
+    this.watcher = watcher;
+    this.known = new KnownRegions(context, stored, list());
+    discover(known.regions());
+  }
+
+  Collection<RegionPublisher> all() {
+    return publishers.values();
+  }
+
+  @Nullable RegionPublisher in(Path folder) {
+    Region region = folders.get(folder);
+    return region == null ? null : publishers.get(region);
+  }
+
+  /** Whether IoTDB had the region's folder at the last look. Any thread may ask. */
+  boolean hasFolder(Region region) {
+    return present.contains(region);
+  }
+
+  /**
+   * Looks for new regions.
+   *
+   * @param named regions that are known to have existed, though they may be gone by now
+   */
+  void discover(Set<Region> named) throws IOException {
+    Set<Region> found = list();
+    for (Region region : named) {
+      if (context.node().hasNothingNamed(context.disk(), region)) {
+        found.add(region);
+      }
+    }
+    found.forEach(known::add);
+    found.removeIf(region -> !share.has(region) || publishers.containsKey(region));
+    Map<Region, RegionOffset> stored = stored(found);
+    for (Region region : found) {
+      RegionOffset from =
+          stored.getOrDefault(region, new RegionOffset(known.add(region).progress(), Totals.NONE));
+      RegionPublisher publisher = new RegionPublisher(context, region, from);
+      gauges.put(region, Registration.ofRegion(publisher.origin, publisher.gauges));
+      publishers.put(region, publisher);
+      LOG.info("Following region {} from {}", region, from.progress().position());
+    }
+  }
+
+  /** The offsets that Connect has stored. Blocks while Kafka is down. Any thread may ask. */
+  Map<Region, RegionOffset> stored(Collection<Region> regions) {
+    Map<Region, RegionOffset> offsets = new HashMap<>();
+    if (regions.isEmpty()) {
+      return offsets;
+    }
+    Map<Map<String, String>, Map<String, Object>> stored =
+        store.offsets(regions.stream().map(context::partition).toList());
+    for (Region region : regions) {
+      Map<String, Object> offset = stored.get(context.partition(region));
+      try {
+        if (offset != null) {
+          offsets.put(region, RegionOffset.parse(offset));
+        }
+      } catch (ConnectException e) {
+        throw new ConnectException("Region " + region + " cannot resume. " + e.getMessage(), e);
+      }
+    }
+    return offsets;
+  }
+
+  /** Drops a removed region that has nothing left to publish or to show. */
+  void retire(RegionPublisher publisher) throws IOException {
+    Region region = publisher.origin.region();
+    publishers.remove(region);
+    Optional.ofNullable(gauges.remove(region)).ifPresent(Registration::close);
+    publisher.close();
+  }
+
+  /** Closes the files. The gauges stay true without them. */
+  @Override
+  public void close() throws IOException {
+    for (RegionPublisher publisher : publishers.values()) {
+      publisher.close();
+    }
+  }
+
+  void unregisterGauges() {
+    gauges.values().forEach(Registration::close);
+  }
+
+  private Set<Region> list() throws IOException {
+    for (Path root : context.node().walDirs()) {
+      watch(root);
+    }
+    Map<Region, Path> listed = context.node().regions(context.disk());
+    folders.clear();
+    listed.forEach(
+        (region, folder) -> {
+          if (share.has(region)) {
+            folders.put(folder, region);
+            watch(folder);
+          }
+        });
+    present = Set.copyOf(listed.keySet());
+    Set<Region> found = new LinkedHashSet<>(listed.keySet());
+    Slot slot = context.slot();
+    if (slot != null) {
+      found.addAll(slot.regions());
+    }
+    return found;
+  }
+
+  private void watch(Path folder) {
+    try {
+      watcher.watch(folder);
+    } catch (NoSuchFileException e) {
+      LOG.debug("{} went before it could be watched", Text.quote(folder));
+    } catch (IOException e) {
+      LOG.warn(
+          "Cannot watch {}, so its changes wait for poll.interval.ms: {}",
+          Text.quote(folder),
+          Text.quote(Text.describe(e)));
+    }
+  }
+}

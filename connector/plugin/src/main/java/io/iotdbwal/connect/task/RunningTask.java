@@ -1,0 +1,106 @@
+package io.iotdbwal.connect.task;
+
+import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connect.metrics.Registration;
+import io.iotdbwal.connect.offset.NodeOffset;
+import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.Text;
+import io.iotdbwal.io.Time;
+import io.iotdbwal.io.Watcher;
+import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.replay.ReplayContext;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.apache.kafka.connect.storage.OffsetStorageReader;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A started task: its parts, wired together and taken down in order. */
+public final class RunningTask {
+  private static final Logger LOG = LoggerFactory.getLogger(RunningTask.class);
+
+  private final OffsetStorageReader store;
+  private final CriticalError error = new CriticalError();
+  private final @Nullable SlotLease lease;
+  private final Watcher watcher;
+  private final Regions regions;
+  private final Releaser releaser;
+  private final Poller poller;
+  private final Registration gauges;
+
+  /**
+   * Starts following a share of the node's regions.
+   *
+   * @throws IOException or a runtime exception, naming why the folder cannot be followed
+   */
+  public RunningTask(
+      ConnectorConfig config, Share share, OffsetStorageReader store, Disk disk, Time time)
+      throws IOException {
+    this.store = store;
+    DataNode node = config.dataNode(disk);
+    NodeOffset stored = NodeOffset.read(store, node);
+    watcher = disk.watcher(true);
+    SlotLease taken = null;
+    TaskContext context;
+    try {
+      taken = SlotLease.take(config, node, "task-" + share.task(), disk, time);
+      ReplayContext replay = new ReplayContext(disk, time, config.replay(false));
+      context = TaskContext.of(config, node, taken == null ? null : taken.slot(), replay);
+      regions = new Regions(context, share, store, watcher, stored);
+    } catch (IOException | RuntimeException e) {
+      if (taken != null) {
+        taken.end(null, () -> {});
+      }
+      watcher.close();
+      throw e;
+    }
+    lease = taken;
+    if (regions.known.regions().isEmpty()) {
+      LOG.warn(
+          "DataNode {} has no data region in {} yet. Waiting for its first write",
+          node.id(),
+          Text.quote(node.walDirs()));
+    }
+    Collection<RegionPublisher> own = regions.all();
+    gauges = Registration.ofTask(config.name(), node.id(), share.task(), own::size);
+    releaser = new Releaser(context, regions, share.task() == 0);
+    poller = new Poller(context, regions, watcher, releaser, error, share.task() == 0);
+    releaser.start();
+  }
+
+  /** The next records. A critical error is raised only once the healthy ones were returned. */
+  public List<SourceRecord> poll() throws InterruptedException {
+    List<SourceRecord> records = error.isSaved() ? List.of() : poller.poll();
+    if (records.isEmpty() && error.isSaved()) {
+      error.raise(Poller.MAX_WAIT_MILLIS);
+    }
+    return records;
+  }
+
+  /** Any thread may call this. */
+  public void acknowledged(SourceRecord record) {
+    error.acknowledged(record);
+  }
+
+  public void stop() {
+    releaser.close();
+    try (watcher) {
+      regions.close();
+    } catch (IOException e) {
+      LOG.warn("Cannot close the WAL files", e);
+    }
+    Runnable unregister =
+        () -> {
+          regions.unregisterGauges();
+          gauges.close();
+        };
+    if (lease == null) {
+      unregister.run();
+    } else {
+      lease.end(store, unregister);
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package io.iotdbwal.connect.task;
+
+import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connect.offset.Partitions;
+import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.Text;
+import io.iotdbwal.io.Time;
+import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.slot.Slot;
+import io.iotdbwal.slot.SlotKeeper;
+import io.iotdbwal.slot.SlotSettings;
+import java.io.IOException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.apache.kafka.connect.storage.OffsetStorageReader;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A connector's or a task's hold on the slot.
+ *
+ * <p>A distributed worker stops both within seconds of losing Kafka, which is when the slot matters
+ * most. So a lease that ends during an outage goes on linking, and keeps its gauges, until its
+ * successor has started on some worker.
+ */
+public final class SlotLease {
+  private static final Logger LOG = LoggerFactory.getLogger(SlotLease.class);
+
+  /** Well within the five seconds that Connect allows for stopping. */
+  private static final long PROBE_MILLIS = 2000;
+
+  private static final long CLAIM_CHECK_MILLIS = 500;
+
+  private final Slot slot;
+  private final SlotKeeper keeper;
+  private final Slot.Claim claim;
+
+  private SlotLease(Slot slot, SlotKeeper keeper, Slot.Claim claim) {
+    this.slot = slot;
+    this.keeper = keeper;
+    this.claim = claim;
+  }
+
+  /** Opens the slot and starts linking. Null if the slot is off. */
+  public static @Nullable SlotLease take(
+      ConnectorConfig config, DataNode node, String role, Disk disk, Time time) throws IOException {
+    SlotSettings settings = config.slot();
+    if (settings == null) {
+      return null;
+    }
+    Slot slot = Slot.open(disk, node, settings);
+    SlotKeeper keeper;
+    try {
+      keeper = SlotKeeper.start(slot, disk, time);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IOException("Interrupted while filling the slot", e);
+    }
+    try {
+      // Only now may the predecessor stop linking.
+      return new SlotLease(slot, keeper, slot.claim(role));
+    } catch (IOException e) {
+      keeper.close();
+      throw e;
+    }
+  }
+
+  public Slot slot() {
+    return slot;
+  }
+
+  /**
+   * Stops linking and runs {@code afterwards}: at once if the offset store answers, else when the
+   * successor starts.
+   */
+  public void end(@Nullable OffsetStorageReader store, Runnable afterwards) {
+    if (store == null || answers(store)) {
+      close(afterwards);
+      return;
+    }
+    LOG.warn(
+        "Kafka does not answer, so the slot {} is kept filled until the connector starts again",
+        Text.quote(slot.roots()));
+    start("iotdb-wal-outage", () -> linger(afterwards));
+  }
+
+  private void linger(Runnable afterwards) {
+    try {
+      while (claimStands()) {
+        Thread.sleep(CLAIM_CHECK_MILLIS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    close(afterwards);
+  }
+
+  private boolean claimStands() {
+    try {
+      return claim.stands();
+    } catch (IOException e) {
+      return true;
+    }
+  }
+
+  private void close(Runnable afterwards) {
+    try {
+      keeper.close();
+    } catch (IOException e) {
+      LOG.warn("Cannot close the slot's watcher", e);
+    }
+    afterwards.run();
+  }
+
+  /** A read goes to the end of the offsets topic, so it needs Kafka. */
+  private static boolean answers(OffsetStorageReader store) {
+    FutureTask<?> read = new FutureTask<>(() -> store.offset(Partitions.NODE));
+    start("iotdb-wal-probe", read);
+    try {
+      read.get(PROBE_MILLIS, TimeUnit.MILLISECONDS);
+      return true;
+    } catch (ExecutionException | TimeoutException e) {
+      return false;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return true;
+    } finally {
+      read.cancel(true);
+    }
+  }
+
+  private static void start(String name, Runnable job) {
+    Thread thread = new Thread(job, name);
+    thread.setDaemon(true);
+    thread.start();
+  }
+}

@@ -1,0 +1,76 @@
+package io.iotdbwal.connect.task;
+
+import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connect.offset.Partitions;
+import io.iotdbwal.connect.record.Origin;
+import io.iotdbwal.connect.record.RecordFormats;
+import io.iotdbwal.format.Region;
+import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.Text;
+import io.iotdbwal.io.Time;
+import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.replay.FolderSource;
+import io.iotdbwal.replay.RegionSource;
+import io.iotdbwal.replay.ReplayContext;
+import io.iotdbwal.replay.StartPoint;
+import io.iotdbwal.slot.Slot;
+import java.io.IOException;
+import java.util.Map;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What the regions of one task share. {@code slot} is null if it is off. */
+record TaskContext(
+    ConnectorConfig config,
+    DataNode node,
+    @Nullable Slot slot,
+    ReplayContext replay,
+    RecordFormats formats) {
+  private static final Logger LOG = LoggerFactory.getLogger(TaskContext.class);
+
+  static TaskContext of(
+      ConnectorConfig config, DataNode node, @Nullable Slot slot, ReplayContext replay) {
+    String unit = config.timeUnit(node);
+    if (unit == null) {
+      LOG.warn(
+          "The cluster's timestamp precision is unknown, since no ConfigNode's folder lies beside"
+              + " {}. Records have a null time_unit until timestamp.precision is set",
+          Text.quote(node.dir()));
+    } else if (node.precision() != null && !unit.equals(node.precision())) {
+      throw new ConnectException(
+          "timestamp.precision is %s, but the ConfigNode beside %s says %s. Leave the setting out"
+              .formatted(unit, Text.quote(node.dir()), node.precision()));
+    }
+    return new TaskContext(config, node, slot, replay, new RecordFormats(config));
+  }
+
+  Time time() {
+    return replay.time();
+  }
+
+  Disk disk() {
+    return replay.disk();
+  }
+
+  Origin origin(Region region) {
+    return new Origin(config.name(), node.cluster(), node.id(), region, config.timeUnit(node));
+  }
+
+  Map<String, String> partition(Region region) {
+    return Partitions.of(origin(region).partition());
+  }
+
+  RegionSource source(Region region) {
+    return slot == null ? new FolderSource(node, region, disk(), time()) : slot.source(region);
+  }
+
+  /** Where a region begins that exists at the connector's very first start. */
+  StartPoint firstStart(Region region) throws IOException {
+    RegionSource source = source(region);
+    return config.startsAtLatest() && config.publishes(region.database())
+        ? StartPoint.latest(source, region, replay)
+        : StartPoint.earliest(source);
+  }
+}
