@@ -55,6 +55,6 @@ public final class FolderSource implements RegionSource {
               1,
               Progress.UNKNOWN);
     }
-    return new Listing(Math.max(0, generation), files, Collections.emptyNavigableMap(), end);
+    return new Listing(0, files, Collections.emptyNavigableMap(), end);
   }
 }

@@ -95,7 +95,7 @@ public final class RegionReader implements Closeable {
 
   /** For a region that is left out: moves to its newest file without reading any. */
   public void skipToNewest() throws IOException {
-    listing = source.list(Progress.UNKNOWN);
+    listing = source.list(Long.MAX_VALUE);
     succession.skipTo(listing);
   }
 

@@ -4,7 +4,7 @@ import java.io.IOException;
 
 /** Where a region's files are found: IoTDB's own folder, or the slot. Safe for several threads. */
 public interface RegionSource {
-  /** The life with this generation or, if there is none, the one to go on with. */
+  /** The life with this generation, else the next later one, else the newest. */
   Listing list(long generation) throws IOException;
 
   /** Keeps a file that caused a gap for the operator, where that is possible. */
