@@ -234,7 +234,7 @@ public final class RegionReader implements Closeable {
   private boolean open() throws IOException {
     // A listing can miss a file that a roll is renaming, so absence takes two fresh ones.
     int absent = 0;
-    for (int attempt = 0; absent < 2; attempt++) {
+    for (int attempt = listing.generation() == cursor.generation ? 0 : 1; absent < 2; attempt++) {
       if (attempt > 0) {
         relist();
       }

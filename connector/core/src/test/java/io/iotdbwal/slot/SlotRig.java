@@ -1,0 +1,154 @@
+package io.iotdbwal.slot;
+
+import io.iotdbwal.format.Change;
+import io.iotdbwal.format.Insert;
+import io.iotdbwal.format.Region;
+import io.iotdbwal.format.WalFileName;
+import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.Time;
+import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.replay.Progress;
+import io.iotdbwal.replay.RegionReader;
+import io.iotdbwal.replay.ReplayContext;
+import io.iotdbwal.replay.ReplaySettings;
+import io.iotdbwal.replay.SkippedFile;
+import io.iotdbwal.replay.StartPoint;
+import io.iotdbwal.replay.Step;
+import io.iotdbwal.testing.Corpus;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** A DataNode folder with one region of real files, its slot, and a reader on that slot. */
+final class SlotRig {
+  static final String CASE = "iotdb-2.0.10/fragments";
+  static final Region REGION = Region.parse("root.mast24.press25-1");
+  static final long NO_LIMIT = Long.MAX_VALUE;
+
+  final Path home;
+  final Path folder;
+  final DataNode node;
+
+  /** What one reader made of the slot. */
+  record Replay(List<Step> steps, Progress end) {
+    long rows() {
+      return steps.stream()
+          .filter(Step.Changes.class::isInstance)
+          .flatMap(step -> ((Step.Changes) step).changes().stream())
+          .filter(Insert.class::isInstance)
+          .mapToLong(Change::rows)
+          .sum();
+    }
+
+    List<SkippedFile> skipped() {
+      return steps.stream()
+          .filter(Step.Skipped.class::isInstance)
+          .flatMap(step -> ((Step.Skipped) step).gap().files().stream())
+          .toList();
+    }
+
+    long unproven() {
+      return steps.stream().filter(Step.Unproven.class::isInstance).count();
+    }
+  }
+
+  SlotRig(Path home) throws IOException {
+    this.home = home;
+    Path dataNode = Corpus.copy(CASE, home);
+    deleteTree(dataNode.resolve("wal/kiln43-3"));
+    folder = dataNode.resolve("wal").resolve(REGION.folder());
+    node = DataNode.open(Disk.LOCAL, dataNode, List.of());
+    // The slot lets the oldest go first, and a copy is made in name order.
+    for (Path file : walFiles()) {
+      Files.setLastModifiedTime(file, FileTime.fromMillis(1000 * version(file)));
+    }
+  }
+
+  /** Listing is so rare that only events can make a test pass. */
+  static SlotSettings settings(String owner, long maxBytes) {
+    return new SlotSettings(owner, List.of(), maxBytes, 0, 3_600_000);
+  }
+
+  Slot open(long maxBytes) throws IOException {
+    return Slot.open(Disk.LOCAL, node, settings("plant", maxBytes));
+  }
+
+  /** A slot that has linked all that IoTDB has now, with nobody watching afterwards. */
+  Slot filled(long maxBytes) throws IOException {
+    Slot slot = open(maxBytes);
+    slot.region(REGION).sync();
+    return slot;
+  }
+
+  static SlotKeeper keep(Slot slot) throws Exception {
+    return SlotKeeper.start(slot, Disk.LOCAL, Time.SYSTEM);
+  }
+
+  List<Path> walFiles() throws IOException {
+    return WalFileName.byVersion(Disk.LOCAL.list(folder)).values().stream()
+        .map(name -> folder.resolve(name.toString()))
+        .toList();
+  }
+
+  static long version(Path file) {
+    return WalFileName.parse(file.getFileName().toString()).version();
+  }
+
+  /** Deletes versions from IoTDB's folder, as its clean-up does. */
+  void deleteVersions(long from, long through) throws IOException {
+    for (Path file : walFiles()) {
+      if (version(file) >= from && version(file) <= through) {
+        Files.delete(file);
+      }
+    }
+  }
+
+  /** Puts another case's region in the place of ours, as a new folder. */
+  void startAgain() throws IOException {
+    deleteTree(folder);
+    Path other = Corpus.copy("iotdb-2.0.10/crash-table-delete", home.resolve("other"));
+    Files.move(other.resolve("wal/root.belt3.press4-1"), folder);
+  }
+
+  Set<Long> linked(Slot slot) throws IOException {
+    Set<Long> versions = new TreeSet<>();
+    for (Generation generation : slot.region(REGION).generations().values()) {
+      versions.addAll(generation.content().links().keySet());
+    }
+    return versions;
+  }
+
+  Replay replay(Slot slot) throws IOException {
+    return replay(slot, StartPoint.BIRTH.progress());
+  }
+
+  Replay replay(Slot slot, Progress from) throws IOException {
+    ReplayContext context =
+        new ReplayContext(Disk.LOCAL, Time.SYSTEM, new ReplaySettings(1 << 20, 0, 0, 0, true));
+    List<Step> steps = new ArrayList<>();
+    try (RegionReader reader = new RegionReader(REGION, slot.source(REGION), context, from)) {
+      for (int idle = 0; idle < 3; ) {
+        Step step = reader.next();
+        idle = step == null ? idle + 1 : 0;
+        Optional.ofNullable(step).ifPresent(steps::add);
+      }
+      return new Replay(steps, reader.progress());
+    }
+  }
+
+  static void deleteTree(Path root) throws IOException {
+    try (Stream<Path> paths = Files.walk(root)) {
+      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(path);
+      }
+    }
+  }
+}
