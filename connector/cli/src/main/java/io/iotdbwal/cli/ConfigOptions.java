@@ -1,0 +1,67 @@
+package io.iotdbwal.cli;
+
+import io.iotdbwal.io.Text;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that give a command the connector's settings. */
+final class ConfigOptions {
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "The connector's settings, as a properties file or as Connect's REST JSON.")
+  private @Nullable Path file;
+
+  @Option(
+      names = "--set",
+      paramLabel = "KEY=VALUE",
+      description = "One setting, which wins over the file's. May be repeated.")
+  private List<String> pairs = new ArrayList<>();
+
+  private boolean misreadByStandalone;
+
+  /** The settings, for a command that cannot do without any. */
+  Map<String, String> require() throws IOException {
+    if (file == null && pairs.isEmpty()) {
+      throw new Refusal("Name the connector's settings with --config FILE");
+    }
+    return read();
+  }
+
+  Map<String, String> read() throws IOException {
+    Map<String, String> settings = new LinkedHashMap<>();
+    if (file != null) {
+      byte[] bytes = SavedText.bytes(file);
+      String text = SavedText.decode(file, bytes);
+      settings.putAll(ConfigFile.parse(file, text));
+      misreadByStandalone = !ConfigFile.isJson(text) && !ConfigFile.sameInLatin1(bytes, settings);
+    }
+    Map<String, String> given = new HashMap<>();
+    for (String pair : pairs) {
+      int equals = pair.indexOf('=');
+      if (equals < 1) {
+        throw new Refusal("--set takes KEY=VALUE, not " + Text.quote(pair));
+      }
+      String key = SavedText.strip(pair.substring(0, equals));
+      String value = SavedText.strip(pair.substring(equals + 1));
+      String earlier = given.put(key, value);
+      if (earlier != null && !earlier.equals(value)) {
+        throw new Refusal("--set gives " + Text.quote(key) + " two different values. Remove one");
+      }
+      settings.put(key, value);
+    }
+    return settings;
+  }
+
+  /** Whether a standalone worker would find other settings in the file that was read. */
+  boolean misreadByStandalone() {
+    return misreadByStandalone;
+  }
+}

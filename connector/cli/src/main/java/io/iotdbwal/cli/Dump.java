@@ -1,0 +1,95 @@
+package io.iotdbwal.cli;
+
+import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connect.config.Keys;
+import io.iotdbwal.connect.task.FolderDump;
+import io.iotdbwal.format.Region;
+import io.iotdbwal.io.Time;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "dump",
+    description = {
+      "Prints the records that the connector would publish.",
+      "Each is one line of JSON with topic, key and value. Gap events are included, and heartbeats"
+          + " are not. It only reads, and uses no slot."
+    },
+    exitCodeListHeading = "Exit codes:%n",
+    exitCodeList = {"0:no gap", "2:bad use or unsupported input", "3:at least one gap"})
+final class Dump implements Callable<Integer> {
+  private static final int GAP = 3;
+
+  private final Terminal terminal;
+
+  @Mixin private final ConfigOptions options = new ConfigOptions();
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "DATANODE_DIR",
+      description = "The folder that holds wal/ and system/. It wins over iotdb.datanode.dir.")
+  private @Nullable Path dataNode;
+
+  Dump(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Map<String, String> settings = options.read();
+    if (dataNode != null) {
+      // The final "." keeps a space at the name's end from being trimmed as a setting's would be.
+      settings.put(Keys.DATANODE_DIR, dataNode.toAbsolutePath().resolve(".").toString());
+    } else if (settings.isEmpty()) {
+      throw new Refusal("Name the DataNode's folder, as in: iotdb-wal dump data/datanode");
+    }
+    // It is about what a worker drops, and a dump has none.
+    settings.remove("errors.tolerance");
+    ConnectorConfig config = Settings.parse(settings);
+    // Records on the screen are progress enough.
+    boolean showProgress = terminal.errIsTty() && !terminal.outIsTty();
+    try (ProgressLine progress = new ProgressLine(terminal.err(), Time.SYSTEM, showProgress);
+        RecordLines lines = new RecordLines(new CheckedOutput(terminal.out()))) {
+      return FolderDump.run(config, new Printer(lines, progress)) ? GAP : 0;
+    } catch (CheckedOutput.ReaderLeft e) {
+      return 0;
+    }
+  }
+
+  private static final class Printer implements FolderDump.Sink {
+    private final RecordLines lines;
+    private final ProgressLine progress;
+    private String place = "";
+    private long records;
+
+    Printer(RecordLines lines, ProgressLine progress) {
+      this.lines = lines;
+      this.progress = progress;
+    }
+
+    @Override
+    public void accept(SourceRecord record) throws IOException {
+      lines.write(record);
+      records++;
+      progress.update(this::status);
+    }
+
+    @Override
+    public void region(Region region, int done, int total) {
+      place = "Region " + (done + 1) + " of " + total;
+      progress.update(this::status);
+    }
+
+    private String status() {
+      return String.format(Locale.ROOT, "%s, %,d records", place, records);
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package io.iotdbwal.cli;
+
+import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connect.metrics.Registration;
+import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.Text;
+import io.iotdbwal.io.Time;
+import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.slot.Slot;
+import io.iotdbwal.slot.SlotKeeper;
+import io.iotdbwal.slot.SlotSettings;
+import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "pin",
+    description = {
+      "Keeps a connector's slot filled while its worker is down.",
+      "It links each new WAL file, holds the slot to its limits, and runs until SIGINT or SIGTERM."
+          + " It may run beside the connector, with the same settings."
+    },
+    exitCodeListHeading = "Exit codes:%n",
+    exitCodeList = {"0:stopped by a signal", "2:bad use, or the slot cannot be filled"})
+final class Pin implements Callable<Integer> {
+  private final Terminal terminal;
+
+  @Mixin private final ConfigOptions options = new ConfigOptions();
+
+  Pin(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    Map<String, String> settings = options.require();
+    ConnectorConfig config = Settings.parse(settings);
+    if (settings.getOrDefault(Settings.NAME, "").isEmpty()) {
+      throw new Refusal(
+          "A slot belongs to a connector's name, and the settings have none. Add name, or give"
+              + " --set name=NAME");
+    }
+    SlotSettings limits = config.slot();
+    if (limits == null) {
+      throw new Refusal("With slot.mode=off the connector reads no slot. Set slot.mode=link");
+    }
+    DataNode node = config.dataNode(Disk.LOCAL);
+    Slot slot = Slot.open(Disk.LOCAL, node, limits);
+    SlotKeeper keeper = SlotKeeper.start(slot, Disk.LOCAL, Time.SYSTEM);
+    try (Registration gauges = Registration.ofSlot(config.name(), slot, Time.SYSTEM)) {
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(keeper), "iotdb-wal-stop"));
+      terminal
+          .err()
+          .printf(
+              "Ready: keeping the WAL of DataNode %d for connector %s in %s%n",
+              node.id(),
+              Text.quote(config.name()),
+              slot.roots().stream().map(Text::quote).collect(Collectors.joining(", ")));
+      new CountDownLatch(1).await();
+    }
+    return 0;
+  }
+
+  private void stop(SlotKeeper keeper) {
+    try {
+      keeper.close();
+    } catch (IOException e) {
+      terminal.complain(Refusal.explain(e));
+    }
+    terminal.err().println("Stopped. The slot keeps what it has");
+    // A signal is how pin is meant to end, and the JVM would report it as a failure.
+    Runtime.getRuntime().halt(0);
+  }
+}

@@ -1,0 +1,146 @@
+package io.iotdbwal.cli;
+
+import io.iotdbwal.connect.IoTDBWalSourceConnector;
+import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connect.config.Keys;
+import io.iotdbwal.connect.config.Spelling;
+import io.iotdbwal.io.Text;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.config.ConfigValue;
+
+/** Checks a connector's settings more strictly than Connect, which ignores a misspelt key. */
+final class Settings {
+  static final String NAME = "name";
+  static final String CLASS = "connector.class";
+  static final String CONNECTOR = IoTDBWalSourceConnector.class.getName();
+
+  private static final String TASKS = "tasks.max";
+  private static final Set<String> CONNECT_KEYS =
+      Set.of(
+          NAME,
+          CLASS,
+          TASKS,
+          "tasks.max.enforce",
+          "connector.plugin.version",
+          "key.converter",
+          "value.converter",
+          "header.converter",
+          "config.action.reload",
+          "transforms",
+          "predicates",
+          "errors.tolerance",
+          "topic.creation.groups",
+          "exactly.once.support",
+          "transaction.boundary",
+          "transaction.boundary.interval.ms",
+          "offsets.storage.topic");
+  private static final List<String> CONNECT_PREFIXES =
+      List.of(
+          "key.converter.",
+          "value.converter.",
+          "header.converter.",
+          "transforms.",
+          "predicates.",
+          "errors.",
+          "topic.creation.",
+          "producer.override.",
+          "consumer.override.",
+          "admin.override.",
+          "config.providers");
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{[^}]+:[^}]*}");
+
+  private Settings() {}
+
+  /** Parses settings, or refuses with all their problems. */
+  static ConnectorConfig parse(Map<String, String> settings) {
+    Map<String, String> problems = problems(settings);
+    if (!problems.isEmpty()) {
+      throw new Refusal(String.join("\n", problems.values()));
+    }
+    return new ConnectorConfig(settings);
+  }
+
+  /** What is wrong and how to mend it, by key. */
+  static Map<String, String> problems(Map<String, String> settings) {
+    Map<String, String> problems = new LinkedHashMap<>();
+    Set<String> own = Keys.definition().names();
+    settings.forEach(
+        (key, value) -> {
+          if (!own.contains(key) && !isConnects(key)) {
+            problems.put(
+                key, "Unknown key %s. Did you mean %s?".formatted(Text.quote(key), nearest(key)));
+          } else if ((own.contains(key) || key.equals(NAME)) && PLACEHOLDER.matcher(value).find()) {
+            problems.put(
+                key,
+                "%s is %s, which only a worker can fill in. Give the value with --set"
+                    .formatted(key, Text.quote(value)));
+          }
+        });
+    if (settings.getOrDefault(Keys.DATANODE_DIR, "").isEmpty()) {
+      problems.put(
+          Keys.DATANODE_DIR,
+          Keys.DATANODE_DIR + " is not set. Set it to the folder that holds wal/ and system/");
+    }
+    for (ConfigValue value : ConnectorConfig.validate(settings).configValues()) {
+      if (!value.errorMessages().isEmpty()) {
+        problems.putIfAbsent(value.name(), invalid(value, settings));
+      }
+    }
+    String type = settings.getOrDefault(CLASS, CONNECTOR);
+    // Connect also knows a connector by its simple name, with or without "Connector".
+    if (!List.of(CONNECTOR, "IoTDBWalSourceConnector", "IoTDBWalSource").contains(type)) {
+      problems.put(CLASS, invalid(CLASS, type, "Did you mean " + CONNECTOR + "?"));
+    }
+    String tasks = settings.getOrDefault(TASKS, "1");
+    if (!tasks.matches("\\+?0*[1-9]\\d{0,8}") && !PLACEHOLDER.matcher(tasks).find()) {
+      problems.put(TASKS, invalid(TASKS, tasks, "It must be a whole number from 1"));
+    }
+    return problems;
+  }
+
+  private static String invalid(ConfigValue value, Map<String, String> settings) {
+    String key = value.name();
+    String reason =
+        value
+            .errorMessages()
+            .get(0)
+            .replaceFirst("(?s)^Invalid value .* for configuration \\Q" + key + "\\E: ", "")
+            .replaceFirst(
+                "^Not a number of type (INT|LONG)",
+                "It must be a whole number of type $1, in digits alone and with no unit");
+    return invalid(key, settings.getOrDefault(key, ""), reason);
+  }
+
+  private static String invalid(String key, String value, String reason) {
+    return key + " cannot be " + Text.quote(value) + ". " + reason;
+  }
+
+  private static boolean isConnects(String key) {
+    return CONNECT_KEYS.contains(key) || CONNECT_PREFIXES.stream().anyMatch(key::startsWith);
+  }
+
+  private static String nearest(String key) {
+    Set<String> known = new HashSet<>(Keys.definition().names());
+    known.addAll(CONNECT_KEYS);
+    List<String> longer = new ArrayList<>(known);
+    longer.removeIf(each -> !each.endsWith("." + key));
+    if (!longer.isEmpty()) {
+      return Spelling.nearest(key, longer);
+    }
+    // A slip in a prefix, such as producer.overide.acks, keeps what follows it.
+    for (String prefix : CONNECT_PREFIXES) {
+      for (int dot = key.indexOf('.'); dot >= 0; dot = key.indexOf('.', dot + 1)) {
+        if (Spelling.distance(key.substring(0, dot + 1), prefix) <= 2) {
+          known.add(prefix + key.substring(dot + 1));
+        }
+      }
+    }
+    return Spelling.nearest(key, known);
+  }
+}

@@ -1,0 +1,23 @@
+<configuration>
+  <appender name="plain" class="ch.qos.logback.core.ConsoleAppender">
+    <target>System.err</target>
+    <encoder>
+      <charset>UTF-8</charset>
+      <pattern>%level %msg%n%nopex</pattern>
+    </encoder>
+  </appender>
+  <!-- pin runs for months, so its lines need a time, and its failures their cause. -->
+  <appender name="timed" class="ch.qos.logback.core.ConsoleAppender">
+    <target>System.err</target>
+    <encoder>
+      <charset>UTF-8</charset>
+      <pattern>%d{yyyy-MM-dd'T'HH:mm:ssXXX} %level %msg%n%ex{0}</pattern>
+    </encoder>
+  </appender>
+  <logger name="io.iotdbwal.slot" additivity="false">
+    <appender-ref ref="timed"/>
+  </logger>
+  <root level="WARN">
+    <appender-ref ref="plain"/>
+  </root>
+</configuration>
