@@ -9,7 +9,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.slf4j.Logger;
@@ -56,7 +55,7 @@ final class Poller {
   /** The next records, after a short wait if there are none. */
   List<SourceRecord> poll() throws InterruptedException {
     Batch batch = new Batch(context.config().maxBatchSize());
-    long started = System.nanoTime();
+    long started = now();
     long wait = 0;
     while (true) {
       notice(watcher.await(wait));
@@ -65,7 +64,7 @@ final class Poller {
         regions.known.publish(batch);
       }
       next = Math.min(next, takeTurns(batch));
-      long left = MAX_WAIT_MILLIS - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - started);
+      long left = MAX_WAIT_MILLIS - (now() - started);
       if (!batch.records.isEmpty() || batch.isFull() || error.isSaved() || left <= 0) {
         return batch.records;
       }

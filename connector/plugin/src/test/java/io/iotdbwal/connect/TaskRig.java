@@ -1,0 +1,252 @@
+package io.iotdbwal.connect;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.iotdbwal.testing.FaultyDisk;
+import io.iotdbwal.testing.ManualTime;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import javax.management.JMException;
+import javax.management.MBeanServer;
+import javax.management.ObjectName;
+import org.apache.kafka.connect.json.JsonConverter;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.apache.kafka.connect.source.SourceTaskContext;
+import org.apache.kafka.connect.storage.OffsetStorageReader;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Plays the worker for one real task, named {@code plant}. Time is simulated: it passes only while
+ * the task waits. Nothing is acknowledged or stored until the test says so.
+ */
+public final class TaskRig implements AutoCloseable {
+  public static final String GAPS = "iotdb-gaps";
+  public static final String HEARTBEATS = "iotdb-heartbeat";
+
+  /** Longer than the listing interval, a fragment's wait and the first retries together. */
+  private static final long SETTLE_MILLIS = 3000;
+
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  public final ManualTime time = new ManualTime();
+  public final FaultyDisk disk = new FaultyDisk(time);
+  public final MemoryOffsets offsets = new MemoryOffsets();
+
+  private final Map<String, String> settings = new HashMap<>();
+  private final JsonConverter converter = converter();
+  private final Logger logger = (Logger) LoggerFactory.getLogger("io.iotdbwal");
+  private final ListAppender<ILoggingEvent> log = new ListAppender<>();
+  private final List<SourceRecord> sent = new ArrayList<>();
+  private int acknowledged;
+  private int committed;
+  private IoTDBWalSourceTask task;
+
+  public TaskRig(Path dataNode) {
+    settings.put("name", "plant");
+    settings.put("iotdb.datanode.dir", dataNode.toString());
+    settings.put("slot.min.free.percent", "0");
+    log.start();
+    logger.addAppender(log);
+  }
+
+  static JsonConverter converter() {
+    JsonConverter converter = new JsonConverter();
+    converter.configure(Map.of("schemas.enable", "false"), false);
+    return converter;
+  }
+
+  /** Takes effect at the next start. */
+  public TaskRig set(String key, Object value) {
+    settings.put(key, value.toString());
+    return this;
+  }
+
+  public TaskRig start() {
+    IoTDBWalSourceTask started = new IoTDBWalSourceTask(disk, time);
+    started.initialize(
+        new SourceTaskContext() {
+          @Override
+          public Map<String, String> configs() {
+            return settings;
+          }
+
+          @Override
+          public OffsetStorageReader offsetStorageReader() {
+            return offsets;
+          }
+        });
+    started.start(Map.copyOf(settings));
+    task = started;
+    return this;
+  }
+
+  /** Stops the task. What was not committed is forgotten, as in an aborted transaction. */
+  public TaskRig stop() {
+    if (task != null) {
+      task.stop();
+      task = null;
+    }
+    sent.subList(committed, sent.size()).clear();
+    acknowledged = committed;
+    return this;
+  }
+
+  /** Commits, stops and starts. */
+  public TaskRig restart() {
+    return commit().stop().start();
+  }
+
+  /** One poll's records, heartbeats included. */
+  public List<SourceRecord> poll() {
+    try {
+      List<SourceRecord> records = task.poll();
+      sent.addAll(records == null ? List.of() : records);
+      return records == null ? List.of() : records;
+    } catch (InterruptedException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  /** Polls for this much simulated time. */
+  public TaskRig run(long millis) {
+    for (long until = time.monotonicMillis() + millis; time.monotonicMillis() < until; ) {
+      long before = time.monotonicMillis();
+      if (poll().isEmpty() && time.monotonicMillis() == before) {
+        time.advance(100); // A task that is about to fail does not wait on its watcher.
+      }
+    }
+    return this;
+  }
+
+  /** Polls until nothing but heartbeats has come for three simulated seconds. */
+  public TaskRig drain() {
+    for (int from = -1; from < 0 || !onlyHeartbeatsFrom(from); run(SETTLE_MILLIS)) {
+      from = sent.size();
+    }
+    return this;
+  }
+
+  /** Tells the task that Kafka has every record so far. */
+  public TaskRig acknowledge() {
+    sent.subList(acknowledged, sent.size()).forEach(record -> task.commitRecord(record, null));
+    acknowledged = sent.size();
+    return this;
+  }
+
+  /** Acknowledges everything, and stores its offsets. */
+  public TaskRig commit() {
+    return acknowledge().commitFirst(sent.size());
+  }
+
+  /** Stores the offsets of this many of {@link #sent}. */
+  public TaskRig commitFirst(int count) {
+    Map<Map<String, ?>, Map<String, ?>> latest = new HashMap<>();
+    for (SourceRecord record : sent.subList(committed, count)) {
+      latest.put(record.sourcePartition(), record.sourceOffset());
+    }
+    latest.forEach(offsets::put);
+    committed = count;
+    return this;
+  }
+
+  /** Every record that Kafka would hold, in the order sent. */
+  public List<SourceRecord> sent() {
+    return List.copyOf(sent);
+  }
+
+  /** The values on the data topics. */
+  public List<JsonNode> records() {
+    return sent.stream()
+        .filter(record -> !record.topic().equals(GAPS) && !record.topic().equals(HEARTBEATS))
+        .map(this::json)
+        .toList();
+  }
+
+  /** The times of the inserts among {@link #records}. */
+  public List<Long> times() {
+    return records().stream().filter(r -> r.has("time")).map(r -> r.get("time").asLong()).toList();
+  }
+
+  public List<JsonNode> gaps() {
+    return on(GAPS);
+  }
+
+  public List<JsonNode> heartbeats() {
+    return on(HEARTBEATS);
+  }
+
+  /** A record's value as a consumer gets it. */
+  public JsonNode json(SourceRecord record) {
+    try {
+      return JSON.readTree(
+          converter.fromConnectData(record.topic(), record.valueSchema(), record.value()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public long gauge(String region, String attribute) {
+    return (Long) attribute("region", ",region=" + ObjectName.quote(region), attribute);
+  }
+
+  public JsonNode diagnostics(String region) throws IOException {
+    return JSON.readTree(
+        (String) attribute("region", ",region=" + ObjectName.quote(region), "Diagnostics"));
+  }
+
+  /** An attribute of this connector's MBean of a type, or null if there is no such MBean. */
+  public Object attribute(String type, String moreKeys, String attribute) {
+    MBeanServer server = ManagementFactory.getPlatformMBeanServer();
+    String pattern = "io.iotdbwal:type=%s,connector=%s%s,*";
+    try {
+      ObjectName like =
+          new ObjectName(pattern.formatted(type, ObjectName.quote(settings.get("name")), moreKeys));
+      for (ObjectName name : server.queryNames(like, null)) {
+        return server.getAttribute(name, attribute);
+      }
+      return null;
+    } catch (JMException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  /** Everything logged since the rig was made. */
+  public List<ILoggingEvent> log() {
+    synchronized (log) {
+      return List.copyOf(log.list);
+    }
+  }
+
+  /** The messages at WARN and above. */
+  public List<String> warnings() {
+    return log().stream()
+        .filter(event -> event.getLevel().isGreaterOrEqual(Level.WARN))
+        .map(ILoggingEvent::getFormattedMessage)
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    offsets.setDown(false);
+    stop();
+    logger.detachAppender(log);
+  }
+
+  private List<JsonNode> on(String topic) {
+    return sent.stream().filter(record -> record.topic().equals(topic)).map(this::json).toList();
+  }
+
+  private boolean onlyHeartbeatsFrom(int from) {
+    return sent.subList(from, sent.size()).stream().allMatch(r -> r.topic().equals(HEARTBEATS));
+  }
+}
