@@ -233,7 +233,9 @@ final class EntryStream {
   }
 
   private void makeRoom(int length) {
-    int from = mark >= base && base + end - mark <= MAX_KEPT ? (int) (mark - base) : at;
+    // While hopping to an entry, the mark lies ahead of the window.
+    boolean keepsEntry = mark >= base && mark <= offset() && base + end - mark <= MAX_KEPT;
+    int from = keepsEntry ? (int) (mark - base) : at;
     int kept = end - from;
     if (kept + length > window.length) {
       moveTo(buffers.take(kept + Math.max(length, kept)), from);
