@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -78,7 +79,7 @@ final class LinkLoop {
   }
 
   /** Waits for events and handles them. Returns whether IoTDB may have deleted files. */
-  boolean turn() throws InterruptedException {
+  boolean turn(BooleanSupplier open) throws InterruptedException {
     List<Watcher.Event> events = watcher.await(Math.max(1, listAt - time.monotonicMillis()));
     try {
       handle(events);
@@ -89,7 +90,7 @@ final class LinkLoop {
       lastFailure = null;
     } catch (IOException | UnsupportedWalException e) {
       String failure = Text.describe(e);
-      if (!failure.equals(lastFailure)) {
+      if (open.getAsBoolean() && !failure.equals(lastFailure)) {
         LOG.warn("Cannot link WAL files into the slot, retrying: {}", Text.quote(failure));
       }
       lastFailure = failure;

@@ -96,7 +96,7 @@ public final class SlotKeeper implements Closeable {
 
   private void link(LinkLoop links) throws InterruptedException {
     while (isOpen()) {
-      if (links.turn()) {
+      if (links.turn(this::isOpen)) {
         changes.release();
       }
     }
