@@ -60,8 +60,7 @@ public final class IoTDBWalSourceConnector extends SourceConnector {
       }
       SlotLease lease = SlotLease.take(config, node, "connector", Disk.LOCAL, Time.SYSTEM);
       if (lease != null) {
-        Registration gauges = Registration.ofSlot(config.name(), lease.slot(), Time.SYSTEM);
-        stop = () -> lease.end(store, gauges::close);
+        stop = () -> lease.end(store, () -> {});
       }
     } catch (IOException | UnsupportedWalException e) {
       throw cannotStart(e);

@@ -1,6 +1,7 @@
 package io.iotdbwal.connect.task;
 
 import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connect.metrics.Registration;
 import io.iotdbwal.connect.offset.Partitions;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
@@ -20,7 +21,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A connector's or a task's hold on the slot.
+ * A connector's or a task's hold on the slot. Both have one, since pausing stops the connector
+ * instance and a failure stops the task.
  *
  * <p>A distributed worker stops both within seconds of losing Kafka, which is when the slot matters
  * most. So a lease that ends during an outage goes on linking, and keeps its gauges, until its
@@ -37,8 +39,10 @@ public final class SlotLease {
   private final Slot slot;
   private final SlotKeeper keeper;
   private final Slot.Claim claim;
+  private final Registration gauges;
 
-  private SlotLease(Slot slot, SlotKeeper keeper, Slot.Claim claim) {
+  private SlotLease(Slot slot, SlotKeeper keeper, Slot.Claim claim, Registration gauges) {
+    this.gauges = gauges;
     this.slot = slot;
     this.keeper = keeper;
     this.claim = claim;
@@ -61,7 +65,8 @@ public final class SlotLease {
     }
     try {
       // Only now may the predecessor stop linking.
-      return new SlotLease(slot, keeper, slot.claim(role));
+      Slot.Claim claim = slot.claim(role);
+      return new SlotLease(slot, keeper, claim, Registration.ofSlot(config.name(), slot, time));
     } catch (IOException e) {
       keeper.close();
       throw e;
@@ -112,6 +117,7 @@ public final class SlotLease {
     } catch (IOException e) {
       LOG.warn("Cannot close the slot's watcher", e);
     }
+    gauges.close();
     afterwards.run();
   }
 
