@@ -2,7 +2,6 @@ package io.iotdbwal.connect;
 
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.config.Keys;
-import io.iotdbwal.connect.metrics.Registration;
 import io.iotdbwal.connect.offset.NodeOffset;
 import io.iotdbwal.connect.offset.Partitions;
 import io.iotdbwal.connect.task.Share;

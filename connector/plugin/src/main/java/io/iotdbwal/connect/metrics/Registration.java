@@ -38,7 +38,10 @@ public final class Registration implements AutoCloseable {
 
   public static Registration ofRegion(Origin origin, RegionGauges gauges) {
     String region = ",region=" + ObjectName.quote(origin.region().folder());
-    return open(name("region", origin.connector(), origin.node()) + region, gauges, RegionGaugesMBean.class);
+    return open(
+        name("region", origin.connector(), origin.node()) + region,
+        gauges,
+        RegionGaugesMBean.class);
   }
 
   public static Registration ofTask(String connector, int node, int task, TaskGaugesMBean gauges) {
@@ -46,7 +49,10 @@ public final class Registration implements AutoCloseable {
   }
 
   public static Registration ofSlot(String connector, Slot slot, Time time) {
-    return open(name("slot", connector, slot.node().id()), new SlotGauges(slot, time), SlotGaugesMBean.class);
+    return open(
+        name("slot", connector, slot.node().id()),
+        new SlotGauges(slot, time),
+        SlotGaugesMBean.class);
   }
 
   @Override
@@ -72,7 +78,12 @@ public final class Registration implements AutoCloseable {
   }
 
   private static String name(String type, String connector, int node) {
-    return "io.iotdbwal:type=" + type + ",connector=" + ObjectName.quote(connector) + ",node=" + node;
+    return "io.iotdbwal:type="
+        + type
+        + ",connector="
+        + ObjectName.quote(connector)
+        + ",node="
+        + node;
   }
 
   private static <T> Registration open(String name, T gauges, Class<T> type) {
