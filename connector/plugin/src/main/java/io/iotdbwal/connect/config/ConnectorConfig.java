@@ -158,6 +158,10 @@ public final class ConnectorConfig extends AbstractConfig {
     return word(Keys.NAME_ADJUSTMENT).equals("avro");
   }
 
+  public boolean nullifiesSpecialFloats() {
+    return word(Keys.SPECIAL_FLOATS).equals("nullify");
+  }
+
   /** Reading the log bypasses IoTDB's permissions, so its own databases must be asked for. */
   public boolean publishes(String database) {
     return databases.accepts(database)

@@ -25,6 +25,7 @@ public final class Keys {
   public static final String RECORD_KEY = "record.key";
   public static final String RECORD_MAX_BYTES = "record.max.bytes";
   public static final String NAME_ADJUSTMENT = "field.name.adjustment.mode";
+  public static final String SPECIAL_FLOATS = "special.float.handling.mode";
   public static final String SKIPPED_OPERATIONS = "skipped.operations";
   public static final String SLOT_MODE = "slot.mode";
   public static final String SLOT_DIR = "slot.dir";
@@ -170,6 +171,12 @@ public final class Keys {
         "`avro` escapes column names that are not legal in Avro, without collisions.",
         "none",
         "avro");
+    choice(
+        SPECIAL_FLOATS,
+        Importance.MEDIUM,
+        "`nullify` publishes NaN and the infinities as null, for sinks that cannot take them. In both modes the header `iotdbwal.special_floats` names these cells, and those that hold -0.0.",
+        "keep",
+        "nullify");
   }
 
   private void filters() {

@@ -2,6 +2,7 @@ package io.iotdbwal.connect.record;
 
 import io.iotdbwal.format.DataType;
 import io.iotdbwal.format.Insert;
+import java.time.DateTimeException;
 import java.time.LocalDate;
 import org.apache.kafka.connect.data.Date;
 import org.apache.kafka.connect.data.Schema;
@@ -27,18 +28,29 @@ final class Cells {
     };
   }
 
-  /**
-   * The cell's value for {@link #schema}.
-   *
-   * @throws DateTimeException for a DATE that is no day of the calendar
-   */
+  /** The cell's value for {@link #schema}. */
   @SuppressWarnings("JavaUtilDate") // Connect requires this class.
-  static @Nullable Object value(Insert insert, int row, int column) {
+  static @Nullable Object value(Insert insert, int row, int column) throws UnfitException {
     Object value = insert.value(row, column);
     if (value instanceof Integer day && insert.columns().get(column).type() == DataType.DATE) {
-      LocalDate date = LocalDate.of(day / 10_000, day / 100 % 100, day % 100);
-      return new java.util.Date(date.toEpochDay() * DAY_MILLIS);
+      try {
+        LocalDate date = LocalDate.of(day / 10_000, day / 100 % 100, day % 100);
+        return new java.util.Date(date.toEpochDay() * DAY_MILLIS);
+      } catch (DateTimeException e) {
+        throw UnfitException.corrupt(column, "holds " + day + ", which is no date");
+      }
     }
     return value;
+  }
+
+  /** The column whose cell takes the most bytes. */
+  static int largest(Insert insert, int row) {
+    int largest = 0;
+    for (int column = 1; column < insert.columns().size(); column++) {
+      if (insert.length(row, column) > insert.length(row, largest)) {
+        largest = column;
+      }
+    }
+    return largest;
   }
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
@@ -38,64 +39,93 @@ final class DeleteFormat {
           .field("from", Schema.OPTIONAL_INT64_SCHEMA)
           .field("to", Schema.OPTIONAL_INT64_SCHEMA)
           .build();
-  private static final Schema ENVELOPE =
-      SchemaBuilder.struct()
-          .name(RowFormat.ENVELOPE)
-          .field("op", Schema.STRING_SCHEMA)
-          .field("database", Schema.STRING_SCHEMA)
-          .field("table", Schema.OPTIONAL_STRING_SCHEMA)
-          .field("delete", SchemaBuilder.array(ALTERNATIVE).optional().build())
-          .field("source", Sources.SCHEMA)
-          .build();
 
-  /** An alternative's field names and numbers, as JSON. */
-  private static final int ALTERNATIVE_BYTES = 160;
+  /** The {@code delete} field. */
+  static final Schema ALTERNATIVES = SchemaBuilder.array(ALTERNATIVE).optional().build();
 
-  private static final int CONDITION_BYTES = 64;
+  private final Schema envelope;
+  private final Sources sources;
+  private final RecordSettings settings;
 
-  private final int maxBytes;
+  DeleteFormat(Schema envelope, Sources sources, RecordSettings settings) {
+    this.envelope = envelope;
+    this.sources = sources;
+    this.settings = settings;
+  }
 
-  DeleteFormat(int maxBytes) {
-    this.maxBytes = maxBytes;
+  /** With an envelope of its own, which to a schema registry is a version of the inserts'. */
+  static DeleteFormat named(String name, RecordSettings settings) {
+    Schema envelope =
+        SchemaBuilder.struct()
+            .name(name)
+            .field("op", Schema.STRING_SCHEMA)
+            .field("database", Schema.STRING_SCHEMA)
+            .field("table", Schema.OPTIONAL_STRING_SCHEMA)
+            .field("delete", ALTERNATIVES)
+            .field("source", Sources.OF_ROWS.schema)
+            .build();
+    return new DeleteFormat(envelope, Sources.OF_ROWS, settings);
   }
 
   static @Nullable String table(Change change) {
     return change instanceof TableDelete delete ? delete.table() : null;
   }
 
+  /** A delete can cover many devices, so its key is always the region's. */
   Piece next(Walk walk, String topic) {
     String table = table(walk.current());
-    Position start = walk.position();
+    Struct value =
+        new Struct(envelope)
+            .put("op", "delete")
+            .put("database", walk.origin.region().database())
+            .put("table", table)
+            .put("source", sources.at(walk));
+    long bytes = JsonSize.measure(new Piece.Message(topic, walk.regionKey, value, null, 0));
     List<Change> taken = new ArrayList<>();
-    long bytes = JsonSize.ENVELOPE + 3 * JsonSize.of(walk.regionKey) + JsonSize.of(table);
     while (!walk.done() && Objects.equals(table, table(walk.current()))) {
-      long more = size(walk.current());
-      if (bytes + more > maxBytes) {
+      long more = JsonSize.of(alternatives(List.of(walk.current())));
+      if (bytes + more > settings.maxBytes()) {
+        if (taken.isEmpty()) {
+          return refuse(walk, bytes + more);
+        }
         break;
       }
       bytes += more;
       taken.add(walk.current());
       walk.passRows(1);
     }
-    if (taken.isEmpty()) {
-      String what = walk.current().toString();
-      walk.passRows(1);
-      return new Piece.Refusal(
-          SkippedFile.Cause.OVERSIZED_RECORD,
-          start,
-          "A delete is too large for a record: " + what.substring(0, Math.min(200, what.length())));
-    }
-    Struct value =
-        new Struct(ENVELOPE)
-            .put("op", "delete")
-            .put("database", walk.origin.region().database())
-            .put("table", table)
-            .put("delete", alternatives(taken))
-            .put("source", Sources.of(walk.origin, walk.step, start.row()));
+    value.put("delete", alternatives(taken));
     return new Piece.Message(topic, walk.regionKey, value, null, bytes);
   }
 
-  private static List<Struct> alternatives(List<Change> deletes) {
+  private Piece refuse(Walk walk, long bytes) {
+    Position at = walk.position();
+    String reason =
+        "The delete of %s is skipped: its record needs %s bytes, where record.max.bytes is %s"
+            .formatted(describe(walk.current()), bytes, settings.maxBytes());
+    walk.passRows(1);
+    return new Piece.Refusal(SkippedFile.Cause.OVERSIZED_RECORD, at, reason);
+  }
+
+  private static String describe(Change change) {
+    if (change instanceof TreeDelete tree) {
+      return "%s from time %s to %s"
+          .formatted(UnfitException.quote(tree.path()), tree.from(), tree.to());
+    }
+    TableDelete delete = (TableDelete) change;
+    String match =
+        delete.match().stream()
+            .map(tag -> tag.tag() + "=" + Objects.requireNonNullElse(tag.value(), tag.test()))
+            .collect(Collectors.joining(", "));
+    return "table %s with tags %s from time %s to %s"
+        .formatted(
+            UnfitException.quote(delete.table()),
+            UnfitException.quote(match),
+            delete.from(),
+            delete.to());
+  }
+
+  private List<Struct> alternatives(List<Change> deletes) {
     List<Struct> alternatives = new ArrayList<>();
     Map<List<Long>, List<String>> pathsByRange = new LinkedHashMap<>();
     for (Change change : deletes) {
@@ -104,11 +134,12 @@ final class DeleteFormat {
             .computeIfAbsent(List.of(tree.from(), tree.to()), range -> new ArrayList<>())
             .add(tree.path());
       } else if (change instanceof TableDelete table) {
+        List<String> columns = table.columns().stream().map(settings::fieldName).toList();
         alternatives.add(
             range(table.from(), table.to())
                 .put("match", table.match().stream().map(DeleteFormat::condition).toList())
                 .put("last_tag", table.lastTag())
-                .put("columns", table.columns().isEmpty() ? null : table.columns()));
+                .put("columns", columns.isEmpty() ? null : columns));
       }
     }
     pathsByRange.forEach(
@@ -127,14 +158,5 @@ final class DeleteFormat {
         .put("tag", condition.tag())
         .put("is", condition.test().name().toLowerCase(Locale.ROOT))
         .put("value", condition.value());
-  }
-
-  private static long size(Change change) {
-    if (change instanceof TableDelete table) {
-      return ALTERNATIVE_BYTES
-          + table.match().stream().mapToLong(c -> CONDITION_BYTES + JsonSize.of(c.value())).sum()
-          + table.columns().stream().mapToLong(name -> 1 + JsonSize.of(name)).sum();
-    }
-    return ALTERNATIVE_BYTES + JsonSize.of(((TreeDelete) change).path());
   }
 }

@@ -14,7 +14,10 @@ public sealed interface Piece {
    * @param bytes roughly the memory that it takes, which bounds a batch
    */
   record Message(String topic, String key, Struct value, @Nullable Headers headers, long bytes)
-      implements Piece {}
+      implements Piece {
+    /** The memory of a record with no cells. */
+    static final int EMPTY_BYTES = 500;
+  }
 
   /** Cells that are skipped with a gap. {@code reason} names device, time and column. */
   record Refusal(SkippedFile.Cause cause, Position at, String reason) implements Piece {}

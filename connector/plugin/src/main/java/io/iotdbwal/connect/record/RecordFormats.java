@@ -21,7 +21,7 @@ public final class RecordFormats {
   private final boolean skipsReplicated;
   private final NameFilter tables;
   private final NameFilter devices;
-  private final RowFormat inserts;
+  private final InsertFormat inserts;
   private final DeleteFormat deletes;
 
   public RecordFormats(ConnectorConfig config) {
@@ -31,8 +31,14 @@ public final class RecordFormats {
     skipsReplicated = config.skipsReplicatedInserts();
     tables = config.tables();
     devices = config.devices();
-    inserts = new RowFormat(config.maxRecordBytes());
-    deletes = new DeleteFormat(config.maxRecordBytes());
+    RecordSettings settings = RecordSettings.of(config);
+    inserts =
+        switch (config.format()) {
+          case ROW -> new RowFormat(settings);
+          case POINT -> new PointFormat(settings);
+          case TABLET -> new TabletFormat(settings);
+        };
+    deletes = inserts.deletes();
   }
 
   public Cutter forRegion(Origin origin) {
@@ -45,18 +51,30 @@ public final class RecordFormats {
 
     private final Origin origin;
     private final String key;
+    private final long originBytes;
     private final String treeTopic;
     private final Map<String, Optional<String>> tableTopics = new HashMap<>();
     private @Nullable Walk walk;
 
+    /** The index of the change that {@link #topic} is for, so that its rows are filtered once. */
+    private int routed;
+
+    private @Nullable String topic;
+
     private Cutter(Origin origin) {
       this.origin = origin;
       this.key = origin.partition();
+      this.originBytes =
+          JsonSize.of(origin.region().database())
+              + JsonSize.of(origin.cluster())
+              + JsonSize.of(origin.region().folder())
+              + JsonSize.of(origin.timeUnit());
       this.treeTopic = TopicNames.ofTree(prefix, origin.region().database());
     }
 
     public void begin(Step.Changes step) {
-      walk = new Walk(origin, key, step);
+      walk = new Walk(origin, key, originBytes, step);
+      routed = -1;
     }
 
     /** The next piece, or null once the step is used up. */
@@ -64,13 +82,20 @@ public final class RecordFormats {
       Walk at = walk;
       while (at != null && !at.done()) {
         Change change = at.current();
-        String topic = topic(change, at.step.searchIndex());
+        if (routed != at.change) {
+          routed = at.change;
+          topic = route(change, at.step.searchIndex());
+        }
         if (topic == null) {
           at.passChange();
-        } else {
-          return change instanceof Insert insert
-              ? inserts.next(at, insert, topic)
-              : deletes.next(at, topic);
+          continue;
+        }
+        Piece piece =
+            change instanceof Insert insert
+                ? inserts.next(at, insert, topic)
+                : deletes.next(at, topic);
+        if (piece != null) {
+          return piece;
         }
       }
       walk = null;
@@ -83,8 +108,8 @@ public final class RecordFormats {
       return at.done() ? at.step.after() : at.step.inside(at.entryRow(), at.column);
     }
 
-    /** Null for a change that is filtered out. */
-    private @Nullable String topic(Change change, long searchIndex) {
+    /** The change's topic, or null if it is filtered out. */
+    private @Nullable String route(Change change, long searchIndex) {
       String table;
       if (change instanceof Insert insert) {
         if (skipsInserts

@@ -2,40 +2,63 @@ package io.iotdbwal.connect.record;
 
 import io.iotdbwal.format.Entry;
 import io.iotdbwal.replay.Position;
-import io.iotdbwal.replay.Step;
+import java.util.List;
+import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 
 /** The {@code source} field, which identifies a change for consumers that remove duplicates. */
 final class Sources {
-  static final Schema SCHEMA =
-      SchemaBuilder.struct()
-          .name("io.iotdbwal.Source")
-          .field("cluster", Schema.STRING_SCHEMA)
-          .field("node", Schema.INT32_SCHEMA)
-          .field("region", Schema.STRING_SCHEMA)
-          .field("epoch", Schema.INT64_SCHEMA)
-          .field("file", Schema.INT64_SCHEMA)
-          .field("entry", Schema.INT64_SCHEMA)
-          .field("row", Schema.INT32_SCHEMA)
-          .field("search_index", Schema.OPTIONAL_INT64_SCHEMA)
-          .field("time_unit", Schema.OPTIONAL_STRING_SCHEMA)
-          .build();
+  static final Sources OF_ROWS = new Sources(false);
+  static final Sources OF_CELLS = new Sources(true);
 
-  private Sources() {}
+  final Schema schema;
+  private final boolean hasColumn;
 
-  static Struct of(Origin origin, Step.Changes step, int row) {
-    Position start = step.start();
-    return new Struct(SCHEMA)
-        .put("cluster", origin.cluster())
-        .put("node", origin.node())
-        .put("region", origin.region().folder())
-        .put("epoch", start.epoch())
-        .put("file", start.file())
-        .put("entry", start.entry())
-        .put("row", row)
-        .put("search_index", step.searchIndex() == Entry.NO_INDEX ? null : step.searchIndex())
-        .put("time_unit", origin.timeUnit());
+  private Sources(boolean hasColumn) {
+    this.hasColumn = hasColumn;
+    SchemaBuilder builder =
+        SchemaBuilder.struct()
+            .name(hasColumn ? "io.iotdbwal.PointSource" : "io.iotdbwal.Source")
+            .field("cluster", Schema.STRING_SCHEMA)
+            .field("node", Schema.INT32_SCHEMA)
+            .field("region", Schema.STRING_SCHEMA)
+            .field("epoch", Schema.INT64_SCHEMA)
+            .field("file", Schema.INT64_SCHEMA)
+            .field("entry", Schema.INT64_SCHEMA)
+            .field("row", Schema.INT32_SCHEMA);
+    if (hasColumn) {
+      builder.field("column", Schema.INT32_SCHEMA);
+    }
+    schema =
+        builder
+            .field("search_index", Schema.OPTIONAL_INT64_SCHEMA)
+            .field("time_unit", Schema.OPTIONAL_STRING_SCHEMA)
+            .build();
+  }
+
+  /** The source of what the walk stands at. */
+  Struct at(Walk walk) {
+    Origin origin = walk.origin;
+    Position start = walk.step.start();
+    long searchIndex = walk.step.searchIndex();
+    List<Field> fields = schema.fields();
+    int next = 0;
+    Struct source =
+        new Struct(schema)
+            .put(fields.get(next++), origin.cluster())
+            .put(fields.get(next++), origin.node())
+            .put(fields.get(next++), origin.region().folder())
+            .put(fields.get(next++), start.epoch())
+            .put(fields.get(next++), start.file())
+            .put(fields.get(next++), start.entry())
+            .put(fields.get(next++), walk.entryRow());
+    if (hasColumn) {
+      source.put(fields.get(next++), walk.column);
+    }
+    return source
+        .put(fields.get(next++), searchIndex == Entry.NO_INDEX ? null : searchIndex)
+        .put(fields.get(next), origin.timeUnit());
   }
 }

@@ -1,13 +1,20 @@
 package io.iotdbwal.connect.record;
 
 import io.iotdbwal.format.Change;
+import io.iotdbwal.format.Insert;
 import io.iotdbwal.replay.Position;
 import io.iotdbwal.replay.Step;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A place in a step, moved on by the formats as they make records. */
 final class Walk {
   final Origin origin;
   final String regionKey;
+
+  /** The JSON size of the texts that all the region's records have. */
+  final long originBytes;
+
   final Step.Changes step;
 
   /** The index of the current change, and the row and column in it. */
@@ -19,9 +26,15 @@ final class Walk {
   /** The rows of the changes before the current one. */
   private int rowsBefore;
 
-  Walk(Origin origin, String regionKey, Step.Changes step) {
+  /** Of the current row, once asked for. */
+  private @Nullable Map<String, String> tags;
+
+  private @Nullable String deviceKey;
+
+  Walk(Origin origin, String regionKey, long originBytes, Step.Changes step) {
     this.origin = origin;
     this.regionKey = regionKey;
+    this.originBytes = originBytes;
     this.step = step;
     passRows(step.start().row());
     column = step.start().column();
@@ -44,9 +57,35 @@ final class Walk {
     return step.start().at(entryRow(), column);
   }
 
+  /** The current row's tags. */
+  Map<String, String> tags(Insert insert) {
+    if (tags == null) {
+      tags = Devices.tags(insert, row);
+    }
+    return tags;
+  }
+
+  /** The current row's key. */
+  String key(Insert insert, RecordSettings settings) {
+    if (!settings.keysByDevice()) {
+      return regionKey;
+    }
+    if (deviceKey == null) {
+      deviceKey = insert.table() ? Devices.key(insert.target(), tags(insert)) : insert.target();
+    }
+    return deviceKey;
+  }
+
+  /** An upper bound on the texts that say where a row belongs. */
+  long addressBytes(Insert insert, String key) {
+    return originBytes + JsonSize.widest(insert.target()) + JsonSize.widest(key);
+  }
+
   void passRows(int count) {
     row += count;
     column = 0;
+    tags = null;
+    deviceKey = null;
     while (!done() && row >= current().rows()) {
       row -= current().rows();
       rowsBefore += current().rows();

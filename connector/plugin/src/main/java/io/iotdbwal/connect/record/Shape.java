@@ -1,0 +1,160 @@
+package io.iotdbwal.connect.record;
+
+import io.iotdbwal.format.Column;
+import io.iotdbwal.format.Columns;
+import io.iotdbwal.format.Insert;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The schema of a row or a tablet for one list of columns, and where each cell goes in it. A slot
+ * is a field for cells. Columns of one name share theirs, since an insert that names a series and
+ * its alias logs the name twice.
+ */
+final class Shape {
+  private static final List<String> GROUPS = List.of("tags", "attributes", "values");
+  private static final List<String> GROUP_TYPES = List.of("Tags", "Attributes", "Values");
+  private static final int VALUES = 2;
+  private static final int CLASH = -1;
+
+  final Schema schema;
+  final Field time;
+  final Slot[] slots;
+
+  /** The bound of {@link JsonSize#widestRecord}. */
+  final long recordBytes;
+
+  /** What a row adds to a tablet's arrays at most, short of what its texts and BLOBs hold. */
+  final long rowBytes;
+
+  private final Field op;
+  private final Field database;
+  private final Field target;
+  private final Field source;
+  private final List<Field> groups;
+  private final int[] slotOf;
+  private final int[] variableColumns;
+
+  /** {@code group} is an index into what {@link #addGroups} returns. */
+  record Slot(int group, Field field) {}
+
+  /** {@code holder} makes a field's schema from that of one cell. */
+  Shape(
+      String name,
+      boolean table,
+      Columns columns,
+      UnaryOperator<Schema> holder,
+      RecordSettings settings) {
+    int firstGroup = table ? 0 : VALUES;
+    List<SchemaBuilder> builders =
+        GROUP_TYPES.subList(firstGroup, GROUPS.size()).stream()
+            .map(type -> SchemaBuilder.struct().name("io.iotdbwal." + type).optional())
+            .toList();
+    List<Slot> found = new ArrayList<>();
+    Map<List<?>, Integer> firstOfName = new HashMap<>();
+    long widths = JsonSize.widest(Schema.INT64_SCHEMA) + 1;
+    slotOf = new int[columns.size()];
+    for (int i = 0; i < slotOf.length; i++) {
+      Column column = columns.get(i);
+      Schema cell = Cells.schema(column.type());
+      int group = table ? group(column) : 0;
+      Integer first = firstOfName.putIfAbsent(List.of(group, column.name()), i);
+      if (first == null) {
+        String field = settings.fieldName(column.name());
+        slotOf[i] = found.size();
+        found.add(
+            new Slot(group, builders.get(group).field(field, holder.apply(cell)).field(field)));
+        widths += JsonSize.widest(cell) + 1;
+      } else {
+        slotOf[i] = cell.equals(Cells.schema(columns.get(first).type())) ? slotOf[first] : CLASH;
+      }
+    }
+    SchemaBuilder envelope =
+        SchemaBuilder.struct()
+            .name(name)
+            .field("op", Schema.STRING_SCHEMA)
+            .field("database", Schema.STRING_SCHEMA)
+            .field(table ? "table" : "device", Schema.OPTIONAL_STRING_SCHEMA)
+            .field("time", holder.apply(Schema.OPTIONAL_INT64_SCHEMA));
+    for (int i = 0; i < builders.size(); i++) {
+      envelope.field(GROUPS.get(firstGroup + i), builders.get(i).build());
+    }
+    schema = envelope.field("source", Sources.OF_ROWS.schema).build();
+    op = schema.field("op");
+    database = schema.field("database");
+    target = schema.field(table ? "table" : "device");
+    time = schema.field("time");
+    source = schema.field("source");
+    groups = List.copyOf(schema.fields().subList(time.index() + 1, source.index()));
+    slots = found.toArray(new Slot[0]);
+    variableColumns =
+        IntStream.range(0, columns.size())
+            .filter(i -> columns.get(i).type().variableWidth())
+            .toArray();
+    recordBytes = JsonSize.widestRecord(schema);
+    rowBytes = widths;
+  }
+
+  private static int group(Column column) {
+    return switch (column.category()) {
+      case TAG -> 0;
+      case ATTRIBUTE -> 1;
+      case TIME, FIELD -> VALUES;
+    };
+  }
+
+  /** A record's value that begins where the walk stands, short of its time and groups. */
+  Struct begin(Walk walk, Insert insert) {
+    return new Struct(schema)
+        .put(op, "insert")
+        .put(database, walk.origin.region().database())
+        .put(target, insert.target())
+        .put(source, Sources.OF_ROWS.at(walk));
+  }
+
+  /** Adds the groups while they are empty, since {@code put} validates all that it is given. */
+  Struct[] addGroups(Struct value) {
+    Struct[] added = new Struct[groups.size()];
+    for (int i = 0; i < added.length; i++) {
+      added[i] = new Struct(groups.get(i).schema());
+      value.put(groups.get(i), added[i]);
+    }
+    return added;
+  }
+
+  /**
+   * Reads a row into {@code cells}, by slot. A row that is sure to be too large is not loaded.
+   *
+   * @return the bytes of its texts and BLOBs in the log
+   */
+  long read(Insert insert, int row, @Nullable Object[] cells, int maxBytes) throws UnfitException {
+    long logged = 0;
+    for (int column : variableColumns) {
+      logged += insert.length(row, column);
+    }
+    if (logged > maxBytes) {
+      throw UnfitException.oversized(insert, row, Cells.largest(insert, row), logged, maxBytes);
+    }
+    Arrays.fill(cells, null);
+    for (int column = 0; column < slotOf.length; column++) {
+      Object cell = Cells.value(insert, row, column);
+      if (cell != null) {
+        if (slotOf[column] == CLASH) {
+          throw UnfitException.corrupt(column, "is logged twice, with different types");
+        }
+        cells[slotOf[column]] = cell;
+      }
+    }
+    return logged;
+  }
+}
