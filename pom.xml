@@ -23,6 +23,7 @@
     <module>connector/cli</module>
     <module>connector/sandbox/servers</module>
     <module>connector/sandbox</module>
+    <module>connector/deployment-test</module>
   </modules>
 
   <properties>
