@@ -143,9 +143,14 @@ public final class WalFileReader {
     return footer == null ? OptionalLong.empty() : OptionalLong.of(footer.entries());
   }
 
+  /** Whether the file has a sound footer, whose sizes have matched the entries read. */
+  public boolean footerFits() {
+    return footer != null && !Boolean.FALSE.equals(sizesAddUp);
+  }
+
   /** Whether the last entry was read. After crash repair, bytes can follow it. */
   public boolean ended() {
-    return metEndMarker || (footer != null && entry >= footer.entries());
+    return footer == null ? metEndMarker : entry >= footer.entries();
   }
 
   /** Whether the file has nothing but its magic, or not even that. */
@@ -197,10 +202,13 @@ public final class WalFileReader {
   private boolean toEntry() throws IOException {
     stream.begin(entryStart);
     if (!stream.hasMore()) {
-      metEndMarker = footer != null && stream.endsAt(entryStart);
+      if (footer != null && stream.endsAt(entryStart)) {
+        throw new CorruptWalException(
+            "the file has %d entries, but its footer counts %d".formatted(entry, footer.entries()));
+      }
       return false;
     }
-    if (stream.peek() == EntryScanner.END_MARKER && stream.atOneByteSegment()) {
+    if (footer == null && stream.peek() == EntryScanner.END_MARKER && stream.atOneByteSegment()) {
       metEndMarker = true;
       return false;
     }

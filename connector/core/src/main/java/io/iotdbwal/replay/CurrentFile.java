@@ -1,5 +1,6 @@
 package io.iotdbwal.replay;
 
+import io.iotdbwal.format.Entry;
 import io.iotdbwal.format.Region;
 import io.iotdbwal.format.WalFileReader;
 import io.iotdbwal.io.Disk;
@@ -20,6 +21,12 @@ final class CurrentFile implements Closeable {
 
   /** Cleared once the file's first change was compared with the offset's, or cannot be. */
   boolean unverified = true;
+
+  /** Set when what was read so far cannot be built on, so that the file must be opened again. */
+  boolean stale;
+
+  /** Set once its end was read while it was the newest file. */
+  boolean seenLive;
 
   private final OpenFile handle;
   private final Object identity;
@@ -66,6 +73,13 @@ final class CurrentFile implements Closeable {
   /** Whether another file has taken this one's version id. */
   boolean replaced(Disk disk, Listing listing) throws IOException {
     return !stamp(disk, listing).identity().equals(identity);
+  }
+
+  /** Whether this is the file's first change, and not the one that the offset remembers. */
+  boolean isForeign(Entry change, long fingerprint) {
+    boolean first = unverified;
+    unverified = false;
+    return first && fingerprint != 0 && fingerprint != change.fingerprint();
   }
 
   /** This file under its latest name. */

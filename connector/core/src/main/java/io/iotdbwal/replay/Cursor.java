@@ -59,20 +59,20 @@ final class Cursor {
     }
   }
 
-  /** Learns from a change that lies before the position. */
-  void recall(Entry change) {
-    if (fingerprint == 0) {
-      fingerprint = change.fingerprint();
+  /** Learns from an entry that lies before the position. */
+  void recall(Entry passed) {
+    if (passed.type().isChange()) {
+      fingerprint = fingerprint == 0 ? passed.fingerprint() : fingerprint;
+      unindexed |= passed.searchIndex() == Entry.NO_INDEX;
+      lastIndex = Math.max(lastIndex, passed.searchIndex());
     }
-    unindexed |= change.searchIndex() == Entry.NO_INDEX;
-    lastIndex = Math.max(lastIndex, change.searchIndex());
   }
 
   /** Moves behind the entry at the position. */
   void pass(Entry passed) {
     toEntry(entry + 1);
+    recall(passed);
     if (passed.type().isChange()) {
-      recall(passed);
       open = false;
       published = passed.hasBody() ? entry : published;
     }

@@ -57,4 +57,9 @@ public final class FolderSource implements RegionSource {
     }
     return new Listing(0, files, Collections.emptyNavigableMap(), end);
   }
+
+  @Override
+  public synchronized void startedAgain() {
+    lastVersion = -1;
+  }
 }

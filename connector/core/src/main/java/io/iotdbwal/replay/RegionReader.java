@@ -13,7 +13,6 @@ import io.iotdbwal.replay.Succession.Tail;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,9 +27,7 @@ public final class RegionReader implements Closeable {
   /** A live file that is not sealed has no successor, so a busy tail need not list every time. */
   private static final long RELIST_MILLIS = 200;
 
-  private static final int MAX_VANISHED = 3;
   private static final long SMALL_BUFFER = 64 * 1024;
-  private static final long NEVER = Long.MAX_VALUE;
 
   private final Region region;
   private final RegionSource source;
@@ -38,16 +35,9 @@ public final class RegionReader implements Closeable {
   private final Ledger ledger;
   private final Cursor cursor;
   private final Succession succession;
-  private final Retries retries;
+  private final RegionFiles files;
+  private final Pace pace;
 
-  private Listing listing = Listing.NONE;
-  private long listedAt;
-  private @Nullable CurrentFile current;
-  private boolean reopen;
-  private boolean backingOff;
-  private long dueAt = NEVER;
-  private @Nullable Long quietSince;
-  private @Nullable String obstacle;
   private Tail tail = Tail.UNKNOWN;
 
   /** A failure to read the cursor's entry, in a file of this state. */
@@ -60,7 +50,8 @@ public final class RegionReader implements Closeable {
     this.ledger = new Ledger(region, context.decoder(), from);
     this.cursor = ledger.cursor;
     this.succession = new Succession(region, ledger);
-    this.retries = new Retries(context.settings());
+    this.files = new RegionFiles(region, source, context, cursor);
+    this.pace = new Pace(context.settings(), context.time());
   }
 
   /**
@@ -69,11 +60,9 @@ public final class RegionReader implements Closeable {
    * @throws UnsupportedWalException at a file that can be neither read nor skipped
    */
   public @Nullable Step next() {
-    if (ledger.hasStep() || (backingOff && now() < dueAt)) {
+    if (ledger.hasStep() || !pace.begin()) {
       return ledger.poll();
     }
-    backingOff = false;
-    dueAt = NEVER;
     try {
       boolean more = true;
       while (more && !ledger.hasStep()) {
@@ -86,6 +75,7 @@ public final class RegionReader implements Closeable {
       ledger.release();
       ledger.closeGap();
       if (!ledger.hasStep()) {
+        CurrentFile current = files.current();
         Object file = current == null ? region : Text.quote(current.file.origin());
         throw new UnsupportedWalException("Cannot read " + file + ": " + e.getMessage(), e);
       }
@@ -95,8 +85,7 @@ public final class RegionReader implements Closeable {
 
   /** For a region that is left out: moves to its newest file without reading any. */
   public void skipToNewest() throws IOException {
-    listing = source.list(Long.MAX_VALUE);
-    succession.skipTo(listing);
+    succession.skipTo(source.list(Long.MAX_VALUE));
   }
 
   /** Where to go on. Valid only after {@link #next} has returned null. */
@@ -106,80 +95,65 @@ public final class RegionReader implements Closeable {
 
   /** The monotonic time at which this has something to do by itself, or Long.MAX_VALUE. */
   public long dueAt() {
-    return dueAt;
+    return pace.dueAt();
   }
 
   /** Why reading cannot go on although something is left, or null. */
   public @Nullable String obstacle() {
-    return obstacle;
+    return pace.obstacle();
   }
 
   public long retries() {
-    return retries.total();
+    return pace.retries();
   }
 
   /** Failed attempts since the last one that got on. */
   public int retriesInARow() {
-    return retries.inARow();
+    return pace.inARow();
   }
 
   /** What is left to read, as a function that any thread may call later. */
   public Backlog.Probe backlog() {
-    long bytesRead = current == null ? 0 : current.reader.bytesRead();
+    CurrentFile file = files.current();
+    long bytesRead = file == null ? 0 : file.reader.bytesRead();
     return new Backlog.Probe(source, context.disk(), cursor.generation, cursor.file, bytesRead);
   }
 
   /** Describes a part of a step of the current file or of one just before it. */
   public SkippedFile describe(Cause cause, Position at, String error) {
-    WalFile file = listing.files().get(at.file());
-    if (file == null && current != null && current.file.name().version() == at.file()) {
-      file = current.file;
-    }
-    return new SkippedFile(
-        cause,
-        file == null ? null : file.origin(),
-        at.file(),
-        file == null ? null : file.name().startIndex(),
-        listing.indexThrough(at.file()),
-        at.entry(),
-        at.entry(),
-        0L,
-        error);
+    return files.describe(cause, at, error);
   }
 
   /** Whether this holds so much memory that it should be drained before another region is read. */
   public boolean isLoaded() {
+    CurrentFile file = files.current();
     return ledger.hasStep()
-        || (current != null && obstacle == null && current.reader.buffered() > SMALL_BUFFER);
+        || (file != null && obstacle() == null && file.reader.buffered() > SMALL_BUFFER);
   }
 
   /** Lets other regions use this one's memory. */
   public void park() {
-    if (current != null) {
-      current.reader.park();
+    CurrentFile file = files.current();
+    if (file != null) {
+      file.reader.park();
     }
   }
 
   @Override
   public void close() throws IOException {
-    CurrentFile file = current;
-    current = null;
-    reopen = false;
-    if (file != null) {
-      file.close();
-    }
+    files.close();
   }
 
   /** Does one thing. False if nothing more can be done now. */
   private boolean advance() throws IOException {
     if (cursor.removed != 0) {
-      close();
-      relist();
-      return succession.resumeRemoved(listing) ? moved() : rest(null);
+      files.close();
+      return succession.resumeRemoved(files.relist()) ? moved() : rest(null);
     }
-    CurrentFile file = current;
-    if (file == null || reopen) {
-      return open();
+    CurrentFile file = files.current();
+    if (file == null || file.stale) {
+      file = files.open();
+      return file == null ? absent() : enter(file.file.name());
     }
     Entry entry;
     boolean seeking = file.reader.entry() < cursor.entry;
@@ -193,31 +167,24 @@ public final class RegionReader implements Closeable {
     if (entry == null) {
       return atEnd(file);
     }
-    return seeking ? recall(file, entry) : take(file, entry);
-  }
-
-  private boolean recall(CurrentFile file, Entry entry) throws IOException {
-    if (entry.type().isChange()) {
-      if (isForeign(file, entry)) {
-        return folderStartedAgain();
-      }
-      cursor.recall(entry);
-    }
-    return true;
-  }
-
-  private boolean take(CurrentFile file, Entry entry) throws IOException {
-    if (entry.type().isChange() && isForeign(file, entry)) {
+    if (entry.type().isChange() && file.isForeign(entry, cursor.fingerprint)) {
       return folderStartedAgain();
     }
+    if (seeking) {
+      cursor.recall(entry);
+      return true;
+    }
+    return take(file, entry);
+  }
+
+  private boolean take(CurrentFile file, Entry entry) {
     if (entry.type().isChange() && !entry.hasBody()) {
       String error =
           "The entry has %d bytes, and wal.entry.max.bytes is %d"
               .formatted(entry.size(), context.settings().maxEntryBytes());
-      ledger.reject(
-          entry,
-          file.skipped(Cause.OVERSIZED_ENTRY, listing, cursor.entry, cursor.entry + 1, error));
-      keepEvidence(file);
+      long at = cursor.entry;
+      ledger.reject(entry, file.skipped(Cause.OVERSIZED_ENTRY, files.listing(), at, at + 1, error));
+      files.keepEvidence(file);
     } else {
       ledger.accept(entry);
     }
@@ -225,45 +192,7 @@ public final class RegionReader implements Closeable {
     return moved();
   }
 
-  private boolean isForeign(CurrentFile file, Entry change) {
-    boolean first = file.unverified;
-    file.unverified = false;
-    return first && cursor.fingerprint != 0 && cursor.fingerprint != change.fingerprint();
-  }
-
-  private boolean open() throws IOException {
-    // A listing can miss a file that a roll is renaming, so absence takes two fresh ones.
-    int absent = 0;
-    for (int attempt = listing.generation() == cursor.generation ? 0 : 1; absent < 2; attempt++) {
-      if (attempt > 0) {
-        relist();
-      }
-      WalFile file = listing.files().get(cursor.file);
-      CurrentFile opened = file == null ? null : CurrentFile.open(file, region, context);
-      if (opened != null) {
-        return enter(opened);
-      }
-      absent = file == null && attempt > 0 ? absent + 1 : 0;
-      if (file != null && attempt >= MAX_VANISHED) {
-        throw new NoSuchFileException(file.path().toString());
-      }
-    }
-    if (current != null) {
-      current = current.fromStart(region, context);
-      reopen = false;
-      return true;
-    }
-    return absent();
-  }
-
-  private boolean enter(CurrentFile opened) throws IOException {
-    CurrentFile previous = current;
-    current = opened;
-    reopen = false;
-    if (previous != null) {
-      previous.close();
-    }
-    WalFileName name = opened.file.name();
+  private boolean enter(WalFileName name) throws IOException {
     if (cursor.startIndex != Progress.UNKNOWN && cursor.startIndex != name.startIndex()) {
       return folderStartedAgain();
     }
@@ -273,6 +202,7 @@ public final class RegionReader implements Closeable {
 
   /** The cursor's file is nowhere. */
   private boolean absent() throws IOException {
+    Listing listing = files.listing();
     Listing.Released note = listing.released().get(cursor.file);
     WalFileName next = listing.after(cursor.file);
     if (note != null) {
@@ -290,7 +220,7 @@ public final class RegionReader implements Closeable {
 
   private boolean onlyOlderFiles() throws IOException {
     // A folder that is being deleted looks like this too, for a moment.
-    if (retries.confirms(cursor.position())) {
+    if (pace.confirms(cursor.position())) {
       return folderStartedAgain();
     }
     return retry(new IOException("the folder has only older files"));
@@ -301,55 +231,61 @@ public final class RegionReader implements Closeable {
     if (tail != Tail.UNKNOWN) {
       cursor.toFile(cursor.file + 1);
     }
-    succession.finish(new Listing.End(Listing.Witness.RECENT, -1, 1, listing.generation()), tail);
+    long generation = files.listing().generation();
+    succession.finish(new Listing.End(Listing.Witness.RECENT, -1, 1, generation), tail);
     tail = Tail.UNKNOWN;
-    close();
+    files.forget();
     return moved();
   }
 
   /** The file has no further whole entry, as far as it was seen. */
   private boolean atEnd(CurrentFile file) throws IOException {
-    WalFileReader reader = file.reader;
-    if (refresh(file)) {
+    if (files.refresh(file)) {
       return true;
     }
-    if (reader.entry() >= cursor.entry) {
-      tail = Tail.of(reader);
+    if (file.reader.entry() >= cursor.entry) {
+      tail = Tail.of(file.reader);
     }
-    if (isNewest() && listing.end() == null) {
+    if (files.isLive()) {
       if (tail == Tail.UNSEALED
           && !context.settings().finite()
-          && now() < listedAt + RELIST_MILLIS) {
-        dueAt = listedAt + RELIST_MILLIS;
-        return tail(reader);
+          && !files.endsBeforeCursor()
+          && pace.waitsUntil(files.listedAt() + RELIST_MILLIS)) {
+        return waitAtTail(file);
       }
-      relist();
-      if (refresh(file)) {
+      files.relist();
+      if (files.refresh(file)) {
         return true;
       }
     }
-    if (file.replaced(context.disk(), listing)) {
-      reopen = true;
+    if (file.replaced(context.disk(), files.listing())) {
+      file.stale = true;
       return true;
     }
-    if (isNewest() && listing.end() == null) {
-      boolean onlyOlder = !listing.isEmpty() && listing.after(cursor.file - 1) == null;
-      return onlyOlder ? onlyOlderFiles() : tail(reader);
+    if (!files.isLive()) {
+      return pass(file);
     }
+    boolean onlyOlder = files.endsBeforeCursor() && !files.listing().isEmpty();
+    return onlyOlder ? onlyOlderFiles() : waitAtTail(file);
+  }
+
+  /** At the end of a file that will not grow again. */
+  private boolean pass(CurrentFile file) throws IOException {
+    WalFileReader reader = file.reader;
     if (reader.ended()) {
-      succession.passEnded(file, listing);
+      succession.passEnded(file, files.listing());
       return leave();
     }
     if (reader.empty() && ledger.published() == 0) {
-      Long through = listing.indexThrough(cursor.file);
+      Long through = files.listing().indexThrough(cursor.file);
       if (through != null && through > cursor.startIndex) {
         String jump = "the file is empty, but the start index jumps to " + through;
         return damaged(file, Cause.MISSING, new EOFException(jump));
       }
-      succession.passEmpty(reader.size(), isNewest());
+      succession.passEmpty(reader.size(), file.seenLive || files.isNewest());
       return leave();
     }
-    if (isNewest() && tail == Tail.UNSEALED) {
+    if (files.isNewest() && tail == Tail.UNSEALED) {
       cursor.toFile(cursor.file + 1);
       return leave();
     }
@@ -357,32 +293,20 @@ public final class RegionReader implements Closeable {
     return damaged(file, Cause.TRUNCATED, new EOFException(where));
   }
 
-  private boolean refresh(CurrentFile file) throws IOException {
-    boolean changed = file.reader.refresh();
-    reopen = changed && file.reader.shrank();
-    return changed;
-  }
-
-  /** Waits at the end of the live file. */
-  private boolean tail(WalFileReader reader) {
+  private boolean waitAtTail(CurrentFile file) {
+    file.seenLive = true;
     boolean clean = tail != Tail.UNKNOWN;
-    if (ledger.holdsFragments()) {
-      long since = quietSince == null ? now() : quietSince;
-      quietSince = since;
-      long until = since + context.settings().fragmentIdleMillis();
-      if (context.settings().finite() || (clean && now() >= until)) {
-        ledger.release();
-      } else if (clean) {
-        dueAt = Math.min(dueAt, until);
-      }
+    if (ledger.holdsFragments()
+        && (context.settings().finite() || (clean && pace.wasQuietForLong()))) {
+      ledger.release();
     }
-    return rest(clean ? null : "the live file ends in entry " + reader.entry());
+    return rest(clean ? null : "the live file ends in entry " + file.reader.entry());
   }
 
   private boolean damaged(CurrentFile file, Cause cause, IOException error) throws IOException {
     WalFileReader reader = file.reader;
     tail = Tail.UNKNOWN;
-    if (refresh(file)) {
+    if (files.refresh(file)) {
       return true;
     }
     boolean skipped = false;
@@ -393,15 +317,14 @@ public final class RegionReader implements Closeable {
       if (skipped && reader.entry() <= cursor.entry) {
         return true;
       }
-      reopen = skipped;
     }
-    relist();
-    FileStamp stamp = file.stamp(context.disk(), listing);
-    boolean repeated = retries.confirms(new Damage(cursor.file, cursor.entry, stamp));
+    Listing listing = files.relist();
+    FileStamp stamp = files.stamp(file);
+    boolean repeated = pace.confirms(new Damage(cursor.file, cursor.entry, stamp));
     if (!(repeated || file.salvaging) || stamp.length() != reader.size()) {
       return retry(error);
     }
-    if (isNearLive()) {
+    if (files.isNearLive()) {
       return skipped ? retry(error) : rest(Text.describe(error));
     }
     if (cause == Cause.TRUNCATED && !file.salvaging) {
@@ -409,84 +332,50 @@ public final class RegionReader implements Closeable {
       reader.salvage();
       return true;
     }
-    reopen = false;
     ledger.releaseIfEndedBy(reader);
     boolean goesOn = skipped || (cause == Cause.CORRUPT && reader.skipDamaged());
-    keepEvidence(file);
+    files.keepEvidence(file);
     succession.passDamaged(file, listing, file.salvaging ? Cause.TRUNCATED : cause, error, goesOn);
     return goesOn ? moved() : leave();
   }
 
-  private boolean isNewest() {
-    return listing.after(cursor.file) == null;
-  }
-
-  private boolean isNearLive() {
-    long live = context.settings().finite() ? cursor.file : cursor.file + 1;
-    return listing.end() == null && listing.after(live) == null;
-  }
-
   private boolean leave() throws IOException {
-    if (!isNewest()) {
+    if (!files.endsBeforeCursor()) {
       tail = Tail.UNKNOWN;
     }
-    close();
+    files.close();
     return moved();
   }
 
   private boolean moved() {
-    retries.succeeded();
-    quietSince = null;
-    obstacle = null;
+    pace.moved();
     return true;
   }
 
   private boolean rest(@Nullable String reason) {
-    if (reason == null) {
-      retries.succeeded();
-    }
-    obstacle = reason;
+    pace.rest(reason);
     ledger.closeGap();
     return false;
   }
 
   private boolean retry(IOException error) {
-    long delay = retries.backOff(now());
-    obstacle = Text.describe(error);
+    String reason = Text.describe(error);
+    long delay = pace.backOff(reason);
     LOG.warn(
         "Region {}: cannot read entry {} of version {}, retrying in {} ms: {}",
         region,
         cursor.entry,
         cursor.file,
         delay,
-        Text.quote(obstacle));
-    backingOff = true;
-    dueAt = retries.dueAt();
-    reopen = true;
+        Text.quote(reason));
+    CurrentFile file = files.current();
+    if (file != null) {
+      file.stale = true;
+    }
     // One retry is worth waiting for, since a run of damaged files then makes one event.
-    if (retries.inARow() > 1) {
+    if (pace.inARow() > 1) {
       ledger.closeGap();
     }
     return false;
-  }
-
-  private void keepEvidence(CurrentFile file) {
-    try {
-      source.keepEvidence(cursor.generation, file.file);
-    } catch (IOException e) {
-      LOG.warn("Cannot keep {} as evidence", Text.quote(file.file.path()), e);
-    }
-  }
-
-  private void relist() throws IOException {
-    listing = source.list(cursor.generation);
-    listedAt = now();
-    if (cursor.removed == 0) {
-      cursor.generation = listing.generation();
-    }
-  }
-
-  private long now() {
-    return context.time().monotonicMillis();
   }
 }

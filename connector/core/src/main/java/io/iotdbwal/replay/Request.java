@@ -46,6 +46,7 @@ final class Request {
   int dropFrom(long file, long entry) {
     int before = fragments.size();
     fragments.removeIf(each -> each.start().file() == file && each.start().entry() >= entry);
+    bytes = fragments.stream().mapToLong(each -> each.entry().size()).sum();
     return before - fragments.size();
   }
 

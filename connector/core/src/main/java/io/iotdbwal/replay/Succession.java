@@ -51,13 +51,12 @@ final class Succession {
   /** Passes the cursor's file, which was read to its end. */
   void passEnded(CurrentFile file, Listing listing) {
     WalFile listed = file.listed(listing);
-    OptionalLong sealed = file.reader.sealedEntries();
-    long entries = Math.min(file.reader.entry(), sealed.orElse(Long.MAX_VALUE));
+    long entries = file.reader.sealedEntries().orElse(file.reader.entry());
     if (entries < ledger.published()) {
       rewound(listed.origin(), listed.name(), listing, entries);
       return;
     }
-    if (sealed.isEmpty() || sealed.getAsLong() > entries) {
+    if (!file.reader.footerFits()) {
       LOG.warn(
           "The footer of {} is damaged. All entries up to the end marker were read, so nothing is"
               + " lost",
@@ -68,10 +67,16 @@ final class Succession {
     cursor.toFile(cursor.file + 1);
   }
 
-  /** Passes a file with no entry, across which the start index does not jump. */
-  void passEmpty(long size, boolean last) {
+  /**
+   * Passes a file with no entry, across which the start index does not jump.
+   *
+   * @param seenEmpty whether it was already empty as the newest file, so that it was not cut later
+   */
+  void passEmpty(long size, boolean seenEmpty) {
     Runnable move = () -> cursor.toFile(cursor.file + 1);
-    if (!last && (cursor.unindexed || cursor.open || ledger.holdsFragments())) {
+    boolean indexesVouch =
+        cursor.lastIndex > 0 && !cursor.unindexed && !cursor.open && !ledger.holdsFragments();
+    if (!seenEmpty && !indexesVouch) {
       ledger.unproven(
           1,
           "It has only " + size + " bytes, and the indexes cannot show if it ever had more",
