@@ -82,7 +82,7 @@ public final class FolderDump {
       Batch batch = new Batch(config.maxBatchSize());
       boolean more;
       try {
-        more = publisher.fill(batch);
+        more = publisher.fill(batch, false);
       } finally {
         for (SourceRecord record : batch.records) {
           if (!record.topic().equals(heartbeats)) {

@@ -141,7 +141,7 @@ final class Poller {
       if (more && publisher.isLoaded()) {
         break; // It stays first, so that only one region at a time holds a whole segment.
       }
-      publisher.reader().park();
+      publisher.endTurn();
       due.remove(publisher);
       if (more) {
         due.add(publisher);
@@ -153,7 +153,7 @@ final class Poller {
 
   private boolean fill(RegionPublisher publisher, Batch batch) {
     try {
-      boolean more = publisher.fill(batch);
+      boolean more = publisher.fill(batch, due.size() > 1);
       Optional.ofNullable(publisher.fatalGap()).ifPresent(error::saveGap);
       return more;
     } catch (RuntimeException e) {

@@ -30,6 +30,9 @@ final class RegionPublisher implements Closeable {
   /** Filtered writes would otherwise cost one heartbeat each. */
   private static final long MOVED_HEARTBEAT_MILLIS = 100;
 
+  /** Entries can straddle segments so that a reader never comes to hold little. */
+  private static final long MAX_TURN_BYTES = 32 << 20;
+
   final Origin origin;
   final RegionGauges gauges;
 
@@ -43,6 +46,7 @@ final class RegionPublisher implements Closeable {
   private Progress progress;
   private Totals totals;
   private long records;
+  private long turnBytes;
   private @Nullable SourceRecord fatalGap;
 
   /** The offset of the last record. The thread that releases the slot reads it. */
@@ -67,14 +71,17 @@ final class RegionPublisher implements Closeable {
 
   /**
    * Adds records until the batch is full or the region has no more. Returns whether it may have.
+   *
+   * @param othersWait if so, a turn that has outlasted a batch ends once it holds little memory
    */
-  boolean fill(Batch batch) {
+  boolean fill(Batch batch, boolean othersWait) {
+    boolean yields = othersWait && turnBytes > 0;
     boolean more = true;
     try {
       if (!announced) {
         heartbeat(batch);
       }
-      while (more && !batch.isFull() && fatalGap == null) {
+      while (more && !batch.isFull() && fatalGap == null && (!yields || isLoaded())) {
         more = step == null ? read(batch) : cut(step, batch);
       }
       if (!batch.isFull() && fatalGap == null && now() >= heartbeatDue()) {
@@ -93,7 +100,13 @@ final class RegionPublisher implements Closeable {
 
   /** Whether this holds memory that it should use up before another region takes more. */
   boolean isLoaded() {
-    return step != null || reader.isLoaded();
+    return step != null || (turnBytes < MAX_TURN_BYTES && reader.isLoaded());
+  }
+
+  /** Lets other regions use this one's memory. */
+  void endTurn() {
+    turnBytes = 0;
+    reader.park();
   }
 
   RegionReader reader() {
@@ -126,6 +139,7 @@ final class RegionPublisher implements Closeable {
     }
     if (next instanceof Step.Changes changes) {
       step = changes;
+      turnBytes += changes.bytes();
       cutter.begin(changes);
       batch.charge(changes.bytes() / 8);
       return true;
