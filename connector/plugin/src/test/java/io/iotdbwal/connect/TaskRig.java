@@ -55,6 +55,7 @@ public final class TaskRig implements AutoCloseable {
     settings.put("name", "plant");
     settings.put("iotdb.datanode.dir", dataNode.toString());
     settings.put("slot.min.free.percent", "0");
+    settings.put("poll.interval.ms", "1000");
     log.start();
     logger.addAppender(log);
   }
