@@ -80,7 +80,9 @@ final class LinkLoop {
 
   /** Waits for events and handles them. Returns whether IoTDB may have deleted files. */
   boolean turn(BooleanSupplier open) throws InterruptedException {
-    List<Watcher.Event> events = watcher.await(Math.max(1, listAt - time.monotonicMillis()));
+    // A scan takes events too. Acted on much later, one could mark a released region as removed.
+    long wait = scanDue ? 0 : Math.max(1, listAt - time.monotonicMillis());
+    List<Watcher.Event> events = watcher.await(wait);
     try {
       handle(events);
       boolean all = time.monotonicMillis() >= listAt;
