@@ -57,7 +57,7 @@ final class Dump implements Callable<Integer> {
     // Records on the screen are progress enough.
     boolean showProgress = terminal.errIsTty() && !terminal.outIsTty();
     try (ProgressLine progress = new ProgressLine(terminal.err(), Time.SYSTEM, showProgress);
-        RecordLines lines = new RecordLines(new CheckedOutput(terminal.out()))) {
+        RecordLines lines = new RecordLines(terminal.out())) {
       return FolderDump.run(config, new Printer(lines, progress)) ? GAP : 0;
     } catch (CheckedOutput.ReaderLeft e) {
       return 0;

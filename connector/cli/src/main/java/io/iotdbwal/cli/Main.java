@@ -38,6 +38,8 @@ public final class Main {
     CommandLine commands =
         new CommandLine(new Main())
             .addSubcommand(new Dump(terminal))
+            .addSubcommand(new Inspect(terminal))
+            .addSubcommand(new Doctor(terminal))
             .addSubcommand(new Pin(terminal))
             .addSubcommand(
                 launched("demo", "Starts real IoTDB, Kafka and Connect, and shows them at work."))
@@ -48,11 +50,13 @@ public final class Main {
             .setParameterExceptionHandler((e, all) -> badUse(terminal, e))
             .setExecutionExceptionHandler((e, command, parsed) -> fail(terminal, e));
     try {
-      return commands.execute(args);
+      int status = commands.execute(args);
+      terminal.text().flush();
+      return status;
+    } catch (Refusal e) {
+      return fail(terminal, e);
     } catch (OutOfMemoryError e) {
       return fail(terminal, new Refusal("Out of memory. Allow more, as with JAVA_OPTS=-Xmx2g"));
-    } finally {
-      terminal.text().flush();
     }
   }
 

@@ -26,9 +26,10 @@ record Terminal(
   }
 
   static Terminal of(OutputStream out, OutputStream err, boolean outIsTty, boolean errIsTty) {
+    OutputStream checked = new CheckedOutput(out);
     return new Terminal(
-        out,
-        new PrintWriter(out, false, StandardCharsets.UTF_8),
+        checked,
+        new PrintWriter(checked, false, StandardCharsets.UTF_8),
         new PrintWriter(err, true, StandardCharsets.UTF_8),
         outIsTty,
         errIsTty);

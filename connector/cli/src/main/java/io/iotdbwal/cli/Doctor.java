@@ -1,0 +1,107 @@
+package io.iotdbwal.cli;
+
+import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connect.config.Keys;
+import io.iotdbwal.format.UnsupportedWalException;
+import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.Text;
+import io.iotdbwal.io.Time;
+import io.iotdbwal.replay.DataNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "doctor",
+    description = {
+      "Checks a set-up before it runs, and says how to mend each finding.",
+      "Run it on the DataNode's host, as the worker's user. It tries a real link, and leaves"
+          + " nothing behind."
+    },
+    exitCodeListHeading = "Exit codes:%n",
+    exitCodeList = {
+      "0:nothing found, or warnings only",
+      "1:something would stop the connector or lose data",
+      "2:bad use"
+    })
+final class Doctor implements Callable<Integer> {
+  private final Terminal terminal;
+  private final Findings findings = new Findings();
+
+  @Mixin private final ConfigOptions options = new ConfigOptions();
+
+  @Option(
+      names = "--iotdb-config",
+      paramLabel = "FILE",
+      description =
+          "IoTDB's iotdb-system.properties. By default it is looked for in conf/ above the"
+              + " DataNode's folder.")
+  private @Nullable Path iotdbConfig;
+
+  Doctor(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    ServerConfig named = iotdbConfig == null ? null : ServerConfig.read(iotdbConfig);
+    ConnectorConfig config = new SettingsChecks(findings).run(options);
+    if (config == null) {
+      findings.unchecked("folder", "All other checks need the folder", "Set " + Keys.DATANODE_DIR);
+    } else {
+      check(config, named);
+    }
+    findings.print(terminal.text());
+    return findings.failed() ? 1 : 0;
+  }
+
+  private void check(ConnectorConfig config, @Nullable ServerConfig named) {
+    Path dir = Path.of(config.getString(Keys.DATANODE_DIR)).toAbsolutePath().normalize();
+    DataNode node = open(config);
+    ServerConfig server = named == null ? ServerConfig.find(dir, findings) : named;
+    ServerChecks serverChecks = new ServerChecks(findings, config, server);
+    // These come even without a node, since they may be why it cannot be opened.
+    serverChecks.walMode();
+    if (Files.exists(dir.resolve("system/system.properties"))) {
+      serverChecks.walDirs(dir);
+    }
+    if (node == null) {
+      findings.unchecked(
+          "the rest",
+          "Files, protocol, precision, replication, links and space need the folder",
+          "Mend the folder, and run doctor again");
+      return;
+    }
+    long replicated;
+    try (ProgressLine progress =
+        new ProgressLine(terminal.err(), Time.SYSTEM, terminal.errIsTty())) {
+      replicated = new FileChecks(findings, config, progress).run(node);
+    }
+    serverChecks.protocol(node);
+    serverChecks.precision(node);
+    serverChecks.replication(replicated);
+    SlotChecks.run(findings, Disk.LOCAL, node, config.slot(), server);
+  }
+
+  private @Nullable DataNode open(ConnectorConfig config) {
+    try {
+      DataNode node = config.dataNode(Disk.LOCAL);
+      findings.ok(
+          "folder",
+          "%s is DataNode %s of cluster %s"
+              .formatted(Text.quote(node.dir()), node.id(), Text.quote(node.cluster())));
+      return node;
+    } catch (IOException | UnsupportedWalException e) {
+      findings.failAsTold(
+          "folder",
+          Refusal.explain(e),
+          "Set " + Keys.DATANODE_DIR + " to the folder that holds wal/ and system/ on this host");
+      return null;
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package io.iotdbwal.cli;
+
+import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.format.Buffers;
+import io.iotdbwal.format.Region;
+import io.iotdbwal.format.UnsupportedWalException;
+import io.iotdbwal.format.WalFileName;
+import io.iotdbwal.format.WalFileReader;
+import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.OpenFile;
+import io.iotdbwal.io.Text;
+import io.iotdbwal.replay.DataNode;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Set;
+
+/** The doctor's checks of the WAL files: that this user can open each, in a known format. */
+final class FileChecks {
+  private static final String TOPIC = "files";
+  private static final String GRANT = "Run the worker as the user that owns IoTDB's files";
+
+  /** Of each region, since a log can be far larger than anyone would wait for. */
+  private static final int READ_IN_FULL = 2;
+
+  private final Findings findings;
+  private final ConnectorConfig config;
+  private final ProgressLine progress;
+  private final Buffers buffers = new Buffers();
+  private long files;
+  private long replicated;
+
+  FileChecks(Findings findings, ConnectorConfig config, ProgressLine progress) {
+    this.findings = findings;
+    this.config = config;
+    this.progress = progress;
+  }
+
+  /** Returns how many inserts from other replicas it met. */
+  long run(DataNode node) {
+    try {
+      Set<Region> regions = node.regions(Disk.LOCAL).keySet();
+      int published = 0;
+      boolean sound = true;
+      for (Region region : regions) {
+        DataNode.Folder folder =
+            config.publishes(region.database()) ? node.list(Disk.LOCAL, region) : null;
+        if (folder != null) {
+          published++;
+          sound &= check(region, folder);
+        }
+      }
+      if (regions.isEmpty()) {
+        findings.unchecked(TOPIC, "The node has no region yet", "Run again after the first write");
+      } else if (published == 0) {
+        findings.warn(
+            TOPIC,
+            "The filters leave out every database that the node has",
+            "Check database.include.list and database.exclude.list, which match whole names");
+      } else if (sound) {
+        findings.ok(TOPIC, "All can be read. Regions: " + published + ". Files: " + files);
+      }
+    } catch (IOException | UnsupportedWalException e) {
+      findings.failAsTold(TOPIC, Refusal.explain(e), GRANT);
+    }
+    return replicated;
+  }
+
+  /** Stops at the region's first failure, since its other files tend to share it. */
+  private boolean check(Region region, DataNode.Folder folder) throws IOException {
+    boolean sound = true;
+    int age = 0;
+    for (WalFileName name : folder.files().descendingMap().values()) {
+      progress.update(() -> files + " files checked");
+      Path path = folder.path().resolve(name.toString());
+      try (OpenFile file = Disk.LOCAL.open(path)) {
+        new WalFileReader(file, region.database(), buffers).refresh();
+      } catch (NoSuchFileException e) {
+        continue; // IoTDB has deleted or renamed it since the listing.
+      } catch (UnsupportedWalException e) {
+        findings.fail(
+            TOPIC,
+            Text.quote(path) + " would stop the task: " + e.getMessage(),
+            "If an older IoTDB wrote it, FLUSH until it is deleted. Else leave its database out");
+        return false;
+      }
+      files++;
+      if (age < READ_IN_FULL) {
+        FileReport report = FileReport.of(path, region.database(), age == 0, buffers);
+        replicated += report.replicated();
+        if (!report.state().isSound()) {
+          findings.warn(
+              TOPIC,
+              Text.quote(path) + " is " + report.describe(),
+              "Run inspect for the other files, and see the runbook in docs/gaps.md");
+          sound = false;
+        }
+      }
+      age++;
+    }
+    return sound;
+  }
+}

@@ -1,0 +1,192 @@
+package io.iotdbwal.cli;
+
+import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connect.config.Keys;
+import io.iotdbwal.io.Text;
+import io.iotdbwal.replay.DataNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The doctor's checks of IoTDB's settings, and of the connector's against them. */
+final class ServerChecks {
+  private static final String DELAY = "wal_async_mode_fsync_delay_in_ms";
+  private static final String PROTOCOL = "data_region_consensus_protocol_class";
+  private static final String IOT_CONSENSUS = "org.apache.iotdb.consensus.iot.IoTConsensus";
+  private static final String FACTOR = "data_replication_factor";
+  private static final String NO_FILE = "IoTDB's settings were not found, so %s is unknown";
+
+  private final Findings findings;
+  private final ConnectorConfig config;
+  private final @Nullable ServerConfig server;
+
+  ServerChecks(Findings findings, ConnectorConfig config, @Nullable ServerConfig server) {
+    this.findings = findings;
+    this.config = config;
+    this.server = server;
+  }
+
+  void walMode() {
+    if (server == null) {
+      findings.unchecked(
+          "wal mode", NO_FILE.formatted("wal_mode, like its delay,"), ServerConfig.HOW_TO_NAME);
+      return;
+    }
+    String mode = server.get("wal_mode", "ASYNC");
+    switch (mode.toUpperCase(Locale.ROOT)) {
+      case "SYNC" -> findings.ok("wal mode", "SYNC: a write is logged before it is acknowledged");
+      case "ASYNC" -> delay(server);
+      default ->
+          findings.fail(
+              "wal mode",
+              "wal_mode is " + Text.quote(mode) + ", and only ASYNC and SYNC write a log",
+              "Set wal_mode=ASYNC in " + Text.quote(server.file()) + ", and restart the DataNode");
+    }
+  }
+
+  private void delay(ServerConfig server) {
+    Double delay = server.number(DELAY, 1000);
+    if (delay != null && delay == 1) {
+      findings.ok("wal mode", "ASYNC with a delay of 1 ms. Only SYNC loses nothing in a crash");
+    } else {
+      findings.warn(
+          "wal mode",
+          ("ASYNC with %s=%s. Steady writes stay out of the log until about 10 MiB has built up,"
+                  + " and IoTDB's crash loses them")
+              .formatted(DELAY, WalFolder.cell(server.get(DELAY, "1000"))),
+          "Run SET CONFIGURATION '%s'='1', or set wal_mode=SYNC and restart".formatted(DELAY));
+    }
+  }
+
+  /** A folder that is not followed loses its regions' changes with no gap to show for it. */
+  void walDirs(Path dataNode) {
+    if (server == null) {
+      findings.unchecked("wal dirs", NO_FILE.formatted("dn_wal_dirs"), ServerConfig.HOW_TO_NAME);
+      return;
+    }
+    List<Path> named = paths(config.getList(Keys.WAL_DIRS), Path.of(""));
+    List<Path> followed = named.isEmpty() ? List.of(real(dataNode.resolve("wal"))) : named;
+    String value = server.get("dn_wal_dirs", "data/datanode/wal");
+    List<Path> written;
+    try {
+      written = paths(Arrays.asList(value.split(",")), server.home(dataNode));
+    } catch (InvalidPathException e) {
+      findings.unchecked("wal dirs", "dn_wal_dirs is not a list of paths", "Correct it");
+      return;
+    }
+    List<Path> missed = written.stream().filter(dir -> !followed.contains(dir)).toList();
+    if (missed.isEmpty()) {
+      findings.ok("wal dirs", "The connector follows all of dn_wal_dirs");
+    } else if (written.size() > followed.size() || missed.stream().anyMatch(Files::exists)) {
+      findings.fail(
+          "wal dirs",
+          "IoTDB logs to " + Text.quote(joined(missed)) + ", which the connector would not read",
+          "Set " + Keys.WAL_DIRS + " to " + Text.quote(joined(written)));
+    } else {
+      findings.warn(
+          "wal dirs",
+          "IoTDB logs to " + Text.quote(joined(missed)) + ", which is not there under that name",
+          "Make sure that " + Text.quote(joined(followed)) + " is the same, as a mount may be");
+    }
+  }
+
+  /** Opening the node has already refused what its ConfigNode or its folders give away. */
+  void protocol(DataNode node) {
+    String stated = server == null ? "" : server.get(PROTOCOL, "");
+    if (node.precision() != null || stated.equals(IOT_CONSENSUS)) {
+      findings.ok("protocol", "IoTConsensus");
+    } else if (stated.isEmpty()) {
+      findings.unchecked(
+          "protocol",
+          "No ConfigNode's folder lies beside the DataNode's, and IoTConsensusV2 looks the same",
+          "See that SHOW VARIABLES gives " + IOT_CONSENSUS + " for data regions");
+    } else {
+      findings.fail(
+          "protocol",
+          PROTOCOL + " is " + Text.quote(stated) + ", whose log cannot be followed",
+          "Use a cluster that was first started with " + IOT_CONSENSUS);
+    }
+  }
+
+  void precision(DataNode node) {
+    String unit = config.timeUnit(node);
+    String stated = server == null ? "" : server.get("timestamp_precision", "");
+    String ask = "Set " + Keys.TIMESTAMP_PRECISION + " to what SHOW VARIABLES gives";
+    if (unit == null) {
+      findings.warn(
+          "precision",
+          "No ConfigNode's folder lies beside the DataNode's, so time_unit would be null",
+          ask + (stated.isEmpty() ? "" : ". IoTDB's settings say " + Text.quote(stated)));
+    } else if (unit.equals(node.precision())) {
+      findings.ok("precision", unit + ", as the ConfigNode says");
+    } else if (node.precision() != null) {
+      findings.fail(
+          "precision",
+          "%s is %s, but the ConfigNode says %s"
+              .formatted(Keys.TIMESTAMP_PRECISION, unit, node.precision()),
+          "Leave " + Keys.TIMESTAMP_PRECISION + " out");
+    } else if (stated.isEmpty()) {
+      findings.unchecked("precision", "Nothing here can confirm " + unit, ask);
+    } else if (stated.equals(unit)) {
+      findings.ok("precision", unit + ", as IoTDB's settings say");
+    } else {
+      findings.warn(
+          "precision",
+          "%s is %s, but IoTDB's settings say %s"
+              .formatted(Keys.TIMESTAMP_PRECISION, unit, Text.quote(stated)),
+          ask);
+    }
+  }
+
+  /** {@code replicated} counts the inserts seen in the log that another replica accepted. */
+  void replication(long replicated) {
+    Double factor = server == null ? null : server.number(FACTOR, 1);
+    boolean several = replicated > 0 || (factor != null && factor > 1);
+    String sign =
+        replicated > 0 ? "The log holds inserts from other replicas" : FACTOR + " is above 1";
+    if (config.skipsReplicatedInserts()) {
+      findings.ok(
+          "replication",
+          "Inserts that other replicas accept are left out, so every DataNode needs a connector");
+    } else if (several) {
+      findings.warn(
+          "replication",
+          sign + ", so a connector on each DataNode would publish each insert several times",
+          "Set " + Keys.REPLICATED_INSERTS + "=skip, and run a connector on every DataNode");
+    } else if (factor == null) {
+      findings.unchecked(
+          "replication",
+          FACTOR + " is unknown. The newest files hold no insert from another replica",
+          ServerConfig.HOW_TO_NAME);
+    } else {
+      findings.ok("replication", FACTOR + " is 1");
+    }
+  }
+
+  private static List<Path> paths(List<String> names, Path base) {
+    return names.stream()
+        .map(String::strip)
+        .filter(name -> !name.isEmpty())
+        .map(name -> real(base.resolve(name)))
+        .distinct()
+        .toList();
+  }
+
+  private static Path real(Path path) {
+    try {
+      return path.toRealPath();
+    } catch (IOException e) {
+      return path.toAbsolutePath().normalize();
+    }
+  }
+
+  private static String joined(List<Path> paths) {
+    return paths.stream().map(Path::toString).collect(Collectors.joining(","));
+  }
+}

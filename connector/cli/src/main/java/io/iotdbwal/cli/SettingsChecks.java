@@ -1,0 +1,95 @@
+package io.iotdbwal.cli;
+
+import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connect.config.Keys;
+import io.iotdbwal.io.Text;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The doctor's checks of the connector's own settings. */
+final class SettingsChecks {
+  private static final String TOPIC = "settings";
+
+  private final Findings findings;
+
+  SettingsChecks(Findings findings) {
+    this.findings = findings;
+  }
+
+  /**
+   * Gives the settings without the wrong ones, so that other checks can go on. Null if none can.
+   */
+  @Nullable ConnectorConfig run(ConfigOptions options) throws IOException {
+    Map<String, String> settings = options.require();
+    Map<String, String> problems = Settings.problems(settings);
+    problems.values().forEach(each -> findings.failAsTold(TOPIC, each, "Correct it"));
+    if (problems.isEmpty()) {
+      findings.ok(TOPIC, "Every key is known and valid, and errors.tolerance is not all");
+    }
+    forConnect(settings);
+    if (options.misreadByStandalone()) {
+      findings.warn(
+          TOPIC,
+          "A standalone worker reads properties as ISO-8859-1, and would misread this file",
+          "Use connector.json, or save it with no byte order mark and with \\uXXXX escapes");
+    }
+    // A setting that falls back to its default can clash with one that was fine before.
+    while (!problems.isEmpty() && settings.keySet().removeAll(problems.keySet())) {
+      problems = Settings.problems(settings);
+    }
+    if (!problems.isEmpty()) {
+      return null;
+    }
+    ConnectorConfig config = new ConnectorConfig(settings);
+    relativePaths(config);
+    return config;
+  }
+
+  private void forConnect(Map<String, String> settings) {
+    if (settings.getOrDefault(Settings.NAME, "").isEmpty()) {
+      findings.warn(
+          TOPIC,
+          "There is no name, so the connector's own slot cannot be checked, and pin will not start",
+          "Add name, or give --set name=NAME");
+    }
+    if (!settings.containsKey(Settings.CLASS)) {
+      findings.warn(
+          TOPIC,
+          "There is no connector.class, which Connect needs",
+          "Add connector.class=" + Settings.CONNECTOR);
+    }
+    String policy = "topic.creation.default.cleanup.policy";
+    if (settings.getOrDefault(policy, "").toLowerCase(Locale.ROOT).contains("compact")) {
+      findings.fail(
+          TOPIC,
+          "Data topics would be compacted, which keeps one record of all that share a key",
+          "Set " + policy + "=delete");
+    }
+    String acks = "producer.override.acks";
+    if (List.of("0", "1").contains(settings.getOrDefault(acks, ""))) {
+      findings.fail(
+          TOPIC,
+          "With " + acks + "=" + settings.get(acks) + ", a broker's crash loses records in silence",
+          "Remove the setting, whose default is all");
+    }
+  }
+
+  private void relativePaths(ConnectorConfig config) {
+    List<String> paths = new ArrayList<>(List.of(config.getString(Keys.DATANODE_DIR)));
+    paths.addAll(config.getList(Keys.WAL_DIRS));
+    paths.addAll(config.getList(Keys.SLOT_DIR));
+    for (String path : paths) {
+      if (!path.isEmpty() && !Path.of(path).isAbsolute()) {
+        findings.warn(
+            TOPIC,
+            Text.quote(path) + " is relative, and the worker has a working directory of its own",
+            "Write " + Text.quote(Path.of(path).toAbsolutePath().normalize()));
+      }
+    }
+  }
+}

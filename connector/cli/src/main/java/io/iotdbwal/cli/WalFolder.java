@@ -1,0 +1,104 @@
+package io.iotdbwal.cli;
+
+import io.iotdbwal.format.Region;
+import io.iotdbwal.format.WalFileName;
+import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.Text;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * A folder that holds one region's WAL files, at IoTDB or in a slot.
+ *
+ * @param label its path below the folder that the user named
+ */
+record WalFolder(Path path, String label) {
+  private static final Comparator<String> NATURAL =
+      Comparator.<String>comparingInt(name -> name.matches("\\d+") ? name.length() : 0)
+          .thenComparing(Comparator.naturalOrder());
+
+  /** The folders under a DataNode's folder, a wal folder or a slot, or the folder itself. */
+  static List<WalFolder> under(Path path) throws IOException {
+    List<WalFolder> folders = new ArrayList<>();
+    if (Files.exists(path.resolve("slot.properties"))) {
+      addBelow(path.resolve("regions"), "", folders);
+      addBelow(path.resolve("evidence"), "evidence/", folders);
+      return folders;
+    }
+    for (String wal : List.of("wal", "datanode/wal", "data/datanode/wal")) {
+      if (Files.isDirectory(path.resolve(wal))) {
+        addBelow(path.resolve(wal), "", folders);
+        return folders;
+      }
+    }
+    if (Disk.LOCAL.list(path).stream().anyMatch(WalFolder::isWalOrNote)) {
+      return List.of(of(path));
+    }
+    addBelow(path, "", folders);
+    return folders;
+  }
+
+  static WalFolder of(Path path) {
+    return new WalFolder(path, String.valueOf(path.getFileName()));
+  }
+
+  /** The name of the file that a slot's note is about, or the name itself. */
+  static String withoutNote(String name) {
+    return name.replaceFirst("\\.note$", "");
+  }
+
+  /** In a slot, the region's name is that of the folder above. */
+  String database() {
+    Region region = Region.parse(String.valueOf(path.getFileName()));
+    Path parent = path.getParent();
+    if (region == null && parent != null) {
+      region = Region.parse(String.valueOf(parent.getFileName()));
+    }
+    return region == null ? "" : region.database();
+  }
+
+  /** Evidence is single files, of which the last was not the region's newest. */
+  boolean hasLiveFile() {
+    int names = path.getNameCount();
+    return names < 3 || !path.getName(names - 3).toString().equals("evidence");
+  }
+
+  /** The label as one cell of a table. */
+  String cell() {
+    return cell(label);
+  }
+
+  static String cell(String text) {
+    String quoted = Text.quote(text);
+    return quoted.length() == text.length() + 2 && !text.contains(" ") ? text : quoted;
+  }
+
+  private static boolean isWalOrNote(String name) {
+    return WalFileName.parse(withoutNote(name)) != null;
+  }
+
+  /** Numbered folders are a slot's generations, or SimpleConsensus's WAL nodes. */
+  private static void addBelow(Path parent, String prefix, List<WalFolder> folders)
+      throws IOException {
+    if (!Files.isDirectory(parent)) {
+      return;
+    }
+    for (String name : Disk.LOCAL.list(parent).stream().sorted(NATURAL).toList()) {
+      Path path = parent.resolve(name);
+      boolean region = Region.parse(name) != null;
+      if (Files.isDirectory(path) && (region || name.matches("\\d+"))) {
+        int before = folders.size();
+        if (region && Files.isReadable(path)) {
+          addBelow(path, prefix + name + "/", folders);
+        }
+        if (folders.size() == before) {
+          folders.add(new WalFolder(path, prefix + name));
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,230 @@
+package io.iotdbwal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.iotdbwal.testing.Corpus;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Each test breaks one thing in an IoTDB home that is in order. */
+class DoctorTest {
+  @TempDir Path home;
+  private Path node;
+  private Path conf;
+  private Path configNode;
+  private Path settings;
+
+  @BeforeEach
+  void install() throws IOException {
+    node = Corpus.copy("iotdb-2.0.10/fragments", home.resolve("data"));
+    configNode = home.resolve("data/confignode/system/confignode-system.properties");
+    conf = Files.createDirectory(home.resolve("conf")).resolve("iotdb-system.properties");
+    // Floors this low keep the test machine's free space out of the findings.
+    Files.writeString(conf, "wal_async_mode_fsync_delay_in_ms=1\ndisk_space_warning_threshold=0\n");
+    settings =
+        Files.writeString(
+            home.resolve("connector.properties"),
+            """
+            name=plant
+            connector.class=io.iotdbwal.connect.IoTDBWalSourceConnector
+            slot.min.free.percent=1
+            slot.max.bytes=50000000
+            iotdb.datanode.dir=%s
+            """
+                .formatted(node));
+  }
+
+  @Test
+  void soundSetUpPassesEveryCheckAndIsLeftAsItWas() throws IOException {
+    List<String> before = Run.tree(home);
+
+    Run run = doctor();
+
+    assertThat(run.status()).isZero();
+    assertThat(run.out()).contains("Failures: 0. Warnings: 0. Unchecked: 0.");
+    for (String topic :
+        List.of("settings", "folder", "wal mode", "wal dirs", "files", "protocol", "precision")) {
+      assertThat(run.rows()).anyMatch(row -> row.startsWith("ok " + topic));
+    }
+    assertThat(run.out()).contains("a link from", "enough for a full slot of 47.7 MiB");
+    assertThat(Run.tree(home)).isEqualTo(before);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          errors.tolerance=ALL                 | FAIL settings  | Use none
+          slot.mdoe=off                        | FAIL settings  | Did you mean slot.mode?
+          gap.policy=fial                      | FAIL settings  | Did you mean fail?
+          iotdb.datanode.dir=                  | FAIL settings  | holds wal/ and system/
+          producer.override.acks=1             | FAIL settings  | Remove the setting
+          topic.creation.default.cleanup.policy=compact | FAIL settings | cleanup.policy=delete
+          name=                                | WARN settings  | Add name
+          slot.dir=relative                    | WARN settings  | Write "/
+          iotdb.datanode.dir=/no/such. folder  | FAIL folder    | Set iotdb.datanode.dir
+          database.include.list=other          | WARN files     | match whole names
+          timestamp.precision=ns               | FAIL precision | Leave timestamp.precision out
+          slot.mode=off                        | WARN slot      | Set slot.mode=link
+          slot.min.free.percent=100            | FAIL space     | lower slot.min.free.percent
+          slot.min.free.percent=0              | WARN space     | to 2 or more
+          slot.max.bytes=9000000000000000000   | WARN space     | lower slot.max.bytes
+          slot.max.bytes=10                    | WARN space     | Raise it
+          """)
+  void connectorsSettings(String setting, String finding, String mend) {
+    Run run = doctor(setting);
+    assertHas(run, finding, mend);
+    if (!setting.startsWith("slot.dir")) { // The working directory may be on another mount.
+      assertThat(run.status()).isEqualTo(finding.startsWith("FAIL") ? 1 : 0);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          wal_mode=DISABLE                       | FAIL wal mode    | Set wal_mode=ASYNC
+          wal_async_mode_fsync_delay_in_ms=10    | WARN wal mode    | SET CONFIGURATION
+          wal_async_mode_fsync_delay_in_ms=      | WARN wal mode    | SET CONFIGURATION
+          dn_wal_dirs=data/datanode/wal, /disk2  | FAIL wal dirs    | wal,/disk2"
+          dn_wal_dirs=conf                       | FAIL wal dirs    | Set iotdb.wal.dirs
+          dn_wal_dirs=/in/a/container            | WARN wal dirs    | as a mount may be
+          data_replication_factor=2              | WARN replication | replicated.inserts=skip
+          disk_space_warning_threshold=0.1       | WARN space       | to 12 or more
+          """)
+  void iotdbsSettings(String setting, String finding, String mend) throws IOException {
+    append(conf, setting);
+    Run run = doctor();
+    assertHas(run, finding, mend);
+    assertThat(run.status()).isEqualTo(finding.startsWith("FAIL") ? 1 : 0);
+  }
+
+  @Test
+  void mendsAreAccepted() throws IOException {
+    Path second = Files.createDirectory(home.resolve("wal2"));
+    Files.createFile(second.resolve(".iotdb-lock"));
+    append(conf, "wal_mode=SYNC\ndata_replication_factor=3\ndn_wal_dirs=data/datanode/wal,wal2");
+
+    Run run = doctor("replicated.inserts=skip", "iotdb.wal.dirs=" + node + "/wal," + second);
+
+    assertThat(run.out()).contains("Failures: 0. Warnings: 0. Unchecked: 0.");
+  }
+
+  @Test
+  void withoutIotdbsFilesItSaysWhatItCouldNotCheck() throws IOException {
+    Path moved = Files.move(conf, home.resolve("elsewhere.properties"));
+    Files.delete(configNode);
+
+    Run run = doctor();
+
+    assertThat(run.status()).isZero();
+    assertHas(run, "unchecked wal mode", "--iotdb-config");
+    assertHas(run, "unchecked wal dirs", "--iotdb-config");
+    assertHas(run, "unchecked replication", "--iotdb-config");
+    assertHas(run, "unchecked protocol", "SHOW VARIABLES");
+    assertHas(run, "WARN precision", "Set timestamp.precision");
+    assertThat(Run.of("doctor", "--config", settings, "--iotdb-config", moved).rows())
+        .anyMatch(row -> row.startsWith("ok wal mode"));
+    Run.of("doctor", "--config", settings, "--iotdb-config", conf).assertRefused("does not exist");
+  }
+
+  @Test
+  void otherProtocolsFailWhoeverNamesThem() throws IOException {
+    String protocol =
+        "data_region_consensus_protocol_class=org.apache.iotdb.consensus.iot.IoTConsensusV2";
+    append(configNode, protocol);
+    assertHas(doctor(), "FAIL folder", "Only IoTConsensus");
+
+    Files.delete(configNode);
+    append(conf, protocol);
+    assertHas(doctor(), "FAIL protocol", "first started with");
+  }
+
+  @Test
+  void wrongFolderIsNotBlamedOnTheWalDirs() {
+    Run run = doctor("iotdb.datanode.dir=" + node.getParent());
+    assertHas(run, "FAIL folder", "Did you mean \"" + node);
+    assertThat(run.out()).contains("Failures: 1.");
+  }
+
+  @Test
+  void replicasAreSeenInTheLogItself() {
+    Path replica = Corpus.copy("iotdb-2.0.10/replicated-node2", home.resolve("replica/a/b"));
+    assertHas(doctor("iotdb.datanode.dir=" + replica), "WARN replication", "inserts=skip");
+  }
+
+  @Test
+  void unsupportedFileFailsUnlessItsDatabaseIsLeftOut() throws IOException {
+    Files.writeString(node.resolve("wal/kiln43-3/_0-0-1.wal"), "V9-WAL and more");
+    assertHas(doctor(), "FAIL files", "leave its database out");
+    assertThat(doctor("database.exclude.list=kiln43").status()).isZero();
+  }
+
+  @Test
+  void damagedFileWarns() throws IOException {
+    Files.writeString(node.resolve("wal/kiln43-3/_9-22-0.wal"), "just some text");
+    assertHas(doctor(), "WARN files", "Run inspect");
+  }
+
+  @Test
+  void slotFoldersThatCannotBeUsedFail() throws IOException {
+    assertHas(doctor("slot.dir=" + node + "/wal/slot"), "FAIL slot", "a folder beside it");
+    assertHas(doctor("slot.dir=" + conf + "/slot"), "FAIL slot", "a writable folder");
+
+    Path slot = Files.createDirectories(home.resolve("data/wal-slots/plant"));
+    Files.writeString(slot.resolve("slot.properties"), "version=1\nconnector=other\n");
+    assertHas(doctor(), "FAIL slot", "Set another slot.dir");
+  }
+
+  @Test
+  void linkAcrossMountsFails() throws IOException {
+    Path memory = Path.of("/dev/shm");
+    assumeTrue(
+        Files.isWritable(memory) && !Files.getFileStore(memory).equals(Files.getFileStore(home)),
+        "needs a second mount");
+    Path other = Files.createTempDirectory(memory, "doctor");
+    try {
+      assertHas(doctor("slot.dir=" + other + "/slot"), "FAIL slot", "the same mount");
+      assertThat(other).isEmptyDirectory();
+    } finally {
+      Files.delete(other);
+    }
+  }
+
+  @Test
+  void fileThatOnlyTheCommandsCanReadWarns() throws IOException {
+    Files.writeString(settings, "\ufeff" + Files.readString(settings));
+    assertHas(doctor(), "WARN settings", "no byte order mark");
+  }
+
+  private Run doctor(String... overrides) {
+    List<Object> args = new ArrayList<>(List.of("doctor", "--config", settings));
+    for (String override : overrides) {
+      args.add("--set=" + override);
+    }
+    return Run.of(args.toArray());
+  }
+
+  private static void assertHas(Run run, String finding, String mend) {
+    List<String> rows = run.rows();
+    String row = rows.stream().filter(each -> each.startsWith(finding)).findFirst().orElse(null);
+    assertThat(row).as(finding + " in\n" + run.out() + run.err()).isNotNull();
+    assertThat(rows.get(rows.indexOf(row) + 1)).startsWith("-> ").contains(mend);
+  }
+
+  private static void append(Path file, String line) throws IOException {
+    Files.writeString(file, "\n" + line + "\n", StandardOpenOption.APPEND);
+  }
+}

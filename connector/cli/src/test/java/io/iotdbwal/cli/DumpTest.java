@@ -1,0 +1,179 @@
+package io.iotdbwal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.iotdbwal.testing.Corpus;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class DumpTest {
+  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final String CASE = "iotdb-2.0.10/fragments";
+
+  @TempDir Path temp;
+
+  @ParameterizedTest
+  @MethodSource("io.iotdbwal.testing.Corpus#cases")
+  void printsExactlyTheExpectedChanges(String name) throws IOException {
+    Run run = Run.of("dump", Corpus.dataNode(name));
+
+    assertThat(run.err()).isEmpty();
+    assertThat(run.status()).isZero();
+    List<JsonNode> expected = new ArrayList<>();
+    for (String line : Files.readAllLines(Corpus.ROOT.resolve(name + "/expected.jsonl"))) {
+      expected.add(asPrinted((ObjectNode) JSON.readTree(line)));
+    }
+    Map<String, List<JsonNode>> byKey = new HashMap<>();
+    for (String text : run.out().lines().toList()) {
+      JsonNode line = JSON.readTree(text);
+      assertThat(line.fieldNames()).toIterable().startsWith("topic", "key", "value");
+      assertThat(line.get("topic").asText())
+          .startsWith("iotdb." + line.at("/value/database").asText());
+      assertThat(line.get("key").asText()).endsWith("/" + line.at("/value/source/region").asText());
+      byKey
+          .computeIfAbsent(line.get("key").asText(), key -> new ArrayList<>())
+          .add(comparable((ObjectNode) line.get("value")));
+    }
+    assertThat(byKey.values().stream().flatMap(List::stream))
+        .containsExactlyInAnyOrderElementsOf(expected);
+    byKey.values().forEach(region -> assertThat(expected).containsSubsequence(region));
+  }
+
+  @Test
+  void gapIsPrintedAndGivesStatus3AndNothingIsWritten() throws IOException {
+    Path node = Corpus.copy(CASE, temp);
+    Files.delete(node.resolve("wal/kiln43-3/_5-10-1.wal"));
+    List<String> before = Run.tree(temp);
+
+    Run run = Run.of("dump", node);
+
+    assertThat(run.status()).isEqualTo(3);
+    assertThat(run.out().lines().filter(line -> line.startsWith("{\"topic\":\"iotdb-")))
+        .singleElement()
+        .asString()
+        .contains("\"iotdb-gaps\"", "\"cause\":\"missing\"", "\"version\":5");
+    assertThat(Run.tree(temp)).isEqualTo(before);
+  }
+
+  @Test
+  void argumentsWinOverTheShippedFile() throws IOException {
+    Path config = Path.of(System.getProperty("iotdbwal.root"), "config/connector.json");
+    Path node = Files.move(Corpus.copy(CASE, temp), temp.resolve("ends in a space "));
+
+    Run run = Run.of("dump", "--config", config, "--set", "topic.prefix=mine", node);
+
+    assertThat(run.status()).as(run.err()).isZero();
+    assertThat(run.out().lines()).isNotEmpty().allMatch(it -> it.startsWith("{\"topic\":\"mine."));
+  }
+
+  @Test
+  void wrongFoldersAreRefused() {
+    Run.of("dump", temp.resolve("none")).assertRefused("none\" does not exist");
+    Run.of("dump", Corpus.dataNode(CASE).resolve("wal")).assertRefused("Did you mean");
+  }
+
+  @Test
+  void unsupportedRegionGivesStatus2AfterTheOthers() throws IOException {
+    Path node = Corpus.copy(CASE, temp);
+    Files.writeString(node.resolve("wal/kiln43-3/_0-0-1.wal"), "V9-WAL and more");
+
+    Run run = Run.of("dump", node);
+
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("V9-WAL", "_0-0-1.wal").hasLineCount(1);
+    assertThat(run.out()).contains("root.mast24").doesNotContain("kiln43");
+  }
+
+  @Test
+  void closedPipeIsQuietButFullDiskIsNot() {
+    assertThat(dumpInto("Broken pipe")).isEqualTo(new Run(0, "", ""));
+    dumpInto("No space left on device").assertRefused("Cannot write the output: No space left");
+  }
+
+  @Test
+  void headersAreShown() throws IOException {
+    SourceRecord record = new SourceRecord(null, null, "t", Schema.STRING_SCHEMA, "v");
+    record.headers().addString("a\"", "x").addInt("b", 2);
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    try (RecordLines lines = new RecordLines(out)) {
+      lines.write(record);
+    }
+    assertThat(out.toString(UTF_8))
+        .isEqualTo(
+            """
+            {"topic":"t","key":null,"value":"v","headers":{"a\\"":"x","b":2}}
+            """);
+  }
+
+  private static Run dumpInto(String failure) {
+    OutputStream broken =
+        new OutputStream() {
+          @Override
+          public void write(int value) throws IOException {
+            throw new IOException(failure);
+          }
+        };
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+    String[] args = Run.strings("dump", Corpus.dataNode(CASE));
+    int status = Main.run(Terminal.of(broken, err, false, false), args);
+    return new Run(status, "", err.toString(UTF_8));
+  }
+
+  /** The corpus has a table delete's condition as SQL, so only the plugin's test compares those. */
+  private static JsonNode asPrinted(ObjectNode line) throws IOException {
+    line.remove(List.of("model", "where"));
+    for (Map.Entry<String, JsonNode> cell : line.path("values").properties()) {
+      String text = cell.getValue().get(1).asText();
+      cell.setValue(
+          switch (cell.getValue().get(0).asText()) {
+            case "TEXT", "STRING" -> JSON.valueToTree(text);
+            case "BLOB" ->
+                JSON.valueToTree(Base64.getEncoder().encodeToString(HexFormat.of().parseHex(text)));
+            case "DATE" -> JSON.readTree(Long.toString(LocalDate.parse(text).toEpochDay()));
+            default ->
+                text.matches("NaN|-?Infinity") ? JSON.valueToTree(text) : JSON.readTree(text);
+          });
+    }
+    return line;
+  }
+
+  private static JsonNode comparable(ObjectNode value) throws IOException {
+    value.remove("source");
+    JsonNode delete = value.remove("delete");
+    if (delete != null) {
+      JsonNode first = delete.get(0);
+      value.put("from", first.path("from").asLong(Long.MIN_VALUE));
+      value.put("to", first.path("to").asLong(Long.MAX_VALUE));
+      value.set("paths", first.get("paths"));
+    }
+    value.forEach(DumpTest::dropNulls);
+    dropNulls(value);
+    return JSON.readTree(value.toString());
+  }
+
+  private static void dropNulls(JsonNode node) {
+    if (node.isObject()) {
+      node.properties().removeIf(field -> field.getValue().isNull());
+    }
+  }
+}

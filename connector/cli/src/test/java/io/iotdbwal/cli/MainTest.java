@@ -1,0 +1,53 @@
+package io.iotdbwal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.iotdbwal.testing.Corpus;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MainTest {
+  @ParameterizedTest
+  @ValueSource(strings = {"dump", "inspect", "doctor", "pin", "demo", "bench"})
+  void everyCommandIsListedAndHasHelp(String command) {
+    assertThat(Run.of("--help").rows()).anyMatch(row -> row.startsWith(command + " "));
+
+    Run help = Run.of(command, "--help");
+    assertThat(help.out()).startsWith("Usage: iotdb-wal " + command);
+    assertThat(help.status()).isZero();
+  }
+
+  @Test
+  void noCommandIsBadUse() {
+    Run run = Run.of();
+    assertThat(run.err()).startsWith("Usage: iotdb-wal");
+    assertThat(run.status()).isEqualTo(2);
+  }
+
+  @Test
+  void badUseIsNamed() {
+    Run.of("docter").assertRefused("Unknown command \"docter\". Did you mean doctor?");
+    Run.of("dump", "--confg=x").assertRefused("Did you mean --config?", "iotdb-wal dump --help");
+    Run.of("dump", "a", "b").assertRefused("'b'");
+    Run.of("dump").assertRefused("Name the DataNode's folder");
+    Run.of("inspect").assertRefused("PATH");
+    Run.of("doctor").assertRefused("--config FILE");
+    Run.of("pin").assertRefused("--config FILE");
+    Run.of("demo", "--once").assertRefused("checkout");
+  }
+
+  @Test
+  void pinMakesNoSlotThatNoConnectorWouldRead(@TempDir Path temp) {
+    String folder = "--set=iotdb.datanode.dir=" + Corpus.copy("iotdb-2.0.10/live", temp);
+
+    Run.of("pin", folder).assertRefused("--set name=");
+    Run.of("pin", folder, "--set=name= ").assertRefused("--set name=");
+    Run.of("pin", folder, "--set=name=${env:NAME}").assertRefused("only a worker can fill in");
+    Run.of("pin", folder, "--set=name=a", "--set=slot.mode=OFF").assertRefused("slot.mode=off");
+
+    assertThat(temp.resolve("wal-slots")).doesNotExist();
+  }
+}
