@@ -174,10 +174,10 @@ final class EntryStream {
         throw new IncompleteEntry();
       } else if (!segment.compressed()) {
         enter(segment);
-      } else if (base + segment.original() <= target) {
+      } else if (!segment.cut() && base + segment.original() <= target) {
         base += segment.original();
         filePosition = segment.end();
-      } else if (inflate(segment)) {
+      } else if (inflate(segment) && target <= base + end) {
         at = (int) (target - base);
         return;
       } else {
@@ -218,15 +218,20 @@ final class EntryStream {
     if (!segments.read(segment.payload(), block, 0, segment.stored())) {
       return false;
     }
+    int length = segment.original();
     try {
-      Lz4.checkLength(block, segment.stored(), segment.original());
-      makeRoom(segment.original());
-      Lz4.decompress(block, segment.stored(), window, end, segment.original());
+      Lz4.checkLength(block, segment.stored(), length);
+      makeRoom(length);
+      if (segment.cut()) {
+        length = Lz4.decompressStart(block, segment.stored(), window, end, length);
+      } else {
+        Lz4.decompress(block, segment.stored(), window, end, length);
+      }
     } catch (CorruptWalException e) {
       undecodableUntil = base + end + segment.original();
       throw new CorruptWalException(e.getMessage() + " at byte " + segment.payload(), e);
     }
-    end += segment.original();
+    end += length;
     lastSegmentLength = 0;
     filePosition = segment.end();
     return true;

@@ -9,7 +9,7 @@ final class Lz4 {
   private static final LZ4SafeDecompressor DECOMPRESSOR = factory().safeDecompressor();
 
   /** No server with default settings writes a larger segment. */
-  private static final int USUAL_MAX = 12 << 20;
+  static final int USUAL_MAX = 12 << 20;
 
   private Lz4() {}
 
@@ -39,6 +39,40 @@ final class Lz4 {
     } catch (LZ4Exception e) {
       throw new CorruptWalException("the LZ4 block is malformed", e);
     }
+  }
+
+  /**
+   * Decompresses what is left of a block that was cut, which the library refuses to do.
+   *
+   * @return the number of bytes made, at most {@code room}
+   */
+  static int decompressStart(byte[] block, int stored, byte[] into, int offset, int room) {
+    int done = 0;
+    int at = 0;
+    while (at < stored && done < room) {
+      int token = block[at++] & 0xff;
+      long literals = (long) token >>> 4;
+      for (int more = literals == 15 ? 255 : 0; more == 255 && at < stored; literals += more) {
+        more = block[at++] & 0xff;
+      }
+      int count = (int) Math.min(literals, Math.min(stored - at, room - done));
+      System.arraycopy(block, at, into, offset + done, count);
+      at += count;
+      done += count;
+      int distance = at + 2 > stored ? 0 : (block[at] & 0xff) | (block[at + 1] & 0xff) << 8;
+      if (distance == 0 || distance > done) {
+        break;
+      }
+      at += 2;
+      long match = token & 15;
+      for (int more = match == 15 ? 255 : 0; more == 255 && at < stored; match += more) {
+        more = block[at++] & 0xff;
+      }
+      for (long end = Math.min(room, done + match + 4); done < end; done++) {
+        into[offset + done] = into[offset + done - distance];
+      }
+    }
+    return done;
   }
 
   /** Adds up the lengths of a block's literals and matches. */

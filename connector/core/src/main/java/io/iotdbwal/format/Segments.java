@@ -22,8 +22,13 @@ final class Segments {
   private boolean sealed;
   private boolean salvage;
 
-  /** One segment. {@code payload} is its place in the file. */
-  record Segment(boolean compressed, long payload, int stored, int original) {
+  /**
+   * One segment.
+   *
+   * @param payload its place in the file
+   * @param cut whether it is the start of an LZ4 block, so that {@code original} is only a bound
+   */
+  record Segment(boolean compressed, long payload, int stored, int original, boolean cut) {
     long end() {
       return payload + stored;
     }
@@ -44,7 +49,7 @@ final class Segments {
     return limit;
   }
 
-  /** From now on, what is left of a torn plain segment counts as a segment. */
+  /** From now on, what is left of a torn segment counts as a segment. */
   void salvage() {
     salvage = true;
   }
@@ -64,22 +69,25 @@ final class Segments {
     if (stored <= 0) {
       throw corrupt(position, "a length of " + stored);
     }
-    if (header[0] == PLAIN) {
-      long payload = position + PLAIN_HEADER;
-      int length = salvage && !sealed ? (int) Math.min(stored, limit - payload) : stored;
-      return length == 0 || payload + length > limit
-          ? torn(position)
-          : new Segment(false, payload, length, length);
+    long payload = position + (header[0] == PLAIN ? PLAIN_HEADER : LZ4_HEADER);
+    int length = salvage && !sealed ? (int) Math.min(stored, limit - payload) : stored;
+    if (length <= 0 || payload + length > limit) {
+      return torn(position);
     }
-    if (position + LZ4_HEADER + stored > limit
-        || !read(position + PLAIN_HEADER, header, PLAIN_HEADER, 4)) {
+    if (header[0] == PLAIN) {
+      return new Segment(false, payload, length, length, false);
+    }
+    if (!read(position + PLAIN_HEADER, header, PLAIN_HEADER, 4)) {
       return torn(position);
     }
     int original = Bytes.int32(header, PLAIN_HEADER);
     if (original <= 0 || original > Math.min(MAX_ORIGINAL, stored * MAX_LZ4_RATIO)) {
       throw corrupt(position, "an original length of " + original);
     }
-    return new Segment(true, position + LZ4_HEADER, stored, original);
+    boolean cut = length < stored;
+    long bound = Math.min(Lz4.USUAL_MAX, length * MAX_LZ4_RATIO);
+    return new Segment(
+        true, payload, length, cut ? (int) Math.min(original, bound) : original, cut);
   }
 
   boolean read(long position, byte[] into, int offset, int length) throws IOException {

@@ -123,7 +123,7 @@ public final class WalFileReader {
     }
   }
 
-  /** For a file that was cut: also reads the whole entries in its torn last segment, if plain. */
+  /** For a file that was cut: also reads the whole entries in its torn last segment. */
   public void salvage() {
     segments.salvage();
   }

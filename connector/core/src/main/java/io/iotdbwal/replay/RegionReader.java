@@ -277,9 +277,12 @@ public final class RegionReader implements Closeable {
       return leave();
     }
     if (reader.empty() && ledger.published() == 0) {
-      Long through = files.listing().indexThrough(cursor.file);
-      if (through != null && through > cursor.startIndex) {
-        String jump = "the file is empty, but the start index jumps to " + through;
+      // Missing successors do not explain a jump, unless this file was empty all along.
+      WalFileName next = files.listing().after(cursor.file);
+      if (next != null
+          && next.startIndex() > cursor.startIndex
+          && (next.version() == cursor.file + 1 || !file.seenLive)) {
+        String jump = "the file is empty, but the start index jumps to " + next.startIndex();
         return damaged(file, Cause.MISSING, new EOFException(jump));
       }
       succession.passEmpty(reader.size(), file.seenLive || files.isNewest());
@@ -324,7 +327,9 @@ public final class RegionReader implements Closeable {
     if (!(repeated || file.salvaging) || stamp.length() != reader.size()) {
       return retry(error);
     }
-    if (files.isNearLive()) {
+    // IoTDB leaves a file that it has repaired to nothing without a footer, so none will come.
+    boolean emptied = reader.empty() && ledger.published() > 0;
+    if (files.isNearLive() && !emptied) {
       return skipped ? retry(error) : rest(Text.describe(error));
     }
     if (cause == Cause.TRUNCATED && !file.salvaging) {

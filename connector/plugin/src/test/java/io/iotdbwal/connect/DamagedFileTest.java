@@ -68,12 +68,13 @@ class DamagedFileTest extends ReplayScenario {
     assertOnlyTheFooterIsDamaged();
   }
 
-  @Test
-  void aCutInsideTheLastSegmentStillGivesEveryWholeEntry() throws IOException {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCutInsideTheLastSegmentStillGivesEveryWholeEntry(boolean lz4) throws IOException {
     addFiles(0, 3);
-    byte[][] entries = {row(4, 4), separator(), row(5, 5), separator(), row(6, 6), separator()};
-    region.write(1, new WalWriter().segment(entries).live());
-    region.cut(1, SEPARATOR + 10);
+    byte[][] entries = {row(4, 4), separator(), row(5, 5), separator(), row(6, 6)};
+    region.write(1, new WalWriter().segments(1000, lz4, entries).live());
+    region.cut(1, 3);
     rig.start().drain();
 
     assertThat(rig.times()).isEqualTo(times(1, 12, 6));

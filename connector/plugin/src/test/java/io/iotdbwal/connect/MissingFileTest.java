@@ -144,6 +144,17 @@ class MissingFileTest extends ReplayScenario {
   }
 
   @Test
+  void anEmptyFileBeforeAMissingOneIsPartOfTheGap() throws IOException {
+    addFiles(0, 3);
+    keep(1, 0);
+    region.delete(2);
+
+    assertThat(rig.start().drain().times()).containsExactly(1L, 2L, 3L, 10L, 11L, 12L);
+    assertOneGap(
+        "files=2 entries=0+? indexes=6", "missing 1 (3,?] 0..?=?", "missing 2 (3,9] 0..?=?");
+  }
+
+  @Test
   void anEmptyFileIsUnprovenIfItCouldHaveHeldUnindexedChanges() throws IOException {
     region.add(0, 0, new WalWriter().segment(row(NO_INDEX, 1), separator()).sealed());
     region.add(1, 0, new WalWriter().live());

@@ -89,6 +89,23 @@ class RewindTest extends ReplayScenario {
     assertSilence();
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void aFileRepairedToNothingIsARewindWithoutWaitingForAnotherRoll(Task task) throws IOException {
+    addFiles(0, 0);
+    rig.start().drain();
+
+    meanwhile(
+        task,
+        () -> {
+          keep(0, MAGIC);
+          region.add(1, 0, new WalWriter().segment(row(1, 4), separator()).live());
+        });
+
+    assertThat(rig.times()).isEqualTo(times(1, 4));
+    assertOneGap("files=1 entries=0+? indexes=?", "rewound 0 (0,0] 0..?=?");
+  }
+
   @Test
   void heldFragmentsThatARepairCutsOffAreNeverPublished() throws IOException {
     region.add(0, 0, usual(0).segment(row(4, 99)).live());
