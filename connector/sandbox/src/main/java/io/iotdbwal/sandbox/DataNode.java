@@ -1,5 +1,6 @@
 package io.iotdbwal.sandbox;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -77,6 +78,25 @@ public final class DataNode {
         .flatMap(dir -> Disk.list(dir).stream())
         .filter(file -> file.getFileName().toString().endsWith(".wal"))
         .toList();
+  }
+
+  /**
+   * Makes IoTDB delete the WAL of a database that nobody is writing to, all but its newest file.
+   *
+   * @return the number of files deleted
+   */
+  public int flushAwayWal(String database) {
+    List<Path> before = walFiles(database);
+    try (IotdbClient client = tree()) {
+      // The clean-up pass of a FLUSH can come before the WAL has heard that the memtable is gone.
+      process.await(
+          "to delete the WAL of " + database,
+          () -> {
+            client.execute("FLUSH");
+            return walFiles(database).size() <= walFolders(database).size();
+          });
+    }
+    return (int) before.stream().filter(Files::notExists).count();
   }
 
   /** The least that a connector for this node needs, in a map that the caller may add to. */

@@ -61,19 +61,20 @@ public final class IotdbClient implements AutoCloseable {
     }
   }
 
-  /** Gives each row as text by column name, with null cells left out. */
+  /** Gives each row as text by column name, with times as numbers and null cells left out. */
   public List<Map<String, String>> query(String sql) {
     try (SessionDataSet result = session.executeQueryStatement(sql)) {
       List<String> columns = result.getColumnNames();
+      List<String> types = result.getColumnTypes();
       List<Map<String, String>> rows = new ArrayList<>();
       for (SessionDataSet.DataIterator cursor = result.iterator(); cursor.next(); ) {
         Map<String, String> row = new LinkedHashMap<>();
         for (int i = 0; i < columns.size(); i++) {
           String column = columns.get(i);
-          if (column.equalsIgnoreCase("time")) {
-            row.put(column, String.valueOf(cursor.getLong(i + 1)));
-          } else if (!cursor.isNull(i + 1)) {
-            row.put(column, cursor.getString(i + 1));
+          boolean rowTime = column.equalsIgnoreCase("time");
+          if (rowTime || !cursor.isNull(i + 1)) {
+            boolean time = rowTime || types.get(i).equals("TIMESTAMP");
+            row.put(column, time ? String.valueOf(cursor.getLong(i + 1)) : cursor.getString(i + 1));
           }
         }
         rows.add(row);

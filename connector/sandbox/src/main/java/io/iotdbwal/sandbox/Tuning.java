@@ -11,7 +11,10 @@ public enum Tuning {
 
   List<String> jvmOptions() {
     return switch (this) {
-      case QUICK_START -> List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms256m");
+      // Without room for classes, loading them sets off full collections of 300 ms.
+      case QUICK_START ->
+          List.of(
+              "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms256m", "-XX:MetaspaceSize=256m");
       case THROUGHPUT -> List.of("-XX:+UseG1GC");
     };
   }

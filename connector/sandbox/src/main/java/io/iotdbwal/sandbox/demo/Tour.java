@@ -7,8 +7,6 @@ import io.iotdbwal.sandbox.Json;
 import io.iotdbwal.sandbox.Metrics;
 import io.iotdbwal.sandbox.SandboxException;
 import io.iotdbwal.sandbox.Wait;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -126,9 +124,7 @@ final class Tour {
       }
       tree.insert(tablet);
     }
-    List<Path> files = stage.node().walFiles(TREE_DATABASE);
-    tree.execute("FLUSH");
-    long deleted = files.stream().filter(Files::notExists).count();
+    int deleted = stage.node().flushAwayWal(TREE_DATABASE);
     check(deleted > 0, "IoTDB deleted no WAL file");
     System.out.printf(
         "  Paused the connector, wrote %,d rows and ran FLUSH. IoTDB deleted %d WAL files.%n",
