@@ -59,6 +59,11 @@ final class Ledger {
     return !held.isEmpty();
   }
 
+  /** Whether the last request's end was not seen, because it is still to come or was skipped. */
+  boolean requestMayGoOn() {
+    return cursor.open || !held.isEmpty() || gap != null;
+  }
+
   /** The entries of the cursor's file, up to the last change that was handed out. */
   long published() {
     Progress progress = progress();

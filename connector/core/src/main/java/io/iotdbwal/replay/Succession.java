@@ -74,8 +74,7 @@ final class Succession {
    */
   void passEmpty(long size, boolean seenEmpty) {
     Runnable move = () -> cursor.toFile(cursor.file + 1);
-    boolean indexesVouch =
-        cursor.lastIndex > 0 && !cursor.unindexed && !cursor.open && !ledger.holdsFragments();
+    boolean indexesVouch = cursor.lastIndex > 0 && !cursor.unindexed && !ledger.requestMayGoOn();
     if (!seenEmpty && !indexesVouch) {
       ledger.unproven(
           1,

@@ -155,6 +155,17 @@ class MissingFileTest extends ReplayScenario {
   }
 
   @Test
+  void anEmptyFileBehindAGapIsUnprovenSinceTheLostRequestCouldHaveGoneOnInIt() throws IOException {
+    region.add(0, 0, usual(0).sealed());
+    region.add(2, 6, new byte[0]);
+    region.add(3, 6, usual(2).live());
+    rig.start().drain();
+
+    assertThat(gauge("UnprovenFiles")).isEqualTo(1);
+    assertOneGap("files=1 entries=0+? indexes=3", "missing 1 (3,6] 0..?=?");
+  }
+
+  @Test
   void anEmptyFileIsUnprovenIfItCouldHaveHeldUnindexedChanges() throws IOException {
     region.add(0, 0, new WalWriter().segment(row(NO_INDEX, 1), separator()).sealed());
     region.add(1, 0, new WalWriter().live());
