@@ -33,6 +33,9 @@ final class ConfigFile {
   /** The content tells the syntax, since a pipe has no name to go by. */
   static Map<String, String> parse(Path path, String text) throws IOException {
     ConfigFile file = new ConfigFile(path);
+    if (SavedText.strip(text).startsWith("```")) {
+      throw file.refusal("it is wrapped in a Markdown code fence. Remove the ``` lines");
+    }
     if (isJson(text)) {
       file.json(text);
     } else {
@@ -90,7 +93,7 @@ final class ConfigFile {
       // Jackson goes on with advice for programmers.
       String reason = e.getOriginalMessage().split("(?i): maybe a| \\((for \\w+ )?start|\n", 2)[0];
       throw refusal(
-          "it is not valid JSON%s: %s"
+          "it is not valid JSON%s: %s. JSON has no comments, and no comma after the last setting"
               .formatted(
                   at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr(),
                   reason));

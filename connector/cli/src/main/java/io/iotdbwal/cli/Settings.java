@@ -74,7 +74,9 @@ final class Settings {
         (key, value) -> {
           if (!own.contains(key) && !isConnects(key)) {
             problems.put(
-                key, "Unknown key %s. Did you mean %s?".formatted(Text.quote(key), nearest(key)));
+                key,
+                "Unknown key %s. Did you mean %s? If not, remove it"
+                    .formatted(Text.quote(key), nearest(key)));
           } else if ((own.contains(key) || key.equals(NAME)) && PLACEHOLDER.matcher(value).find()) {
             problems.put(
                 key,

@@ -75,6 +75,9 @@ class ConfigFileTest {
           {"configs": {"a": 1}}                      | "configs" is an object
           {~"a": 1~"b": 2}                           | not valid JSON at line 3
           {"a": 1                                    | not valid JSON
+          {"a": 1,}                                  | no comma after the last setting
+          // remark~{"a": 1}                         | JSON has no comments
+          ```json~{"a": 1}~```                       | Markdown code fence
           {"a": 1} {"a": 1}                          | holds one connector
           [{"a": 1}]                                 | must hold one connector
           slot.dir=C:\\users                         | Write each backslash twice
