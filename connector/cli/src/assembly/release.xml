@@ -75,6 +75,7 @@
         <include>io.iotdbwal:iotdb-wal-core</include>
         <include>io.iotdbwal:iotdb-wal-plugin</include>
         <include>at.yawk.lz4:lz4-java</include>
+        <include>com.fasterxml.jackson.core:jackson-core</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
