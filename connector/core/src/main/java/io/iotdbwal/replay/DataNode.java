@@ -29,6 +29,7 @@ public record DataNode(
     Path dir, List<Path> walDirs, String cluster, int id, @Nullable String precision) {
   private static final String PROTOCOL_KEY = "data_region_consensus_protocol_class";
   private static final String PROTOCOL = "org.apache.iotdb.consensus.iot.IoTConsensus";
+  private static final char UNDECODABLE = 0xFFFD;
   private static final Pattern NUMBERED = Pattern.compile("\\d+");
   private static final Pattern RATIS_GROUP = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}+){4}");
 
@@ -91,6 +92,10 @@ public record DataNode(
     for (Path root : walDirs) {
       for (String name : disk.list(root)) {
         Region region = Region.parse(name);
+        if (name.indexOf(UNDECODABLE) >= 0) {
+          requireNoRegion(region);
+          continue;
+        }
         Path path = root.resolve(name);
         FileStamp stamp =
             region != null || NUMBERED.matcher(name).matches() ? disk.stat(path) : null;
@@ -136,6 +141,15 @@ public record DataNode(
       }
     }
     return true;
+  }
+
+  /** A name that Java could not decode leads to no file, so its region would be passed over. */
+  private static void requireNoRegion(@Nullable Region undecodable) {
+    if (undecodable != null) {
+      throw new UnsupportedWalException(
+          "The name of region %s cannot be decoded as %s. Run the worker and IoTDB in a UTF-8 locale, such as LC_ALL=C.UTF-8"
+              .formatted(undecodable, System.getProperty("sun.jnu.encoding")));
+    }
   }
 
   /** A node that has data but no log would look idle for ever. */

@@ -11,6 +11,7 @@ import io.iotdbwal.replay.DataNode;
 import io.iotdbwal.replay.SkippedFile;
 import io.iotdbwal.replay.SkippedFile.Cause;
 import io.iotdbwal.slot.SlotRig.Replay;
+import io.iotdbwal.testing.Disks;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;

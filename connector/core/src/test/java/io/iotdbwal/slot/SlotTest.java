@@ -14,6 +14,7 @@ import io.iotdbwal.replay.SkippedFile;
 import io.iotdbwal.replay.SkippedFile.Cause;
 import io.iotdbwal.replay.Step;
 import io.iotdbwal.slot.SlotRig.Replay;
+import io.iotdbwal.testing.Disks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package io.iotdbwal.slot;
+package io.iotdbwal.testing;
 
 import io.iotdbwal.io.Disk;
 import java.io.IOException;
@@ -6,19 +6,19 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 
 /** The real disk, with some calls taken over. */
-final class Disks {
+public final class Disks {
   private Disks() {}
 
   /** Gives an answer of its own, or null to let the real disk do the call. */
-  interface Interceptor {
+  public interface Interceptor {
     Object before(String method, Object[] arguments) throws IOException;
   }
 
-  static Disk answering(String method, Object answer) {
+  public static Disk answering(String method, Object answer) {
     return intercepted((name, arguments) -> name.equals(method) ? answer : null);
   }
 
-  static Disk intercepted(Interceptor interceptor) {
+  public static Disk intercepted(Interceptor interceptor) {
     return (Disk)
         Proxy.newProxyInstance(
             Disk.class.getClassLoader(),
