@@ -12,6 +12,7 @@
   <description>Real IoTDB, Kafka and Connect processes for the demo, end-to-end tests and benchmarks</description>
 
   <properties>
+    <jmh.version>1.37</jmh.version>
     <tsfile.version>2.0.1</tsfile.version>
     <it.excludedGroups>faults</it.excludedGroups>
   </properties>
@@ -107,11 +108,14 @@
       <artifactId>awaitility</artifactId>
     </dependency>
 
-    <!-- These run in processes of their own. They are named here to be built first. -->
+    <!-- For the benchmark. IoTDB's reader runs on the server's class path. -->
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-core</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-plugin</artifactId>
-      <scope>runtime</scope>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -119,6 +123,60 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>connect-api</artifactId>
+      <version>${kafka4.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iotdb</groupId>
+      <artifactId>iotdb-server</artifactId>
+      <version>${iotdb.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iotdb</groupId>
+      <artifactId>node-commons</artifactId>
+      <version>${iotdb.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iotdb</groupId>
+      <artifactId>iotdb-consensus</artifactId>
+      <version>${iotdb.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+
+    <!-- These run in processes of their own. They are named here to be built first. -->
     <dependency>
       <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-cli</artifactId>
@@ -174,7 +232,25 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths>
+            <path>
+              <groupId>org.openjdk.jmh</groupId>
+              <artifactId>jmh-generator-annprocess</artifactId>
+              <version>${jmh.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <ignoredUnusedDeclaredDependencies>
+            <!-- The compiler needs it for the supertypes of IoTDB's insert nodes. -->
+            <dependency>org.apache.iotdb:iotdb-consensus</dependency>
+          </ignoredUnusedDeclaredDependencies>
+        </configuration>
         <executions>
           <execution>
             <id>jmx-agent</id>

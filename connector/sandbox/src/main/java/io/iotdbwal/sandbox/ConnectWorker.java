@@ -1,6 +1,7 @@
 package io.iotdbwal.sandbox;
 
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -64,6 +65,11 @@ public final class ConnectWorker {
   public ConnectWorker jvmOption(String option) {
     jvmOptions.add(option);
     return this;
+  }
+
+  /** Puts a jar on {@code plugin.path}, beside the packaged plugin. */
+  public ConnectWorker plugin(Path jar) {
+    return property("plugin.path", sandbox.pluginPath() + "," + jar);
   }
 
   public ConnectWorker exactlyOnce() {

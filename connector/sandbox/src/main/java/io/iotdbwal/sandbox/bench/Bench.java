@@ -1,0 +1,180 @@
+package io.iotdbwal.sandbox.bench;
+
+import io.iotdbwal.sandbox.Disk;
+import io.iotdbwal.sandbox.Sandbox;
+import io.iotdbwal.sandbox.SandboxException;
+import io.iotdbwal.sandbox.Tuning;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The command line of the benchmark, and the life of its servers and their folder. */
+@Command(
+    name = "iotdb-wal bench",
+    description = {
+      "Measures the connector and its peers on WAL that a real IoTDB writes, checks the rows of"
+          + " every run, and ends with one 'ratio NAME VALUE' line for each comparison. Takes"
+          + " about 12 minutes on two idle cores, 8 GB of memory and 5 GB of disk."
+    },
+    footerHeading = "%nParts:%n",
+    footer = {
+      "  decode      The decoder against IoTDB's own reader, with JMH",
+      "  throughput  Into Kafka, against Connect's limit and IoTDB's subscription",
+      "  profile     Where the task's thread spends its time, with each converter",
+      "  shapes      Single-row inserts, and a table of 200 columns",
+      "  backlog     Ten times the backlog, in a heap of 256 MB",
+      "  regions     200 regions in a heap of 512 MB, and their idle CPU",
+      "  restart     What a restart deep in a backlog reads",
+      "  latency     From IoTDB's acknowledgement to a consumer, at 500 rows a second"
+    },
+    sortOptions = false,
+    exitCodeListHeading = "%nExit status:%n",
+    exitCodeList = {
+      "0:Every run gave the right rows, whatever its speed",
+      "1:A server did not start, or a check failed",
+      "2:Bad use"
+    })
+public final class Bench implements Callable<Integer> {
+  /** In the order of running. Latency is last because it changes IoTDB's WAL delay. */
+  enum Part {
+    DECODE,
+    THROUGHPUT,
+    PROFILE,
+    SHAPES,
+    BACKLOG,
+    REGIONS,
+    RESTART,
+    LATENCY
+  }
+
+  @Option(
+      names = "--only",
+      split = ",",
+      paramLabel = "PART",
+      description = "Run only these parts. Default: all.")
+  private Set<Part> parts = EnumSet.allOf(Part.class);
+
+  @Option(
+      names = "--scale",
+      paramLabel = "FACTOR",
+      description = "Multiply row counts by 0.05 to 1. Below 1, little is warm. Default: 1.")
+  private double scale = 1;
+
+  @Option(
+      names = "--rounds",
+      paramLabel = "N",
+      description = "Measured runs after the warm-up, 1 to 20. The median counts. Default: 3.")
+  private int rounds = 3;
+
+  @Option(names = "--chart", paramLabel = "FILE", description = "Draw the rates as SVG.")
+  private @Nullable Path chart;
+
+  @Option(
+      names = "--dir",
+      paramLabel = "DIR",
+      description =
+          "Keep data, logs and profiles in this new or empty folder. Default: a temporary one.")
+  private @Nullable Path keptDir;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  private volatile boolean failed;
+  private volatile boolean exiting;
+
+  public static void main(String[] args) {
+    System.exit(
+        new CommandLine(new Bench()).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
+  }
+
+  @Override
+  public Integer call() {
+    Sandbox sandbox;
+    try {
+      checkOptions();
+      Path dir = keptDir == null ? Files.createTempDirectory("iotdb-wal-bench-") : keptDir;
+      sandbox = new Sandbox(dir, Tuning.THROUGHPUT);
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(sandbox)));
+    } catch (IOException | SandboxException e) {
+      System.err.println("iotdb-wal bench: " + e.getMessage());
+      return CommandLine.ExitCode.USAGE;
+    }
+    try {
+      measure(new Rig(sandbox, new Report(System.out, System.err), scale, rounds));
+      return CommandLine.ExitCode.OK;
+    } catch (IOException | RuntimeException e) {
+      // Ctrl-C takes the servers away in the middle of a run, which is no failure.
+      if (!exiting) {
+        failed = true;
+        for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+          System.err.println(
+              (cause == e ? "iotdb-wal bench: " : "  because ") + cause.getMessage());
+        }
+        System.err.println("Data and logs are kept in " + sandbox.dir());
+      }
+      return CommandLine.ExitCode.SOFTWARE;
+    }
+  }
+
+  private void checkOptions() {
+    if (!(scale >= 0.05 && scale <= 1)) {
+      throw new SandboxException("--scale must be from 0.05 to 1, not " + scale);
+    }
+    if (rounds < 1 || rounds > 20) {
+      throw new SandboxException("--rounds must be from 1 to 20, not " + rounds);
+    }
+    if (chart != null && !parts.contains(Part.DECODE) && !parts.contains(Part.THROUGHPUT)) {
+      throw new SandboxException("--chart needs the part decode or throughput");
+    }
+    if (chart != null && !Files.isDirectory(chart.toAbsolutePath().resolveSibling("."))) {
+      throw new SandboxException("--chart names a file in a folder that does not exist: " + chart);
+    }
+  }
+
+  private void measure(Rig rig) throws IOException {
+    Report report = rig.report;
+    report.line(
+        "%d cores, %s %s, Java %s, scale %s, %d round(s)",
+        Runtime.getRuntime().availableProcessors(),
+        System.getProperty("os.name"),
+        System.getProperty("os.arch"),
+        Runtime.version(),
+        scale,
+        rounds);
+    for (Part part : EnumSet.copyOf(parts)) {
+      switch (part) {
+        case DECODE -> Decoding.run(rig);
+        case THROUGHPUT -> Throughput.againstPeers(rig);
+        case PROFILE -> Profile.run(rig);
+        case SHAPES -> Throughput.otherShapes(rig);
+        case BACKLOG -> Memory.tenfoldBacklog(rig);
+        case REGIONS -> Memory.manyRegions(rig);
+        case RESTART -> Restart.run(rig);
+        case LATENCY -> Latency.run(rig);
+      }
+    }
+    if (chart != null) {
+      Files.writeString(chart, Chart.svg(report.bars()));
+    }
+    report.progress("Done");
+    report.printRatios();
+  }
+
+  private void cleanUp(Sandbox sandbox) {
+    exiting = true;
+    sandbox.close();
+    if (keptDir == null && !failed) {
+      Disk.deleteTree(sandbox.dir());
+    }
+  }
+}

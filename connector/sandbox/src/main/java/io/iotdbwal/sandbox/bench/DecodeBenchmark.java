@@ -1,0 +1,104 @@
+package io.iotdbwal.sandbox.bench;
+
+import com.sun.management.OperatingSystemMXBean;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.openjdk.jmh.annotations.AuxCounters;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.results.BenchmarkResult;
+import org.openjdk.jmh.results.IterationResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.Options;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+
+/** JMH's part: one operation reads every value of a region's files and checks the tally. */
+@State(Scope.Benchmark)
+public class DecodeBenchmark {
+  static final String RESULTS = "rows-per-cpu-second.txt";
+
+  private static final OperatingSystemMXBean SYSTEM =
+      ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
+
+  @Param("")
+  public String region = "";
+
+  @Param("0")
+  public long expectedRows;
+
+  @Param("0")
+  public long expectedChecksum;
+
+  /** The CPU time is the whole process's, so that each reader pays for its garbage. */
+  @State(Scope.Thread)
+  @AuxCounters(AuxCounters.Type.EVENTS)
+  public static class Work {
+    public long rows;
+    public long cpuNanos;
+
+    @Setup(Level.Iteration)
+    public void reset() {
+      rows = 0;
+      cpuNanos = 0;
+    }
+  }
+
+  /** Takes a method, a region, its rows, its checksum, and iterations of a second to run twice. */
+  public static void main(String[] args) throws IOException, RunnerException {
+    int iterations = Integer.parseInt(args[4]);
+    Options options =
+        new OptionsBuilder()
+            .include(DecodeBenchmark.class.getName() + "." + args[0] + "$")
+            .param("region", args[1])
+            .param("expectedRows", args[2])
+            .param("expectedChecksum", args[3])
+            .warmupIterations(iterations)
+            .warmupTime(TimeValue.seconds(1))
+            .measurementIterations(iterations)
+            .measurementTime(TimeValue.seconds(1))
+            // This JVM is the fork: the sandbox starts one for each reader and backlog.
+            .forks(0)
+            .shouldFailOnError(true)
+            .build();
+    List<String> rates = new ArrayList<>();
+    for (BenchmarkResult result : new Runner(options).runSingle().getBenchmarkResults()) {
+      for (IterationResult iteration : result.getIterationResults()) {
+        rates.add(String.valueOf(1e9 * score(iteration, "rows") / score(iteration, "cpuNanos")));
+      }
+    }
+    Files.write(Path.of(RESULTS), rates);
+  }
+
+  @Benchmark
+  public void ours(Work work) throws IOException {
+    long start = SYSTEM.getProcessCpuTime();
+    account(work, start, OurReader.read(Path.of(region)));
+  }
+
+  @Benchmark
+  public void iotdb(Work work) throws IOException {
+    long start = SYSTEM.getProcessCpuTime();
+    account(work, start, IotdbReader.read(Path.of(region)));
+  }
+
+  private void account(Work work, long cpuAtStart, Tally tally) {
+    work.cpuNanos += SYSTEM.getProcessCpuTime() - cpuAtStart;
+    work.rows += tally.rows();
+    tally.require(new Tally(expectedRows, expectedChecksum), "Decoding " + region);
+  }
+
+  private static double score(IterationResult iteration, String counter) {
+    return Objects.requireNonNull(iteration.getSecondaryResults().get(counter)).getScore();
+  }
+}

@@ -1,0 +1,108 @@
+package io.iotdbwal.sandbox.bench;
+
+import io.iotdbwal.sandbox.ConnectWorker;
+import io.iotdbwal.sandbox.DataNode;
+import io.iotdbwal.sandbox.IotdbClient;
+import io.iotdbwal.sandbox.SandboxException;
+import io.iotdbwal.sandbox.Wait;
+import io.iotdbwal.sandbox.bench.Pipeline.Source;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/** From IoTDB's acknowledgement of a row to its arrival at a consumer, on the live DataNode. */
+final class Latency {
+  private static final int ROWS_PER_SECOND = 500;
+  private static final long GAP_NANOS = 1_000_000_000L / ROWS_PER_SECOND;
+
+  private final Workload workload;
+  private final long[] acknowledged;
+  private final long[] received;
+
+  private Latency(Workload workload) {
+    this.workload = workload;
+    acknowledged = new long[workload.inserts()];
+    received = new long[workload.inserts()];
+  }
+
+  /** Leaves IoTDB with a WAL delay of 1 ms, so no backlog may be written afterwards. */
+  static void run(Rig rig) {
+    int warmUp = Math.max(ROWS_PER_SECOND, rig.scaled(10 * ROWS_PER_SECOND));
+    Workload workload = Workload.singleRows("latency", 3 * warmUp);
+    DataNode node = rig.iotdb().node(0);
+    try (IotdbClient client = node.tree()) {
+      client.execute("SET CONFIGURATION 'wal_async_mode_fsync_delay_in_ms' = '1'");
+    }
+    Loader.createDatabase(node, workload);
+
+    String name = rig.newName();
+    Pipeline pipeline = Pipeline.shipped(Source.ROW);
+    Map<String, String> config = pipeline.config(name, node.dataDir());
+    config.put("database.include.list", workload.database());
+    ConnectWorker worker = rig.worker();
+    Latency latency = new Latency(workload);
+    try (Topic topic = new Topic(rig.broker(), workload.topic(name))) {
+      worker.rest().put(name, config);
+      worker.rest().awaitRunning(name);
+      rig.report.progress("Writing %d rows a second", ROWS_PER_SECOND);
+      CompletableFuture<Void> writer =
+          CompletableFuture.runAsync(() -> latency.write(node), job -> new Thread(job).start());
+      Delivery delivery = latency.receive(topic, writer);
+      writer.join();
+      ConnectRun.remove(worker, name);
+      topic.drainInto(delivery).check(workload.expected(), "The latency run");
+    }
+    latency.report(rig.report, pipeline, warmUp);
+  }
+
+  private void write(DataNode node) {
+    try (Loader loader = new Loader(node, workload)) {
+      long due = 0;
+      for (int row = 0; row < acknowledged.length; row++, due += GAP_NANOS) {
+        // The first row of each device makes its series, which takes far longer than a gap.
+        due = row <= Workload.DEVICES ? System.nanoTime() : due;
+        LockSupport.parkNanos(due - System.nanoTime());
+        loader.insert(row);
+        acknowledged[row] = System.nanoTime();
+      }
+    }
+  }
+
+  /** Rows arrive in the order of their inserts, which each row's time confirms. */
+  private Delivery receive(Topic topic, CompletableFuture<Void> writer) {
+    Delivery delivery = new Delivery();
+    long movedAt = System.nanoTime();
+    int row = 0;
+    while (row < received.length && !writer.isCompletedExceptionally()) {
+      for (ConsumerRecord<byte[], byte[]> record : topic.poll()) {
+        movedAt = System.nanoTime();
+        long time = delivery.add(record.timestamp(), record.key(), record.value());
+        if (row == received.length || time != workload.time(row, 0)) {
+          throw new SandboxException("Row " + row + " of the latency run has the time " + time);
+        }
+        received[row++] = movedAt;
+      }
+      if (System.nanoTime() - movedAt > Wait.PATIENCE.toNanos()) {
+        throw new SandboxException("The latency run stays at row " + row);
+      }
+    }
+    return delivery;
+  }
+
+  private void report(Report report, Pipeline pipeline, int warmUp) {
+    double[] millis = new double[received.length - warmUp];
+    Arrays.setAll(millis, i -> (received[warmUp + i] - acknowledged[warmUp + i]) / 1e6);
+    Arrays.sort(millis);
+    double seconds = (acknowledged[received.length - 1] - acknowledged[warmUp - 1]) / 1e9;
+    report.line("From IoTDB's acknowledgement to a consumer (%s):", pipeline.label());
+    report.line(
+        "  p50 %.1f ms, p99 %.1f ms, most %.1f ms, over %,d rows at %.0f a second",
+        millis[millis.length / 2],
+        millis[millis.length * 99 / 100],
+        millis[millis.length - 1],
+        millis.length,
+        millis.length / seconds);
+  }
+}

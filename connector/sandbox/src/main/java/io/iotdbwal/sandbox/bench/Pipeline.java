@@ -1,0 +1,56 @@
+package io.iotdbwal.sandbox.bench;
+
+import java.nio.file.Path;
+import java.util.Map;
+
+/** What a worker runs: a source of records in some format, and a converter. */
+record Pipeline(Source source, String converter) {
+  enum Source {
+    ROW("iotdb-wal row"),
+    TABLET("iotdb-wal tablet"),
+    MEMORY("rows from memory");
+
+    private final String label;
+
+    Source(String label) {
+      this.label = label;
+    }
+  }
+
+  /** With the converter of {@code config/}. */
+  static Pipeline shipped(Source source) {
+    return new Pipeline(source, Shipped.converter());
+  }
+
+  String label() {
+    return source.label + ", " + Shipped.shortName(converter);
+  }
+
+  /** The connector of {@code config/}, with topics that start with its name. */
+  Map<String, String> config(String name, Path dataNode) {
+    Map<String, String> config = Shipped.connector();
+    config.put("name", name);
+    config.put("iotdb.datanode.dir", dataNode.toString());
+    config.put("topic.prefix", name);
+    config.put("gap.topic", "iotdb-gaps");
+    config.put("heartbeat.topic", "iotdb-heartbeat");
+    config.put("gap.policy", "fail");
+    config.put("record.format", source == Source.TABLET ? "tablet" : "row");
+    config.put("value.converter", converter);
+    config.put("value.converter.schemas.enable", "false");
+    return config;
+  }
+
+  Map<String, String> config(String name, Backlog backlog) {
+    Map<String, String> config = config(name, backlog.dataNode());
+    if (source == Source.MEMORY) {
+      config.putAll(MemoryScript.write(backlog, name));
+    }
+    return config;
+  }
+
+  long records(Backlog backlog) {
+    long rows = backlog.expected().rows();
+    return source == Source.TABLET ? rows / backlog.workload().rowsPerInsert() : rows;
+  }
+}

@@ -1,0 +1,43 @@
+package io.iotdbwal.sandbox.bench;
+
+import io.iotdbwal.format.Buffers;
+import io.iotdbwal.format.Change;
+import io.iotdbwal.format.Entry;
+import io.iotdbwal.format.EntryDecoder;
+import io.iotdbwal.format.Insert;
+import io.iotdbwal.format.WalFileName;
+import io.iotdbwal.format.WalFileReader;
+import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.OpenFile;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** Reads a region's sealed files with the connector's decoder. */
+final class WalFiles {
+  private WalFiles() {}
+
+  interface Visitor {
+    void insert(long file, long entry, long searchIndex, Insert insert);
+  }
+
+  static void read(Path region, Visitor visitor) throws IOException {
+    Buffers buffers = new Buffers();
+    EntryDecoder decoder = new EntryDecoder();
+    for (WalFileName name : Backlog.sealed(region)) {
+      try (OpenFile file = Disk.LOCAL.open(region.resolve(name.toString()))) {
+        // The database's name matters only to deletes.
+        WalFileReader reader = new WalFileReader(file, "", buffers);
+        Entry entry;
+        while ((entry = reader.next(Integer.MAX_VALUE)) != null) {
+          if (entry.hasBody()) {
+            for (Change change : decoder.decode(entry)) {
+              visitor.insert(
+                  name.version(), reader.entry() - 1, entry.searchIndex(), (Insert) change);
+            }
+          }
+        }
+        reader.release();
+      }
+    }
+  }
+}
