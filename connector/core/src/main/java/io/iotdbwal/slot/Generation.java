@@ -80,10 +80,18 @@ record Generation(Disk disk, Path root, Region region, long number) {
       entries = FileSummary.entries(disk, link(name));
     } catch (NoSuchFileException e) {
       return; // Released or evicted by someone else.
+    } catch (IOException e) {
+      entries = null; // The gap will say that the count is unknown.
     }
-    SmallFiles.write(disk, note(name), entries == null ? Map.of() : Map.of("entries", entries));
-    disk.delete(evidence(name));
-    disk.delete(link(name));
+    Map<String, Long> details = entries == null ? Map.of() : Map.of("entries", entries);
+    try {
+      SmallFiles.write(disk, note(name), details);
+    } catch (IOException e) {
+      // A full disk takes a note only once the file is gone. Without one, the file is missing.
+      unlink(name);
+      SmallFiles.write(disk, note(name), details);
+    }
+    unlink(name);
   }
 
   Released released(WalFileName name, Path origin) throws IOException {
@@ -132,6 +140,11 @@ record Generation(Disk disk, Path root, Region region, long number) {
     }
     unmarkRemoved();
     SmallFiles.deleteIfEmpty(disk, dir());
+  }
+
+  private void unlink(WalFileName name) throws IOException {
+    disk.delete(evidence(name));
+    disk.delete(link(name));
   }
 
   private Path note(WalFileName name) {

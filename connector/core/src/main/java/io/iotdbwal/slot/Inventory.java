@@ -32,7 +32,11 @@ final class Inventory {
 
   private long bytes;
 
-  private record Item(Generation generation, WalFileName name, FileStamp stamp, boolean evidence) {}
+  private record Item(Generation generation, WalFileName name, FileStamp stamp, boolean evidence) {
+    Path path() {
+      return evidence ? generation.evidence(name) : generation.link(name);
+    }
+  }
 
   private Inventory(Disk disk, SlotSettings settings) {
     this.disk = disk;
@@ -70,27 +74,37 @@ final class Inventory {
 
   /** Lets files go until the slot is within both bounds. */
   void enforce() throws IOException {
+    IOException failure = null;
     for (Item item : items) {
       Generation generation = item.generation();
       boolean overLimit = bytes > settings.maxBytes();
       if (!overLimit && spare.getOrDefault(generation.root(), 0L) >= 0) {
         continue;
       }
-      if (item.evidence()) {
-        disk.delete(generation.evidence(item.name()));
-      } else {
-        generation.evict(item.name());
+      try {
+        if (item.evidence()) {
+          disk.delete(generation.evidence(item.name()));
+        } else {
+          generation.evict(item.name());
+        }
+      } catch (IOException e) {
+        failure = e;
+        if (disk.stat(item.path()) != null) {
+          continue; // The bounds hold even if this file stays.
+        }
       }
       LOG.warn(
           "The slot has reached {}, and lets {} go. {}",
           overLimit ? "slot.max.bytes" : "slot.min.free.percent",
-          Text.quote(
-              item.evidence() ? generation.evidence(item.name()) : generation.link(item.name())),
+          Text.quote(item.path()),
           item.evidence()
               ? "It was evidence of a gap"
               : "If it was not yet read, a gap will follow");
       bytes -= item.stamp().length();
       spare.merge(generation.root(), item.stamp().length(), Long::sum);
+    }
+    if (failure != null) {
+      throw failure;
     }
   }
 

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import org.jspecify.annotations.Nullable;
 
 /** Brings a generation's links up to date with IoTDB's folder. */
 final class Linker {
@@ -43,9 +44,10 @@ final class Linker {
    * Links every file.
    *
    * @param content listed before IoTDB's folder was, so that it cannot be ahead of it
-   * @return the generation that now has them: the next one if the folder has started again
+   * @return the generation that now has them: the next one if the folder has started again. Null if
+   *     that cannot be told yet
    */
-  Generation link(Generation generation, Content content) throws IOException {
+  @Nullable Generation link(Generation generation, Content content) throws IOException {
     Map<WalFileName, Match> matches = new LinkedHashMap<>();
     for (WalFileName name : folder.files().values()) {
       matches.put(name, match(generation, content, name));
@@ -60,7 +62,7 @@ final class Linker {
       return next;
     }
     if (!sameLife && matches.containsValue(Match.UNDECIDED)) {
-      return generation;
+      return null;
     }
     if (content.removed() && sameLife) {
       generation.unmarkRemoved();

@@ -58,6 +58,10 @@ final class RegionSlot implements RegionSource {
       content = new Content(new TreeMap<>(), new TreeMap<>(), false);
     }
     Generation generation = new Linker(disk, folder).link(newest, content);
+    if (generation == null) {
+      linked = null;
+      return folder;
+    }
     long last = folder.files().lastKey();
     boolean settled = !content.removed() && last >= content.highest();
     linked = settled || !generation.equals(newest) ? new Linked(generation, last) : null;
@@ -107,8 +111,9 @@ final class RegionSlot implements RegionSource {
     Long next = generations.higherKey(number);
     Content content = generation.content();
     End end = generation.end(content, next == null ? Progress.UNKNOWN : next);
-    if (end != null) {
-      // The last links are made before the end is marked, which one listing need not show.
+    if (end != null || content.removed()) {
+      // The last links are made before the end is marked, which one listing need not show. And if
+      // the mark has just been released, the links listed with it must not pass for a new life.
       content = generation.content();
     }
     NavigableMap<Long, WalFile> files = new TreeMap<>();
@@ -151,7 +156,8 @@ final class RegionSlot implements RegionSource {
     Content content = generation.content();
     if (stored.removed() != 0) {
       End end = generation.end(content, Progress.UNKNOWN);
-      if (end != null && end.stamp() == stored.removed()) {
+      // A slow keeper can mark the end again, with another stamp, once all was released.
+      if (end != null && (end.stamp() == stored.removed() || content.highest() < 0)) {
         generation.delete();
         SmallFiles.deleteIfEmpty(disk, Generation.regionDir(generation.root(), region));
       }

@@ -22,6 +22,7 @@ import java.util.UUID;
 public final class Slot {
   private static final String LAYOUT_VERSION = "1";
   private static final String DESCRIPTOR = "slot.properties";
+  private static final String CLAIM = ".claim";
 
   private final Disk disk;
   private final DataNode node;
@@ -121,13 +122,22 @@ public final class Slot {
 
   /** Says that a new instance has taken a role, such as the connector's or one task's. */
   public Claim claim(String role) throws IOException {
-    Path file = roots.get(0).resolve(role + ".claim");
+    Path file = roots.get(0).resolve(role + CLAIM);
     String token = UUID.randomUUID().toString();
     SmallFiles.write(disk, file, Map.of("token", token));
     return () -> {
       Properties found = SmallFiles.read(disk, file);
       return found != null && token.equals(found.getProperty("token"));
     };
+  }
+
+  /** Ends the claims on every role but these, since no successor will come for them. */
+  public void keepClaims(Set<String> roles) throws IOException {
+    for (String name : SmallFiles.list(disk, roots.get(0))) {
+      if (name.endsWith(CLAIM) && !roles.contains(name.substring(0, name.lastIndexOf(CLAIM)))) {
+        disk.delete(roots.get(0).resolve(name));
+      }
+    }
   }
 
   /** An instance's hold on a role. */

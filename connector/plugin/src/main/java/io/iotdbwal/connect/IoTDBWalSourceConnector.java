@@ -57,7 +57,8 @@ public final class IoTDBWalSourceConnector extends SourceConnector {
       if (store != null) {
         NodeOffset.read(store, node); // Another node's folder must not get a slot.
       }
-      SlotLease lease = SlotLease.take(config, node, "connector", Disk.LOCAL, Time.SYSTEM);
+      SlotLease lease =
+          SlotLease.take(config, node, SlotLease.CONNECTOR_ROLE, Disk.LOCAL, Time.SYSTEM);
       if (lease != null) {
         stop = () -> lease.end(store, () -> {});
       }

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.iotdbwal.connect.task.Share;
 import io.iotdbwal.format.WalFileName;
 import io.iotdbwal.io.Disk;
+import io.iotdbwal.testing.FaultyDisk.Call;
 import io.iotdbwal.testing.RegionFolder;
 import io.iotdbwal.testing.WalWriter;
 import java.io.IOException;
@@ -15,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -131,6 +134,48 @@ class RetentionTest {
             Stream.of("FileGap", "FileGapEntries", "WalGap").map(name -> rig.gauge(REGION, name)))
         .containsExactly(2L, 8L, 4L);
     assertThat(rig.warnings()).filteredOn(line -> line.contains("cause=slot_limit")).hasSize(2);
+  }
+
+  @Test
+  void aTaskWhosePlaceIsAbolishedStopsLinking() {
+    new Share(1, 2).addTo(Map.of()).forEach(rig::set);
+    rig.start().offsets.setDown(true);
+    rig.stop().offsets.setDown(false);
+    assertThat(rig.attribute("task", ",task=1", "Regions")).isNotNull();
+
+    new Share(0, 1).addTo(Map.of()).forEach(rig::set);
+    rig.start();
+
+    await().until(() -> rig.attribute("task", ",task=1", "Regions") == null);
+  }
+
+  @Test
+  void aRegionThatCannotBeReleasedHoldsUpNoOther(@TempDir Path dir) throws IOException {
+    Path node = RegionFolder.emptyDataNode(dir);
+    List<RegionFolder> regions =
+        List.of(RegionFolder.of(node, "root.a-1"), RegionFolder.of(node, "root.b-3"));
+    for (RegionFolder each : regions) {
+      each.add(0, 0, new WalWriter().requests(1, 2).sealed());
+      each.add(1, 2, new WalWriter().live());
+    }
+    try (TaskRig two = new TaskRig(node)) {
+      two.start().drain();
+      for (RegionFolder each : regions) {
+        each.delete(0);
+      }
+      // Whichever comes first is the one that is refused.
+      AtomicReference<Path> refused = new AtomicReference<>();
+      two.disk.fail(
+          Call.DELETE,
+          path -> path.equals(refused.updateAndGet(first -> first == null ? path : first)),
+          new IOException("Permission denied"));
+
+      two.commit();
+
+      await()
+          .pollInSameThread()
+          .until(() -> two.run(1000).attribute("slot", "", "Files").equals(1L));
+    }
   }
 
   /** Fills each version with two requests, rolls, and deletes it once the slot has had it. */

@@ -73,7 +73,7 @@ final class Releaser implements AutoCloseable {
       while (!closed.await(PERIOD_MILLIS, TimeUnit.MILLISECONDS)) {
         try {
           round();
-        } catch (IOException | RuntimeException e) {
+        } catch (RuntimeException e) {
           if (closed.getCount() > 0) {
             LOG.warn("Cannot release published WAL files, retrying", e);
           }
@@ -84,7 +84,7 @@ final class Releaser implements AutoCloseable {
     }
   }
 
-  private void round() throws IOException {
+  private void round() {
     List<RegionPublisher> publishers = List.copyOf(regions.all());
     states.keySet().retainAll(new HashSet<>(publishers));
     Set<Region> wanted = new HashSet<>();
@@ -99,7 +99,14 @@ final class Releaser implements AutoCloseable {
     wanted.addAll(absent);
     Map<Region, RegionOffset> stored = regions.stored(wanted);
     for (Map.Entry<RegionPublisher, State> each : states.entrySet()) {
-      release(each.getKey(), each.getValue(), stored.get(each.getKey().origin.region()));
+      Region region = each.getKey().origin.region();
+      try {
+        release(each.getKey(), each.getValue(), stored.get(region));
+      } catch (IOException e) {
+        if (closed.getCount() > 0) {
+          LOG.warn("Cannot release the published WAL files of region {}, retrying", region, e);
+        }
+      }
     }
     for (Region region : absent) {
       RegionOffset offset = stored.get(region);

@@ -46,7 +46,10 @@ public final class RunningTask {
     SlotLease taken = null;
     TaskContext context;
     try {
-      taken = SlotLease.take(config, node, "task-" + share.task(), disk, time);
+      taken = SlotLease.take(config, node, SlotLease.taskRole(share.task()), disk, time);
+      if (taken != null && share.task() == 0) {
+        taken.dismissTasksFrom(share.tasks());
+      }
       ReplayContext replay = new ReplayContext(disk, time, config.replay(false));
       context = TaskContext.of(config, node, taken == null ? null : taken.slot(), replay);
       regions = new Regions(context, share, store, watcher, stored);

@@ -11,10 +11,13 @@ import io.iotdbwal.slot.Slot;
 import io.iotdbwal.slot.SlotKeeper;
 import io.iotdbwal.slot.SlotSettings;
 import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.IntStream;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,6 +32,8 @@ import org.slf4j.LoggerFactory;
  * successor has started on some worker.
  */
 public final class SlotLease {
+  public static final String CONNECTOR_ROLE = "connector";
+
   private static final Logger LOG = LoggerFactory.getLogger(SlotLease.class);
 
   /** Well within the five seconds that Connect allows for stopping. */
@@ -73,8 +78,19 @@ public final class SlotLease {
     }
   }
 
+  static String taskRole(int task) {
+    return "task-" + task;
+  }
+
   public Slot slot() {
     return slot;
+  }
+
+  /** After {@code tasks.max} was lowered, the surplus tasks would wait for a successor for ever. */
+  void dismissTasksFrom(int tasks) throws IOException {
+    Set<String> roles = new HashSet<>(Set.of(CONNECTOR_ROLE));
+    IntStream.range(0, tasks).mapToObj(SlotLease::taskRole).forEach(roles::add);
+    slot.keepClaims(roles);
   }
 
   /**

@@ -1,0 +1,172 @@
+package io.iotdbwal.slot;
+
+import static io.iotdbwal.slot.SlotRig.NO_LIMIT;
+import static io.iotdbwal.slot.SlotRig.REGION;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.iotdbwal.format.WalFileName;
+import io.iotdbwal.io.Disk;
+import io.iotdbwal.replay.Listing.Witness;
+import io.iotdbwal.replay.Progress;
+import io.iotdbwal.replay.SkippedFile;
+import io.iotdbwal.replay.SkippedFile.Cause;
+import io.iotdbwal.slot.SlotRig.Replay;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The slot on a disk that refuses, and between threads that meet at the worst moment. */
+class SlotFaultTest {
+  private SlotRig rig;
+
+  @BeforeEach
+  void copyCase(@TempDir Path home) throws IOException {
+    rig = new SlotRig(home);
+  }
+
+  @Test
+  void aRemovedRegionThatIsReleasedDuringAListingHasNotComeBack() throws IOException {
+    Slot slot = rig.filled(NO_LIMIT);
+    Progress stored = removeAndReplay(slot);
+    Disk releasing =
+        Disks.intercepted(
+            (method, arguments) -> {
+              if (method.equals("readAll") && ((Path) arguments[0]).endsWith("removed")) {
+                slot.release(REGION, stored);
+              }
+              return null;
+            });
+
+    Replay replay = rig.replay(through(slot, releasing), stored);
+
+    assertThat(slot.regions()).isEmpty();
+    assertThat(replay.steps()).isEmpty();
+    assertThat(replay.end()).isEqualTo(stored);
+  }
+
+  @Test
+  void aRemovalThatASlowKeeperMarksAgainIsReleasedAgain() throws IOException {
+    Slot slot = rig.filled(NO_LIMIT);
+    Progress stored = removeAndReplay(slot);
+    slot.release(REGION, stored);
+
+    slot.region(REGION).markRemoved(Witness.WATCHED, 10, stored.removed() + 1);
+    slot.release(REGION, stored);
+
+    assertThat(slot.regions()).isEmpty();
+  }
+
+  @Test
+  void aLaterLifeIsNotReleasedByTheOffsetOfAnEarlierRemoval() throws IOException {
+    Slot slot = rig.filled(NO_LIMIT);
+    Progress stored = removeAndReplay(slot);
+    slot.release(REGION, stored);
+    Files.createDirectory(rig.folder);
+    rig.startAgain();
+    slot.region(REGION).sync();
+    SlotRig.deleteTree(rig.folder);
+    slot.region(REGION).markRemoved(Witness.WATCHED, -1, stored.removed() + 1);
+
+    slot.release(REGION, stored);
+
+    assertThat(rig.replay(slot, stored).rows()).isEqualTo(4);
+  }
+
+  @Test
+  void aDiskTooFullForANoteIsStillFreed() throws IOException {
+    Slot slot = rig.filled(7_500);
+    rig.deleteVersions(0, 9);
+    Disk full =
+        Disks.intercepted(
+            (method, arguments) -> {
+              if (method.equals("writeDurably") && rig.linked(slot).contains(0L)) {
+                throw new IOException("No space left on device");
+              }
+              return null;
+            });
+
+    Inventory.take(through(slot, full), full).enforce();
+
+    assertThat(rig.linked(slot)).startsWith(4L);
+    assertThat(rig.replay(slot).skipped())
+        .hasSize(4)
+        .allMatch(file -> file.cause() == Cause.SLOT_LIMIT && file.entries() != null);
+  }
+
+  @Test
+  void aFileThatCannotBeReadIsLetGoWithoutItsCount() throws IOException {
+    Slot slot = rig.filled(7_500);
+    rig.deleteVersions(0, 9);
+    Disk disk = refusing("open", "_0-0-1.wal");
+
+    Inventory.take(through(slot, disk), disk).enforce();
+
+    assertThat(rig.linked(slot)).startsWith(4L);
+    assertThat(rig.replay(slot).skipped())
+        .first()
+        .extracting(SkippedFile::cause, SkippedFile::entries)
+        .containsExactly(Cause.SLOT_LIMIT, null);
+  }
+
+  @Test
+  void aLinkThatCannotBeDeletedDoesNotLiftTheLimit() throws IOException {
+    Slot slot = rig.filled(7_500);
+    rig.deleteVersions(0, 9);
+    Disk disk = refusing("delete", "_0-0-1.wal");
+
+    assertThatThrownBy(Inventory.take(through(slot, disk), disk)::enforce)
+        .isInstanceOf(AccessDeniedException.class);
+
+    assertThat(rig.linked(slot)).contains(0L);
+    assertThat(slot.usage().bytes()).isLessThanOrEqualTo(7_500);
+  }
+
+  @Test
+  void aFolderThatStartsAgainWithAnEmptyFileIsNotMixedWithItsOldLife() throws IOException {
+    rig.deleteVersions(1, 10);
+    Slot slot = rig.filled(NO_LIMIT);
+    long oldRows = rig.replay(slot).rows();
+    rig.startAgain();
+    Path first = rig.walFiles().get(0);
+    Path second = rig.walFiles().get(1);
+    byte[] firstBytes = Files.readAllBytes(first);
+    byte[] secondBytes = Files.readAllBytes(second);
+    rig.deleteVersions(1, Long.MAX_VALUE);
+    Files.write(first, Arrays.copyOf(firstBytes, 6));
+    RegionSlot keeper = slot.region(REGION);
+    keeper.sync();
+
+    Files.write(first, firstBytes);
+    Files.write(second, secondBytes);
+    keeper.changed(WalFileName.parse(second.getFileName().toString()));
+
+    assertThat(rig.replay(slot).rows()).isEqualTo(oldRows + 4);
+  }
+
+  private Progress removeAndReplay(Slot slot) throws IOException {
+    SlotRig.deleteTree(rig.folder);
+    slot.region(REGION).markRemoved(Witness.WATCHED, 10, 1234);
+    return rig.replay(slot).end();
+  }
+
+  /** The same slot, as a thread with this disk sees it. */
+  private Slot through(Slot slot, Disk disk) throws IOException {
+    return Slot.open(disk, rig.node, slot.settings());
+  }
+
+  private static Disk refusing(String call, String name) {
+    return Disks.intercepted(
+        (method, arguments) -> {
+          if (method.equals(call) && ((Path) arguments[0]).endsWith(name)) {
+            throw new AccessDeniedException(arguments[0].toString());
+          }
+          return null;
+        });
+  }
+}
