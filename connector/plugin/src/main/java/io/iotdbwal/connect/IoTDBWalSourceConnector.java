@@ -72,7 +72,7 @@ public final class IoTDBWalSourceConnector extends SourceConnector {
     return new ConnectException(
         explained
             ? cause.getMessage()
-            : "Cannot read the DataNode's folder: " + Text.describe(cause),
+            : "Cannot use the DataNode's folder or the slot: " + Text.describe(cause),
         cause);
   }
 
