@@ -12,6 +12,7 @@ import io.iotdbwal.replay.Progress;
 import io.iotdbwal.replay.SkippedFile;
 import io.iotdbwal.replay.SkippedFile.Cause;
 import io.iotdbwal.slot.SlotRig.Replay;
+import io.iotdbwal.testing.Disks;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
