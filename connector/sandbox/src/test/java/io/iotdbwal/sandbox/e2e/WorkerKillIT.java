@@ -1,0 +1,94 @@
+package io.iotdbwal.sandbox.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.iotdbwal.sandbox.ConnectWorker;
+import io.iotdbwal.sandbox.IotdbClient;
+import io.iotdbwal.sandbox.Wait;
+import io.iotdbwal.sandbox.e2e.Ledger.Row;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** {@code kill -9} of the worker at seeded random moments under load. */
+@Tag("faults")
+@ExtendWith(EndToEnd.class)
+class WorkerKillIT {
+  private static final int KILLS = 20;
+  private static final int TABLET_ROWS = 100_000;
+
+  private final Random random = new Random(Long.getLong("seed", 6));
+
+  @Test
+  void atLeastOnce(Scenario s) {
+    ConnectWorker worker = s.ownWorker().property("offset.flush.interval.ms", "100");
+    killAgainAndAgain(s, worker, s.pipeline(s.name, worker, s.node));
+  }
+
+  @Test
+  void exactlyOnce(Scenario s) {
+    ConnectWorker worker = s.ownWorker().exactlyOnce();
+    Pipeline pipeline =
+        s.pipeline(
+            s.name,
+            worker,
+            s.node,
+            "exactly.once.support",
+            "required",
+            // A restarted worker waits for the transaction that its kill left open.
+            "producer.override.transaction.timeout.ms",
+            "15000");
+    killAgainAndAgain(s, worker, pipeline);
+    assertThat(pipeline.delivery.repeated()).isZero();
+  }
+
+  private void killAgainAndAgain(Scenario s, ConnectWorker worker, Pipeline pipeline) {
+    s.pin(pipeline);
+    worker.start().awaitReady();
+    pipeline.start();
+    s.closeAfter(new Load(s.node, Duration.ofSeconds(2), client -> client.execute("FLUSH")));
+    Delivery delivery = pipeline.delivery;
+    int insideTablet = 0;
+    for (int kill = 0; kill < KILLS; kill++) {
+      if (kill % 4 == 1) {
+        insideTablet += killInsideTablet(s, worker, pipeline) ? 1 : 0;
+        worker.start().awaitReady();
+        continue;
+      }
+      try (Load writes =
+          new Load(
+              s.node, Duration.ofMillis(30), client -> s.ledger.write(client, s.database, 60))) {
+        delivery.read();
+        int before = delivery.distinct();
+        pipeline.readUntil("rows to flow", () -> delivery.distinct() > before);
+        Wait.pause(Duration.ofMillis(random.nextInt(2000)));
+        worker.process().kill();
+        worker.start().awaitReady();
+        assertThat(writes.succeeded()).isPositive();
+      }
+    }
+
+    pipeline.assertNothingLost(s.database);
+    pipeline.awaitSlotDrained();
+    delivery.read();
+    s.report(delivery, "kills", KILLS, "inside a tablet", insideTablet);
+    assertThat(insideTablet).as("kills with a tablet partly published").isGreaterThanOrEqualTo(3);
+  }
+
+  private boolean killInsideTablet(Scenario s, ConnectWorker worker, Pipeline pipeline) {
+    pipeline.awaitAllRows();
+    List<Row> tablet;
+    try (IotdbClient client = s.node.tree()) {
+      tablet = s.ledger.write(client, s.database, TABLET_ROWS);
+    }
+    Row mark = tablet.get(random.nextInt(TABLET_ROWS / 3));
+    pipeline.readUntil("a row inside the tablet", () -> pipeline.delivery.has(mark));
+    worker.process().kill();
+    pipeline.delivery.read();
+    return pipeline.delivery.has(tablet.get(0))
+        && !pipeline.delivery.has(tablet.get(TABLET_ROWS - 1));
+  }
+}
