@@ -1,10 +1,5 @@
 package io.iotdbwal.connect.json;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import java.io.IOException;
 import java.util.Map;
 import org.apache.kafka.common.config.ConfigDef;
@@ -26,17 +21,9 @@ public final class StreamingJsonConverter implements Converter {
   private static final String DECIMALS = "decimal.format";
   private static final String DEFAULTS = "replace.null.with.default";
   private static final String OTHER = "org.apache.kafka.connect.json.JsonConverter";
-  private static final JsonFactory JSON =
-      new JsonFactoryBuilder()
-          .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
-          .rootValueSeparator((String) null)
-          .build();
 
-  private final ByteArrayBuilder buffer = new ByteArrayBuilder();
+  private final JsonOutput out = new JsonOutput();
   private ValueWriter writer = new ValueWriter(false, true);
-
-  /** Kept from record to record, unless one fails halfway. */
-  private @Nullable JsonGenerator idle;
 
   /** For Connect's plugin loader. */
   public StreamingJsonConverter() {}
@@ -89,16 +76,12 @@ public final class StreamingJsonConverter implements Converter {
       return null;
     }
     try {
-      JsonGenerator out = idle == null ? JSON.createGenerator(buffer) : idle;
-      idle = null;
       writer.write(out, schema, value);
-      out.flush();
-      idle = out;
-      return buffer.toByteArray();
+      return out.copyFrom(0);
     } catch (IOException | ClassCastException e) {
       throw new DataException("A record for topic " + topic + " cannot be written as JSON", e);
     } finally {
-      buffer.reset();
+      out.clear();
     }
   }
 

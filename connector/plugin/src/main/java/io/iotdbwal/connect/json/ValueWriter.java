@@ -1,10 +1,9 @@
 package io.iotdbwal.connect.json;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -23,14 +22,17 @@ import org.jspecify.annotations.Nullable;
 /** Connect's values as JSON. A value that is not of its schema's type fails in a cast. */
 final class ValueWriter {
   private static final int MAX_NAMES = 100_000;
+  private static final byte[] NULL = ascii("null");
+  private static final byte[] TRUE = ascii("true");
+  private static final byte[] FALSE = ascii("false");
 
   private final boolean numericDecimals;
   private final boolean writesDefaults;
 
   /** By identity, since hashing a schema walks all of it. */
-  private final IdentityHashMap<Schema, @Nullable SerializedString[]> names =
-      new IdentityHashMap<>();
+  private final IdentityHashMap<Schema, byte[][]> names = new IdentityHashMap<>();
 
+  private final JsonOutput scratch = new JsonOutput();
   private int nameCount;
 
   ValueWriter(boolean numericDecimals, boolean writesDefaults) {
@@ -38,8 +40,7 @@ final class ValueWriter {
     this.writesDefaults = writesDefaults;
   }
 
-  void write(JsonGenerator out, @Nullable Schema schema, @Nullable Object value)
-      throws IOException {
+  void write(JsonOutput out, @Nullable Schema schema, @Nullable Object value) throws IOException {
     if (value == null) {
       writeNull(out, schema);
       return;
@@ -49,19 +50,23 @@ final class ValueWriter {
       return;
     }
     switch (type) {
-      case INT8 -> out.writeNumber(((Byte) value).intValue());
-      case INT16 -> out.writeNumber((short) (Short) value);
-      case INT32 -> out.writeNumber((int) (Integer) value);
-      case INT64 -> out.writeNumber((long) (Long) value);
-      case FLOAT32 -> out.writeNumber((float) (Float) value);
-      case FLOAT64 -> out.writeNumber((double) (Double) value);
-      case BOOLEAN -> out.writeBoolean((Boolean) value);
-      case STRING -> out.writeString(((CharSequence) value).toString());
-      case BYTES -> out.writeBinary(bytes(value));
+      case INT8 -> out.integer((Byte) value);
+      case INT16 -> out.integer((Short) value);
+      case INT32 -> out.integer((Integer) value);
+      case INT64 -> out.integer((Long) value);
+      case FLOAT32 -> out.scalar(json -> json.writeNumber((float) (Float) value));
+      case FLOAT64 -> out.real((Double) value);
+      case BOOLEAN -> out.write((Boolean) value ? TRUE : FALSE);
+      case STRING -> out.text(((CharSequence) value).toString());
+      case BYTES -> out.scalar(json -> json.writeBinary(bytes(value)));
       case ARRAY -> writeArray(out, schema, (Collection<?>) value);
       case MAP -> writeMap(out, schema, (Map<?, ?>) value);
       case STRUCT -> writeStruct(out, schema, (Struct) value);
     }
+  }
+
+  private static byte[] ascii(String text) {
+    return text.getBytes(StandardCharsets.US_ASCII);
   }
 
   private static Schema.Type typeOf(Object value) {
@@ -77,10 +82,10 @@ final class ValueWriter {
     return value instanceof ByteBuffer buffer ? buffer.array() : (byte[]) value;
   }
 
-  private void writeNull(JsonGenerator out, @Nullable Schema schema) throws IOException {
+  private void writeNull(JsonOutput out, @Nullable Schema schema) throws IOException {
     Object fallback = fallback(schema);
     if (fallback == null) {
-      out.writeNull();
+      out.write(NULL);
     } else {
       write(out, schema, fallback);
     }
@@ -95,17 +100,17 @@ final class ValueWriter {
     return fallback;
   }
 
-  private boolean writeLogical(JsonGenerator out, Schema schema, Object value) throws IOException {
+  private boolean writeLogical(JsonOutput out, Schema schema, Object value) throws IOException {
     switch (schema.name()) {
-      case Date.LOGICAL_NAME -> out.writeNumber(Date.fromLogical(schema, (java.util.Date) value));
-      case Time.LOGICAL_NAME -> out.writeNumber(Time.fromLogical(schema, (java.util.Date) value));
+      case Date.LOGICAL_NAME -> out.integer(Date.fromLogical(schema, (java.util.Date) value));
+      case Time.LOGICAL_NAME -> out.integer(Time.fromLogical(schema, (java.util.Date) value));
       case Timestamp.LOGICAL_NAME ->
-          out.writeNumber(Timestamp.fromLogical(schema, (java.util.Date) value));
+          out.integer(Timestamp.fromLogical(schema, (java.util.Date) value));
       case Decimal.LOGICAL_NAME -> {
         if (numericDecimals) {
-          out.writeNumber((BigDecimal) value);
+          out.scalar(json -> json.writeNumber((BigDecimal) value));
         } else {
-          out.writeBinary(Decimal.fromLogical(schema, (BigDecimal) value));
+          out.scalar(json -> json.writeBinary(Decimal.fromLogical(schema, (BigDecimal) value)));
         }
       }
       default -> {
@@ -115,83 +120,99 @@ final class ValueWriter {
     return true;
   }
 
-  private void writeArray(JsonGenerator out, @Nullable Schema schema, Collection<?> items)
+  private void writeArray(JsonOutput out, @Nullable Schema schema, Collection<?> items)
       throws IOException {
     Schema itemSchema = schema == null ? null : schema.valueSchema();
-    out.writeStartArray();
+    out.write('[');
+    int start = out.size();
     for (Object item : items) {
+      separate(out, start);
       write(out, itemSchema, item);
     }
-    out.writeEndArray();
+    out.write(']');
   }
 
   /** An object if the keys are strings, and otherwise an array of pairs. */
-  private void writeMap(JsonGenerator out, @Nullable Schema schema, Map<?, ?> map)
-      throws IOException {
+  private void writeMap(JsonOutput out, @Nullable Schema schema, Map<?, ?> map) throws IOException {
     Schema keySchema = schema == null ? null : schema.keySchema();
     Schema valueSchema = schema == null ? null : schema.valueSchema();
     if (keySchema == null
         ? map.keySet().stream().allMatch(String.class::isInstance)
         : keySchema.type() == Schema.Type.STRING) {
-      out.writeStartObject();
+      out.write('{');
+      int start = out.size();
       for (Map.Entry<?, ?> entry : map.entrySet()) {
+        separate(out, start);
         Object key = entry.getKey() == null ? fallback(keySchema) : entry.getKey();
-        out.writeFieldName(String.valueOf((CharSequence) key));
+        out.text(String.valueOf((CharSequence) key));
+        out.write(':');
         write(out, valueSchema, entry.getValue());
       }
-      out.writeEndObject();
+      out.write('}');
       return;
     }
-    out.writeStartArray();
+    out.write('[');
+    int start = out.size();
     for (Map.Entry<?, ?> entry : map.entrySet()) {
-      out.writeStartArray();
+      separate(out, start);
+      out.write('[');
       write(out, keySchema, entry.getKey());
+      out.write(',');
       write(out, valueSchema, entry.getValue());
-      out.writeEndArray();
+      out.write(']');
     }
-    out.writeEndArray();
+    out.write(']');
   }
 
-  private void writeStruct(JsonGenerator out, @Nullable Schema schema, Struct struct)
+  private void writeStruct(JsonOutput out, @Nullable Schema schema, Struct struct)
       throws IOException {
     if (schema == null || !struct.schema().equals(schema)) {
       throw new DataException("A struct does not have the schema that it is given with");
     }
     List<Field> fields = schema.fields();
-    @Nullable SerializedString[] encoded = names(schema, fields);
-    out.writeStartObject();
+    byte[][] encoded = names(schema, fields);
+    out.write('{');
     for (int i = 0; i < encoded.length; i++) {
       Field field = fields.get(i);
-      SerializedString name = encoded[i];
-      if (name == null) {
-        out.writeFieldName(field.name());
-      } else {
-        out.writeFieldName(name);
-      }
+      out.write(encoded[i]);
       Object value = writesDefaults ? struct.get(field) : struct.getWithoutDefault(field.name());
       write(out, field.schema(), value);
     }
-    out.writeEndObject();
+    out.write('}');
   }
 
-  /** Null for a name with surrogates, which Jackson escapes only when it is given a string. */
-  private @Nullable SerializedString[] names(Schema schema, List<Field> fields) {
-    @Nullable SerializedString[] encoded = names.get(schema);
+  /** Writes a comma, unless nothing was written since {@code start}. */
+  private static void separate(JsonOutput out, int start) {
+    if (out.size() > start) {
+      out.write(',');
+    }
+  }
+
+  /** All that comes before each field's value: a comma, its name and a colon. */
+  private byte[][] names(Schema schema, List<Field> fields) throws IOException {
+    byte[][] encoded = names.get(schema);
     // A SchemaBuilder is a schema too, and can have grown.
     if (encoded == null || encoded.length != fields.size()) {
       if (nameCount > MAX_NAMES) {
         names.clear();
         nameCount = 0;
       }
-      encoded = new SerializedString[fields.size()];
-      for (int i = 0; i < encoded.length; i++) {
-        String name = fields.get(i).name();
-        if (name.chars().noneMatch(c -> Character.isSurrogate((char) c))) {
-          encoded[i] = new SerializedString(name);
-        }
-      }
+      encoded = encode(fields);
       names.put(schema, encoded);
       nameCount += encoded.length + 1;
+    }
+    return encoded;
+  }
+
+  private byte[][] encode(List<Field> fields) throws IOException {
+    byte[][] encoded = new byte[fields.size()][];
+    scratch.clear();
+    for (int i = 0; i < encoded.length; i++) {
+      int start = scratch.size();
+      separate(scratch, 0);
+      scratch.text(fields.get(i).name());
+      scratch.write(':');
+      encoded[i] = scratch.copyFrom(start);
     }
     return encoded;
   }

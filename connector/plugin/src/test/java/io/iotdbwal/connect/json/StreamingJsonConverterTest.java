@@ -3,8 +3,10 @@ package io.iotdbwal.connect.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import io.iotdbwal.connect.record.Published;
 import io.iotdbwal.testing.Corpus;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
@@ -93,6 +95,21 @@ class StreamingJsonConverterTest {
       assertThat(Float.valueOf(text(ours, null, narrow).replace("\"", "")))
           .isEqualTo(Float.valueOf(narrow));
     }
+  }
+
+  @Test
+  void readingsWithFewDecimalsHaveJustTheirDigits() {
+    Random random = new Random(5);
+    for (int i = 0; i < 20_000; i++) {
+      long digits = random.nextLong() % (long) Math.pow(10, random.nextInt(1, 15));
+      BigDecimal reading = BigDecimal.valueOf(digits, random.nextInt(9));
+      double value = reading.doubleValue();
+      assertThat(new BigDecimal(text(ours, null, value))).isEqualByComparingTo(reading);
+      assertThat(text(ours, null, value)).isEqualTo(NumberOutput.toString(value, true));
+      assertThat(Double.valueOf(text(ours, null, Math.nextUp(value))))
+          .isEqualTo(Double.valueOf(Math.nextUp(value)));
+    }
+    assertAlike(null, List.of(0.0, -0.0, 0.001, 0.000999, 9999999.999999, 1e7, -1.0, 100.0));
   }
 
   @Test
