@@ -22,6 +22,9 @@ public interface Disk {
   /** Writes a small file so that a crash leaves all of it or none. */
   void writeDurably(Path file, byte[] content) throws IOException;
 
+  /** Writes a new file without waiting for the disk. */
+  void create(Path file, byte[] content) throws IOException;
+
   void createFolders(Path folder) throws IOException;
 
   /** Makes a hard link. Fails if the link's name is taken. */

@@ -93,6 +93,11 @@ final class LocalDisk implements Disk {
   }
 
   @Override
+  public void create(Path file, byte[] content) throws IOException {
+    Files.write(file, content, StandardOpenOption.CREATE_NEW);
+  }
+
+  @Override
   public void createFolders(Path folder) throws IOException {
     Files.createDirectories(folder);
   }

@@ -106,8 +106,10 @@ record Generation(Disk disk, Path root, Region region, long number) {
 
   void markRemoved(Witness witness, long lastVersion, long stamp) throws IOException {
     disk.createFolders(dir());
+    // The linking thread writes this, and files can come and go while it waits for a sync.
     SmallFiles.writeOnce(
         disk,
+        disk::create,
         dir().resolve(REMOVED),
         Map.of("watched", witness == Witness.WATCHED, "last_version", lastVersion, "stamp", stamp));
   }

@@ -187,6 +187,7 @@ public final class Slot {
       disk.createFolders(root);
       SmallFiles.writeOnce(
           disk,
+          disk::writeDurably,
           root.resolve(DESCRIPTOR),
           Map.of(
               "version",

@@ -42,21 +42,31 @@ final class SmallFiles {
   }
 
   static void write(Disk disk, Path file, Map<String, ?> values) throws IOException {
+    disk.writeDurably(file, encode(values));
+  }
+
+  /** How a file's bytes get to the disk. */
+  interface Writer {
+    void write(Path file, byte[] content) throws IOException;
+  }
+
+  private static byte[] encode(Map<String, ?> values) throws IOException {
     Properties properties = new Properties();
     values.forEach((key, value) -> properties.setProperty(key, value.toString()));
     StringWriter text = new StringWriter();
     properties.store(text, null);
-    disk.writeDurably(file, text.toString().getBytes(StandardCharsets.UTF_8));
+    return text.toString().getBytes(StandardCharsets.UTF_8);
   }
 
   /** Writes unless the file exists. Of several writers at once, exactly one wins. */
-  static void writeOnce(Disk disk, Path file, Map<String, ?> values) throws IOException {
+  static void writeOnce(Disk disk, Writer writer, Path file, Map<String, ?> values)
+      throws IOException {
     if (disk.stat(file) != null) {
       return;
     }
     Path draft = draftBeside(file);
     try {
-      write(disk, draft, values);
+      writer.write(draft, encode(values));
       disk.link(file, draft);
     } catch (FileAlreadyExistsException e) {
       return; // Another writer won.

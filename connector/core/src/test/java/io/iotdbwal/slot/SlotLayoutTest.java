@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The slot as stored data: its layout, its owner, and what a kill leaves. */
 class SlotLayoutTest {
   private static final Set<String> WRITES =
-      Set.of("writeDurably", "createFolders", "link", "rename", "delete");
+      Set.of("writeDurably", "create", "createFolders", "link", "rename", "delete");
 
   @TempDir Path home;
 

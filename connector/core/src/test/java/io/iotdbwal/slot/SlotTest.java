@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.iotdbwal.format.WalFileName;
 import io.iotdbwal.io.Disk;
+import io.iotdbwal.replay.Listing;
 import io.iotdbwal.replay.Position;
 import io.iotdbwal.replay.Progress;
 import io.iotdbwal.replay.SkippedFile;
@@ -19,6 +20,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -228,6 +230,27 @@ class SlotTest {
     slot.release(REGION, replay.end());
     assertThat(slot.regions()).isEmpty();
     assertThat(rig.replay(slot, replay.end()).steps()).isEmpty();
+  }
+
+  @Test
+  void linkingAndMarkingARemovalNeverWaitForASync() throws Exception {
+    rig.open(NO_LIMIT);
+    List<String> calls = new ArrayList<>();
+    Disk recording =
+        Disks.intercepted(
+            (method, arguments) -> {
+              calls.add(method);
+              return null;
+            });
+    RegionSlot links =
+        Slot.open(recording, rig.node, SlotRig.settings("plant", NO_LIMIT)).region(REGION);
+
+    links.sync();
+    SlotRig.deleteTree(rig.folder);
+    links.markRemoved(Listing.Witness.WATCHED, 10, 2);
+
+    assertThat(links.list(0).end().stamp()).isEqualTo(2);
+    assertThat(calls).contains("link").doesNotContain("writeDurably");
   }
 
   @Test

@@ -163,6 +163,11 @@ public final class FaultyDisk implements Disk {
   }
 
   @Override
+  public void create(Path file, byte[] content) throws IOException {
+    LOCAL.create(file, content);
+  }
+
+  @Override
   public void createFolders(Path folder) throws IOException {
     run(Call.WRITE, folder);
     LOCAL.createFolders(folder);
