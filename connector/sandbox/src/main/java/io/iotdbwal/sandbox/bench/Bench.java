@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -109,21 +111,11 @@ public final class Bench implements Callable<Integer> {
       System.err.println("iotdb-wal bench: " + e.getMessage());
       return CommandLine.ExitCode.USAGE;
     }
-    try {
-      measure(new Rig(sandbox, new Report(System.out, System.err), scale, rounds));
-      return CommandLine.ExitCode.OK;
-    } catch (IOException | RuntimeException e) {
-      // Ctrl-C takes the servers away in the middle of a run, which is no failure.
-      if (!exiting) {
-        failed = true;
-        for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-          System.err.println(
-              (cause == e ? "iotdb-wal bench: " : "  because ") + cause.getMessage());
-        }
-        System.err.println("Data and logs are kept in " + sandbox.dir());
-      }
-      return CommandLine.ExitCode.SOFTWARE;
+    measure(new Rig(sandbox, new Report(System.out, System.err), scale, rounds));
+    if (failed) {
+      System.err.println("iotdb-wal bench: failed. Data and logs are kept in " + sandbox.dir());
     }
+    return failed ? CommandLine.ExitCode.SOFTWARE : CommandLine.ExitCode.OK;
   }
 
   private void checkOptions() {
@@ -141,7 +133,7 @@ public final class Bench implements Callable<Integer> {
     }
   }
 
-  private void measure(Rig rig) throws IOException {
+  private void measure(Rig rig) {
     Report report = rig.report;
     report.line(
         "%d cores, %s %s, Java %s, scale %s, %d round(s)",
@@ -152,22 +144,46 @@ public final class Bench implements Callable<Integer> {
         scale,
         rounds);
     for (Part part : EnumSet.copyOf(parts)) {
-      switch (part) {
-        case DECODE -> Decoding.run(rig);
-        case THROUGHPUT -> Throughput.againstPeers(rig);
-        case PROFILE -> Profile.run(rig);
-        case SHAPES -> Throughput.otherShapes(rig);
-        case BACKLOG -> Memory.tenfoldBacklog(rig);
-        case REGIONS -> Memory.manyRegions(rig);
-        case RESTART -> Restart.run(rig);
-        case LATENCY -> Latency.run(rig);
+      try {
+        run(part, rig);
+      } catch (RuntimeException e) {
+        // Ctrl-C takes the servers away in the middle of a run, which is no failure.
+        if (exiting) {
+          return;
+        }
+        fail("the part " + part.name().toLowerCase(Locale.ROOT) + " did not finish", e);
       }
     }
     if (chart != null) {
-      Files.writeString(chart, Chart.svg(report.bars()));
+      try {
+        Files.writeString(chart, Chart.svg(report.bars()));
+      } catch (IOException e) {
+        fail("cannot write the chart", e);
+      }
     }
     report.progress("Done");
     report.printRatios();
+  }
+
+  private static void run(Part part, Rig rig) {
+    switch (part) {
+      case DECODE -> Decoding.run(rig);
+      case THROUGHPUT -> Throughput.againstPeers(rig);
+      case PROFILE -> Profile.run(rig);
+      case SHAPES -> Throughput.otherShapes(rig);
+      case BACKLOG -> Memory.tenfoldBacklog(rig);
+      case REGIONS -> Memory.manyRegions(rig);
+      case RESTART -> Restart.run(rig);
+      case LATENCY -> Latency.run(rig);
+    }
+  }
+
+  private void fail(String what, Exception error) {
+    failed = true;
+    System.err.println("iotdb-wal bench: " + what);
+    for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+      System.err.println("  because " + Objects.requireNonNullElse(cause.getMessage(), cause));
+    }
   }
 
   private void cleanUp(Sandbox sandbox) {
