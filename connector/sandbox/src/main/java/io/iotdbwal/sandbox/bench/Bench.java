@@ -29,12 +29,12 @@ import picocli.CommandLine.Option;
     footer = {
       "  decode      The decoder against IoTDB's own reader, with JMH",
       "  throughput  Into Kafka, against Connect's limit and IoTDB's subscription",
-      "  profile     Where the task's thread spends its time, with each converter",
       "  shapes      Single-row inserts, and a table of 200 columns",
       "  backlog     Ten times the backlog, in a heap of 256 MB",
       "  regions     200 regions in a heap of 512 MB, and their idle CPU",
       "  restart     What a restart deep in a backlog reads",
-      "  latency     From IoTDB's acknowledgement to a consumer, at 500 rows a second"
+      "  latency     From IoTDB's acknowledgement to a consumer, at 500 rows a second",
+      "  profile     Where the task's thread spends its time, with each converter"
     },
     sortOptions = false,
     exitCodeListHeading = "%nExit status:%n",
@@ -44,16 +44,16 @@ import picocli.CommandLine.Option;
       "2:Bad use"
     })
 public final class Bench implements Callable<Integer> {
-  /** In the order of running. Latency is last because it changes IoTDB's WAL delay. */
+  /** In the order of running. The profile is last because it slows the worker. */
   enum Part {
     DECODE,
     THROUGHPUT,
-    PROFILE,
     SHAPES,
     BACKLOG,
     REGIONS,
     RESTART,
-    LATENCY
+    LATENCY,
+    PROFILE
   }
 
   @Option(

@@ -27,14 +27,11 @@ final class Latency {
     received = new long[workload.inserts()];
   }
 
-  /** Leaves IoTDB with a WAL delay of 1 ms, so no backlog may be written afterwards. */
   static void run(Rig rig) {
     int warmUp = Math.max(ROWS_PER_SECOND, rig.scaled(10 * ROWS_PER_SECOND));
     Workload workload = Workload.singleRows("latency", 3 * warmUp);
     DataNode node = rig.iotdb().node(0);
-    try (IotdbClient client = node.tree()) {
-      client.execute("SET CONFIGURATION 'wal_async_mode_fsync_delay_in_ms' = '1'");
-    }
+    setWalDelay(node, 1);
     Loader.createDatabase(node, workload);
 
     String name = rig.newName();
@@ -55,6 +52,13 @@ final class Latency {
       topic.drainInto(delivery).check(workload.expected(), "The latency run");
     }
     latency.report(rig.report, pipeline, warmUp);
+    setWalDelay(node, 1000);
+  }
+
+  private static void setWalDelay(DataNode node, int millis) {
+    try (IotdbClient client = node.tree()) {
+      client.execute("SET CONFIGURATION 'wal_async_mode_fsync_delay_in_ms' = '" + millis + "'");
+    }
   }
 
   private void write(DataNode node) {

@@ -27,24 +27,26 @@ final class Profile {
   private Profile() {}
 
   static void run(Rig rig) {
-    Backlog usual = rig.usual();
+    rig.report.line("Samples of the task's thread in Java code:");
+    sample(rig, new Pipeline(Source.ROW, Shipped.STOCK_CONVERTER), rig.warmUp());
+    sample(rig, new Pipeline(Source.ROW, Shipped.STREAMING_CONVERTER), rig.warmUp());
+    sample(rig, new Pipeline(Source.TABLET, Shipped.STREAMING_CONVERTER), rig.usual());
+  }
+
+  /** The second recording counts, since starting the recorder throws compiled code away. */
+  private static void sample(Rig rig, Pipeline pipeline, Backlog backlog) {
     ConnectWorker worker = rig.worker();
-    rig.report.line("Samples of the task's thread in Java code, on the usual backlog:");
-    for (Pipeline pipeline :
-        List.of(
-            new Pipeline(Source.ROW, Shipped.STOCK_CONVERTER),
-            new Pipeline(Source.ROW, Shipped.STREAMING_CONVERTER),
-            new Pipeline(Source.TABLET, Shipped.STREAMING_CONVERTER))) {
-      Path file = worker.process().dir().resolve(pipeline.label().replaceAll("\\W+", "-") + ".jfr");
+    Path file = worker.process().dir().resolve(pipeline.label().replaceAll("\\W+", "-") + ".jfr");
+    for (int recording = 0; recording < 2; recording++) {
       jcmd(worker, "JFR.start", "name=bench", "settings=profile");
       ConnectRun.run(
           rig,
           worker,
           pipeline,
-          usual,
+          backlog,
           () -> jcmd(worker, "JFR.stop", "name=bench", "filename=\"" + file + "\""));
-      rig.report.line("  %s: %s", pipeline.label(), shares(file));
     }
+    rig.report.line("  %s: %s", pipeline.label(), shares(file));
   }
 
   private static String shares(Path file) {
@@ -53,18 +55,25 @@ final class Profile {
       while (recording.hasMoreEvents()) {
         RecordedEvent event = recording.readEvent();
         if (event.getEventType().getName().equals("jdk.ExecutionSample")
-            && event.getThread("sampledThread").getJavaName().startsWith("task-thread-")) {
+            && event.getStackTrace().getFrames().stream().anyMatch(Profile::runsTask)) {
           samples.merge(stage(event.getStackTrace().getFrames()), 1, Integer::sum);
         }
       }
     } catch (IOException e) {
       throw new SandboxException("Cannot read " + file, e);
     }
+    if (samples.isEmpty()) {
+      throw new SandboxException(file + " has no sample of a task");
+    }
     int total = samples.values().stream().mapToInt(Integer::intValue).sum();
     List<String> shares = new ArrayList<>();
     samples.forEach(
         (stage, count) -> shares.add(stage + " " + Math.round(100f * count / total) + "%"));
     return String.join(", ", shares) + " (" + total + " samples)";
+  }
+
+  private static boolean runsTask(RecordedFrame frame) {
+    return frame.getMethod().getType().getName().endsWith(".runtime.WorkerTask");
   }
 
   private static String stage(List<RecordedFrame> frames) {
