@@ -91,11 +91,20 @@ public final class Insert implements Change {
       case INT32, DATE -> Bytes.int32(bytes, at);
       case INT64, TIMESTAMP -> Bytes.int64(bytes, at);
       case FLOAT -> Float.intBitsToFloat(Bytes.int32(bytes, at));
-      case DOUBLE -> Double.longBitsToDouble(Bytes.int64(bytes, at));
+      case DOUBLE -> doubleValue(row, column);
       case TEXT, STRING ->
           new String(bytes, at + 4, Bytes.int32(bytes, at), StandardCharsets.UTF_8);
       case BLOB, OBJECT -> Arrays.copyOfRange(bytes, at + 4, at + 4 + Bytes.int32(bytes, at));
     };
+  }
+
+  /** A DOUBLE cell's value, without a box. The cell must not be {@link #isNull null}. */
+  public double doubleValue(int row, int column) {
+    if (columns.get(column).type() != DataType.DOUBLE) {
+      throw new IllegalArgumentException(columns.get(column) + " is not a DOUBLE");
+    }
+    int at = cells.starts()[column] + Double.BYTES * Objects.checkIndex(row, rows);
+    return Double.longBitsToDouble(Bytes.int64(bytes, at));
   }
 
   /** The bytes that the cell's value has in the log, without reading it. 0 for a null. */

@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
     description = {
       "Measures the connector and its peers on WAL that a real IoTDB writes, checks the rows of"
           + " every run, and ends with one 'ratio NAME VALUE' line for each comparison. Takes"
-          + " about 12 minutes on two idle cores, 8 GB of memory and 5 GB of disk."
+          + " about 15 minutes on two idle cores, 8 GB of memory and 5 GB of disk."
     },
     footerHeading = "%nParts:%n",
     footer = {
@@ -66,14 +66,14 @@ public final class Bench implements Callable<Integer> {
   @Option(
       names = "--scale",
       paramLabel = "FACTOR",
-      description = "Multiply row counts by 0.05 to 1. Below 1, little is warm. Default: 1.")
+      description = "Multiply row counts by 0.05 to 2. Below 1, little is warm. Default: 1.")
   private double scale = 1;
 
   @Option(
       names = "--rounds",
       paramLabel = "N",
-      description = "Measured runs after the warm-up, 1 to 20. The median counts. Default: 3.")
-  private int rounds = 3;
+      description = "Measured runs after the warm-up, 1 to 20. The median counts. Default: 2.")
+  private int rounds = 2;
 
   @Option(names = "--chart", paramLabel = "FILE", description = "Draw the rates as SVG.")
   private @Nullable Path chart;
@@ -119,8 +119,8 @@ public final class Bench implements Callable<Integer> {
   }
 
   private void checkOptions() {
-    if (!(scale >= 0.05 && scale <= 1)) {
-      throw new SandboxException("--scale must be from 0.05 to 1, not " + scale);
+    if (!(scale >= 0.05 && scale <= 2)) {
+      throw new SandboxException("--scale must be from 0.05 to 2, not " + scale);
     }
     if (rounds < 1 || rounds > 20) {
       throw new SandboxException("--rounds must be from 1 to 20, not " + rounds);

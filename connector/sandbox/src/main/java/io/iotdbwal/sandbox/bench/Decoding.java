@@ -16,9 +16,9 @@ final class Decoding {
   private Decoding() {}
 
   static void run(Rig rig) {
-    compare(rig, "decode_vs_iotdb", rig.usual(), rig.rounds + 2).forEach(rig.report::bar);
-    compare(rig, "decode_single_rows_vs_iotdb", rig.singleRows().repeated(10), rig.rounds);
-    compare(rig, "decode_wide_table_vs_iotdb", rig.wideTable(), rig.rounds);
+    compare(rig, "decode_vs_iotdb", rig.usual(), rig.rounds + 3).forEach(rig.report::bar);
+    compare(rig, "decode_single_rows_vs_iotdb", rig.singleRows().repeated(10), rig.rounds + 1);
+    compare(rig, "decode_wide_table_vs_iotdb", rig.wideTable(), rig.rounds + 1);
   }
 
   private static List<Chart.Bar> compare(Rig rig, String ratio, Backlog backlog, int iterations) {

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Objects;
 
-/** Reads every value through the calls that the connector's record formats use. */
+/** Reads every value with the connector's decoder. Like IoTDB's reader, it boxes no tablet's numbers. */
 final class OurReader {
   private OurReader() {}
 
@@ -30,8 +30,8 @@ final class OurReader {
     int name = insert.columns().get(column).name().hashCode();
     long sum = 0;
     for (int row = 0; row < keys.length; row++) {
-      if (insert.value(row, column) instanceof Double value) {
-        sum += Tally.cell(keys[row], name, value);
+      if (!insert.isNull(row, column)) {
+        sum += Tally.cell(keys[row], name, insert.doubleValue(row, column));
       }
     }
     return sum;

@@ -42,7 +42,7 @@ final class Rig {
   }
 
   Backlog usual() {
-    return backlog(Workload.tablets("bench", scaled(2_000_000)));
+    return backlog(Workload.tablets("bench", scaled(1_000_000)));
   }
 
   Backlog warmUp() {
@@ -55,11 +55,11 @@ final class Rig {
   }
 
   Backlog singleRows() {
-    return backlog(Workload.singleRows("single", scaled(50_000)));
+    return backlog(Workload.singleRows("single", scaled(30_000)));
   }
 
   Backlog wideTable() {
-    return backlog(Workload.wideTable("wide", scaled(100_000)));
+    return backlog(Workload.wideTable("wide", scaled(50_000)));
   }
 
   IotdbCluster iotdb() {
