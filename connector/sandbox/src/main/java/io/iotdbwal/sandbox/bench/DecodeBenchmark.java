@@ -92,6 +92,14 @@ public class DecodeBenchmark {
     account(work, start, IotdbReader.read(Path.of(region)));
   }
 
+  /** The limit for any decoder, on the usual backlog. With no value read, only the count is checked. */
+  @Benchmark
+  public void floor(Work work) throws IOException {
+    long start = SYSTEM.getProcessCpuTime();
+    long rows = WalFiles.countChanges(Path.of(region)) * Workload.TABLET_ROWS;
+    account(work, start, new Tally(rows, expectedChecksum));
+  }
+
   private void account(Work work, long cpuAtStart, Tally tally) {
     work.cpuNanos += SYSTEM.getProcessCpuTime() - cpuAtStart;
     work.rows += tally.rows();

@@ -20,6 +20,22 @@ final class WalFiles {
     void insert(long file, long entry, long searchIndex, Insert insert);
   }
 
+  /** Reads and decompresses, and finds the entries, but keeps none. Returns how many are changes. */
+  static long countChanges(Path region) throws IOException {
+    Buffers buffers = new Buffers();
+    long changes = 0;
+    for (WalFileName name : Backlog.sealed(region)) {
+      try (OpenFile file = Disk.LOCAL.open(region.resolve(name.toString()))) {
+        WalFileReader reader = new WalFileReader(file, "", buffers);
+        for (Entry entry = reader.next(0); entry != null; entry = reader.next(0)) {
+          changes += entry.type().isChange() ? 1 : 0;
+        }
+        reader.release();
+      }
+    }
+    return changes;
+  }
+
   static void read(Path region, Visitor visitor) throws IOException {
     Buffers buffers = new Buffers();
     EntryDecoder decoder = new EntryDecoder();

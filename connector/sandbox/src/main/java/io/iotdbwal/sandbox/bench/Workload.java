@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
  */
 record Workload(String name, boolean table, int columns, int rowsPerInsert, int inserts) {
   static final int DEVICES = 100;
+  static final int TABLET_ROWS = 100;
   static final String TABLE = "readings";
   static final String TAG = "device";
   static final long FIRST_TIME = 1_767_225_600_000L;
@@ -18,7 +19,7 @@ record Workload(String name, boolean table, int columns, int rowsPerInsert, int 
 
   /** Aligned tablets of 100 rows and 10 columns. */
   static Workload tablets(String name, int rows) {
-    return new Workload(name, false, 10, 100, Math.max(1, rows / 100));
+    return new Workload(name, false, 10, TABLET_ROWS, Math.max(1, rows / TABLET_ROWS));
   }
 
   static Workload singleRows(String name, int rows) {
@@ -26,7 +27,7 @@ record Workload(String name, boolean table, int columns, int rowsPerInsert, int 
   }
 
   static Workload wideTable(String name, int rows) {
-    return new Workload(name, true, 200, 100, Math.max(1, rows / 100));
+    return new Workload(name, true, 200, TABLET_ROWS, Math.max(1, rows / TABLET_ROWS));
   }
 
   /** A sensor's reading: two decimals, from 0 to 99.99, with no pattern to compress. */
