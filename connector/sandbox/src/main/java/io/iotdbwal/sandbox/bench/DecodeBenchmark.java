@@ -92,7 +92,9 @@ public class DecodeBenchmark {
     account(work, start, IotdbReader.read(Path.of(region)));
   }
 
-  /** The limit for any decoder, on the usual backlog. With no value read, only the count is checked. */
+  /**
+   * The limit for any decoder, on the usual backlog. With no value read, only the count is checked.
+   */
   @Benchmark
   public void floor(Work work) throws IOException {
     long start = SYSTEM.getProcessCpuTime();

@@ -45,8 +45,7 @@ final class Decoding {
         new Chart.Bar(PANEL, THEIRS, theirs, false), new Chart.Bar(PANEL, OURS, ours, true));
   }
 
-  private static List<Double> jmh(
-      Rig rig, String method, String classPath, Backlog backlog) {
+  private static List<Double> jmh(Rig rig, String method, String classPath, Backlog backlog) {
     JavaProcess process = rig.sandbox.process("jmh");
     process.start(
         // A heap that grows would charge the reader that allocates more with page faults.

@@ -5,7 +5,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Objects;
 
-/** Reads every value with the connector's decoder. Like IoTDB's reader, it boxes no tablet's numbers. */
+/**
+ * Reads every value with the connector's decoder. Like IoTDB's reader, it boxes no tablet's
+ * numbers.
+ */
 final class OurReader {
   private OurReader() {}
 

@@ -20,7 +20,9 @@ final class WalFiles {
     void insert(long file, long entry, long searchIndex, Insert insert);
   }
 
-  /** Reads and decompresses, and finds the entries, but keeps none. Returns how many are changes. */
+  /**
+   * Reads and decompresses, and finds the entries, but keeps none. Returns how many are changes.
+   */
   static long countChanges(Path region) throws IOException {
     Buffers buffers = new Buffers();
     long changes = 0;
