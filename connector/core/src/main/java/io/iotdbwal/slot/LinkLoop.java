@@ -9,6 +9,7 @@ import io.iotdbwal.io.Time;
 import io.iotdbwal.io.Watcher;
 import io.iotdbwal.replay.DataNode;
 import io.iotdbwal.replay.Listing.Witness;
+import io.iotdbwal.replay.QuietFolder;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -47,12 +48,14 @@ final class LinkLoop {
   private static final class Tracked {
     final Region region;
     final RegionSlot links;
+    final QuietFolder folder;
     long lastSeen = -1;
 
     /** Whether every file since the last listing has been named by an event. */
     boolean watched;
 
-    Tracked(Region region, RegionSlot links) {
+    Tracked(Region region, RegionSlot links, QuietFolder folder) {
+      this.folder = folder;
       this.region = region;
       this.links = links;
     }
@@ -149,8 +152,10 @@ final class LinkLoop {
       Region region = each.getKey();
       Tracked known =
           tracked.computeIfAbsent(
-              each.getValue(), path -> new Tracked(region, slot.region(region)));
-      if (fresh.remove(region) || all || !known.watched) {
+              each.getValue(),
+              path -> new Tracked(region, slot.region(region), new QuietFolder(disk, time, path)));
+      boolean backstop = all && (lastFailure != null || !known.folder.isQuiet());
+      if (fresh.remove(region) || backstop || !known.watched) {
         try {
           sync(known, each.getValue());
         } catch (IOException e) {

@@ -268,7 +268,7 @@ public final class Keys {
         5000,
         Range.between(1, HOUR),
         Importance.LOW,
-        "How often every folder is listed. File notifications wake the connector at once, so lower this only on a file system that has none.");
+        "How often every folder is checked for changes. File notifications wake the connector at once, so lower this only on a file system that has none.");
     add(
         MAX_BATCH_SIZE,
         ConfigDef.Type.INT,

@@ -91,7 +91,12 @@ final class Poller {
     if (now >= listAt) {
       listAt = now + context.config().pollMillis();
       discover();
-      due.addAll(regions.all());
+      for (RegionPublisher publisher : regions.all()) {
+        // With no slot, only a recent listing shows that a removal took nothing unread.
+        if (context.slot() == null || !regions.isQuiet(publisher.origin.region())) {
+          due.add(publisher);
+        }
+      }
     }
     boolean sweep = now >= sweepAt;
     sweepAt = sweep ? now + MAX_WAIT_MILLIS : sweepAt;

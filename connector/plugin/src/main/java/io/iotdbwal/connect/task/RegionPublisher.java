@@ -95,7 +95,7 @@ final class RegionPublisher implements Closeable {
 
   /** The monotonic time at which {@link #fill} has work even if no file changes. */
   long dueAt() {
-    return Math.min(reader.dueAt(), heartbeatDue());
+    return announced ? Math.min(reader.dueAt(), heartbeatDue()) : Long.MIN_VALUE;
   }
 
   /** Whether this holds memory that it should use up before another region takes more. */

@@ -7,6 +7,7 @@ import io.iotdbwal.connect.offset.Totals;
 import io.iotdbwal.format.Region;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Watcher;
+import io.iotdbwal.replay.QuietFolder;
 import io.iotdbwal.slot.Slot;
 import java.io.Closeable;
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
@@ -39,7 +41,9 @@ final class Regions implements Closeable {
   private final ConcurrentMap<Region, RegionPublisher> publishers = new ConcurrentHashMap<>();
   private final ConcurrentMap<Region, Registration> gauges = new ConcurrentHashMap<>();
   private final Map<Path, Region> folders = new HashMap<>();
+  private final Map<Path, QuietFolder> activity = new HashMap<>();
   private volatile Set<Region> present = Set.of();
+  private volatile Set<Region> quiet = Set.of();
 
   Regions(
       TaskContext context,
@@ -68,6 +72,11 @@ final class Regions implements Closeable {
   /** Whether IoTDB had the region's folder at the last look. Any thread may ask. */
   boolean hasFolder(Region region) {
     return present.contains(region);
+  }
+
+  /** Whether the region's folder had not changed at the last look. Any thread may ask. */
+  boolean isQuiet(Region region) {
+    return quiet.contains(region);
   }
 
   /**
@@ -137,18 +146,29 @@ final class Regions implements Closeable {
   }
 
   private Set<Region> list() throws IOException {
+    quiet = Set.of();
     for (Path root : context.node().walDirs()) {
       watch(root);
     }
     Map<Region, Path> listed = context.node().regions(context.disk());
     folders.clear();
+    Set<Region> unchanged = new HashSet<>();
     listed.forEach(
         (region, folder) -> {
           if (share.has(region)) {
             folders.put(folder, region);
-            watch(folder);
+            if (activity
+                .computeIfAbsent(
+                    folder, path -> new QuietFolder(context.disk(), context.time(), path))
+                .isQuiet()) {
+              unchanged.add(region);
+            } else {
+              watch(folder);
+            }
           }
         });
+    activity.keySet().retainAll(folders.keySet());
+    quiet = unchanged;
     present = Set.copyOf(listed.keySet());
     Set<Region> found = new LinkedHashSet<>(listed.keySet());
     Slot slot = context.slot();

@@ -26,10 +26,8 @@ final class Releaser implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Releaser.class);
   private static final long PERIOD_MILLIS = 1000;
 
-  /** Files that IoTDB still has can stay for hours, and are looked at less often after a while. */
-  private static final int EAGER_ROUNDS = 30;
-
-  private static final int LAZY_PERIOD = 10;
+  /** Files that IoTDB still has can stay for hours, so a quiet region is seldom looked at. */
+  private static final int QUIET_ROUNDS = 60;
 
   private final TaskContext context;
   private final Regions regions;
@@ -130,7 +128,7 @@ final class Releaser implements AutoCloseable {
     if (stored == null
         || state.released
         || !precedes(stored.progress(), publisher.sent().progress())
-        || (state.rounds++ > EAGER_ROUNDS && state.rounds % LAZY_PERIOD != 0)) {
+        || (state.rounds++ % QUIET_ROUNDS != 0 && regions.isQuiet(publisher.origin.region()))) {
       return;
     }
     Slot slot = context.slot();
