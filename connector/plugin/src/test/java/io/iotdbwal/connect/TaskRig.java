@@ -16,9 +16,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import javax.management.JMException;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
+import org.apache.kafka.connect.data.ConnectSchema;
 import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.source.SourceTaskContext;
@@ -66,6 +68,11 @@ public final class TaskRig implements AutoCloseable {
     return converter;
   }
 
+  /** The formats fill their structs without Connect's validation, so every test makes up for it. */
+  public static void validate(SourceRecord record) {
+    ConnectSchema.validateValue(record.valueSchema(), record.value());
+  }
+
   /** Takes effect at the next start. */
   public TaskRig set(String key, Object value) {
     settings.put(key, value.toString());
@@ -110,9 +117,10 @@ public final class TaskRig implements AutoCloseable {
   /** One poll's records, heartbeats included. */
   public List<SourceRecord> poll() {
     try {
-      List<SourceRecord> records = task.poll();
-      sent.addAll(records == null ? List.of() : records);
-      return records == null ? List.of() : records;
+      List<SourceRecord> records = Objects.requireNonNullElse(task.poll(), List.of());
+      records.forEach(TaskRig::validate);
+      sent.addAll(records);
+      return records;
     } catch (InterruptedException e) {
       throw new AssertionError(e);
     }

@@ -117,18 +117,17 @@ final class PointFormat implements InsertFormat {
 
   private Piece point(Walk walk, Insert insert, String topic, boolean hasCell)
       throws UnfitException {
-    Struct value =
-        new Struct(SCHEMA)
-            .put(OP, "insert")
-            .put(DATABASE, walk.origin.region().database())
-            .put(insert.table() ? TABLE : DEVICE, insert.target())
-            .put(TIME, insert.time(walk.row))
-            .put(SOURCE, Sources.OF_CELLS.at(walk));
+    Struct value = new Struct(SCHEMA);
+    Structs.set(value, OP, "insert");
+    Structs.set(value, DATABASE, walk.origin.region().database());
+    Structs.set(value, insert.table() ? TABLE : DEVICE, insert.target());
+    Structs.set(value, TIME, insert.time(walk.row));
+    Structs.set(value, SOURCE, Sources.OF_CELLS.at(walk));
     // Characters and bytes of the log, with one more for the punctuation of each text.
     long length = 0;
     if (insert.table()) {
       Map<String, String> tags = walk.tags(insert);
-      value.put(TAGS, tags);
+      Structs.set(value, TAGS, tags);
       for (Map.Entry<String, String> tag : tags.entrySet()) {
         length += tag.getKey().length() + tag.getValue().length() + 1L;
       }
@@ -161,11 +160,11 @@ final class PointFormat implements InsertFormat {
       throw UnfitException.oversized(insert, walk.row, walk.column, logged, settings.maxBytes());
     }
     Object cell = floats.pass(Cells.value(insert, walk.row, walk.column), 0, column.name());
-    value
-        .put(COLUMN, column.name())
-        .put(CATEGORY, column.category() == Column.Category.ATTRIBUTE ? "attribute" : "field")
-        .put(TYPE, column.type().name())
-        .put(valueField(column.type()), cell);
+    boolean attribute = column.category() == Column.Category.ATTRIBUTE;
+    Structs.set(value, COLUMN, column.name());
+    Structs.set(value, CATEGORY, attribute ? "attribute" : "field");
+    Structs.set(value, TYPE, column.type().name());
+    Structs.set(value, SCHEMA.field(valueField(column.type())), cell);
     return column.name().length() + logged;
   }
 }

@@ -38,16 +38,13 @@ final class RowFormat implements InsertFormat {
     Shape shape = shapes.of(insert);
     @Nullable Object[] cells = new Object[shape.slots.length];
     long logged = shape.read(insert, walk.row, cells, settings.maxBytes());
-    Struct value = shape.begin(walk, insert).put(shape.time, insert.time(walk.row));
-    Struct[] groups = shape.addGroups(value);
     SpecialFloats floats = new SpecialFloats(settings);
     for (int i = 0; i < cells.length; i++) {
-      Shape.Slot slot = shape.slots[i];
-      Object cell = floats.pass(cells[i], 0, slot.field().name());
-      if (cell != null) {
-        groups[slot.group()].put(slot.field(), cell);
+      if (SpecialFloats.isSpecial(cells[i])) {
+        cells[i] = floats.pass(cells[i], 0, shape.slots[i].field().name());
       }
     }
+    Struct value = shape.value(walk, insert, insert.time(walk.row), cells);
     String key = walk.key(insert, settings);
     long memory = Piece.Message.EMPTY_BYTES + shape.rowBytes + logged + floats.bytes();
     Piece.Message message = new Piece.Message(topic, key, value, floats.headers(), memory);

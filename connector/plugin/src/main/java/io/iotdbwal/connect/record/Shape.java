@@ -28,7 +28,6 @@ final class Shape {
   private static final int CLASH = -1;
 
   final Schema schema;
-  final Field time;
   final Slot[] slots;
 
   /** The bound of {@link JsonSize#widestRecord}. */
@@ -40,12 +39,13 @@ final class Shape {
   private final Field op;
   private final Field database;
   private final Field target;
+  private final Field time;
   private final Field source;
-  private final List<Field> groups;
+  private final Field[] groups;
   private final int[] slotOf;
   private final int[] variableColumns;
 
-  /** {@code group} is an index into what {@link #addGroups} returns. */
+  /** {@code group} counts from the first of the schema's groups. */
   record Slot(int group, Field field) {}
 
   /** {@code holder} makes a field's schema from that of one cell. */
@@ -95,7 +95,7 @@ final class Shape {
     target = schema.field(table ? "table" : "device");
     time = schema.field("time");
     source = schema.field("source");
-    groups = List.copyOf(schema.fields().subList(time.index() + 1, source.index()));
+    groups = schema.fields().subList(time.index() + 1, source.index()).toArray(new Field[0]);
     slots = found.toArray(new Slot[0]);
     variableColumns =
         IntStream.range(0, columns.size())
@@ -113,23 +113,28 @@ final class Shape {
     };
   }
 
-  /** A record's value that begins where the walk stands, short of its time and groups. */
-  Struct begin(Walk walk, Insert insert) {
-    return new Struct(schema)
-        .put(op, "insert")
-        .put(database, walk.origin.region().database())
-        .put(target, insert.target())
-        .put(source, Sources.OF_ROWS.at(walk));
-  }
-
-  /** Adds the groups while they are empty, since {@code put} validates all that it is given. */
-  Struct[] addGroups(Struct value) {
-    Struct[] added = new Struct[groups.size()];
+  /**
+   * The value of a record that begins where the walk stands.
+   *
+   * @param times a row's time, or a tablet's list of them
+   * @param cells by slot: a row's cells, or a tablet's list of each
+   */
+  Struct value(Walk walk, Insert insert, Object times, @Nullable Object[] cells) {
+    Struct value = new Struct(schema);
+    Structs.set(value, op, "insert");
+    Structs.set(value, database, walk.origin.region().database());
+    Structs.set(value, target, insert.target());
+    Structs.set(value, time, times);
+    Structs.set(value, source, Sources.OF_ROWS.at(walk));
+    Struct[] added = new Struct[groups.length];
     for (int i = 0; i < added.length; i++) {
-      added[i] = new Struct(groups.get(i).schema());
-      value.put(groups.get(i), added[i]);
+      added[i] = new Struct(groups[i].schema());
+      Structs.set(value, groups[i], added[i]);
     }
-    return added;
+    for (int i = 0; i < slots.length; i++) {
+      Structs.set(added[slots[i].group()], slots[i].field(), cells[i]);
+    }
+    return value;
   }
 
   /**

@@ -2,7 +2,6 @@ package io.iotdbwal.connect.record;
 
 import io.iotdbwal.format.Entry;
 import io.iotdbwal.replay.Position;
-import java.util.List;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -14,6 +13,7 @@ final class Sources {
   static final Sources OF_CELLS = new Sources(true);
 
   final Schema schema;
+  private final Field[] fields;
   private final boolean hasColumn;
 
   private Sources(boolean hasColumn) {
@@ -36,6 +36,7 @@ final class Sources {
             .field("search_index", Schema.OPTIONAL_INT64_SCHEMA)
             .field("time_unit", Schema.OPTIONAL_STRING_SCHEMA)
             .build();
+    fields = schema.fields().toArray(new Field[0]);
   }
 
   /** The source of what the walk stands at. */
@@ -43,22 +44,20 @@ final class Sources {
     Origin origin = walk.origin;
     Position start = walk.step.start();
     long searchIndex = walk.step.searchIndex();
-    List<Field> fields = schema.fields();
+    Struct source = new Struct(schema);
     int next = 0;
-    Struct source =
-        new Struct(schema)
-            .put(fields.get(next++), origin.cluster())
-            .put(fields.get(next++), origin.node())
-            .put(fields.get(next++), origin.region().folder())
-            .put(fields.get(next++), start.epoch())
-            .put(fields.get(next++), start.file())
-            .put(fields.get(next++), start.entry())
-            .put(fields.get(next++), walk.entryRow());
+    Structs.set(source, fields[next++], origin.cluster());
+    Structs.set(source, fields[next++], origin.node());
+    Structs.set(source, fields[next++], origin.region().folder());
+    Structs.set(source, fields[next++], start.epoch());
+    Structs.set(source, fields[next++], start.file());
+    Structs.set(source, fields[next++], start.entry());
+    Structs.set(source, fields[next++], walk.entryRow());
     if (hasColumn) {
-      source.put(fields.get(next++), walk.column);
+      Structs.set(source, fields[next++], walk.column);
     }
-    return source
-        .put(fields.get(next++), searchIndex == Entry.NO_INDEX ? null : searchIndex)
-        .put(fields.get(next), origin.timeUnit());
+    Structs.set(source, fields[next++], searchIndex == Entry.NO_INDEX ? null : searchIndex);
+    Structs.set(source, fields[next], origin.timeUnit());
+    return source;
   }
 }

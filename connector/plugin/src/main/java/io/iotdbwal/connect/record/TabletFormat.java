@@ -52,7 +52,7 @@ final class TabletFormat implements InsertFormat {
     private final String key;
     private final Shape shape;
     private final Struct value;
-    private final List<Long> times = new ArrayList<>();
+    private final List<Long> times;
     private final List<List<@Nullable Object>> columns = new ArrayList<>();
     private final SpecialFloats floats = new SpecialFloats(settings);
 
@@ -73,14 +73,12 @@ final class TabletFormat implements InsertFormat {
       shape = shapes.of(first);
       cells = new Object[shape.slots.length];
       bound = shape.recordBytes + walk.addressBytes(first, key);
-      // Each list is put while it is empty, since put validates every element.
-      value = shape.begin(walk, first).put(shape.time, times);
-      Struct[] groups = shape.addGroups(value);
-      for (Shape.Slot slot : shape.slots) {
-        List<@Nullable Object> column = new ArrayList<>();
-        groups[slot.group()].put(slot.field(), column);
-        columns.add(column);
+      int rows = (int) Math.min(first.rows() - walk.row, settings.maxBytes() / shape.rowBytes);
+      times = new ArrayList<>(rows);
+      for (int i = 0; i < cells.length; i++) {
+        columns.add(new ArrayList<>(rows));
       }
+      value = shape.value(walk, first, times, columns.toArray());
     }
 
     void addFirstRow() throws UnfitException {

@@ -40,6 +40,7 @@ public final class Published {
     }
     List<SourceRecord> records = new ArrayList<>();
     FolderDump.run(new ConnectorConfig(all), records::add);
+    records.forEach(TaskRig::validate);
     return records;
   }
 
