@@ -3,10 +3,10 @@ package io.iotdbwal.connect.json;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -16,15 +16,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class JsonOutput extends OutputStream {
   private static final JsonFactory JSON =
-      new JsonFactoryBuilder()
-          .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
-          .rootValueSeparator((String) null)
-          .build();
+      new JsonFactoryBuilder().rootValueSeparator((String) null).build();
   private static final int FIRST_SIZE = 4096;
   private static final int MAX_KEPT = 2 << 20;
   private static final int LONGEST_NUMBER = 24;
-  private static final int DECIMALS = 6;
-  private static final long SCALE = 1_000_000;
 
   private byte[] bytes = new byte[FIRST_SIZE];
   private int size;
@@ -44,15 +39,15 @@ final class JsonOutput extends OutputStream {
   }
 
   @Override
-  public void write(byte[] json) {
-    write(json, 0, json.length);
-  }
-
-  @Override
   public void write(byte[] json, int offset, int length) {
     reserve(length);
     System.arraycopy(json, offset, bytes, size, length);
     size += length;
+  }
+
+  void write(Snippet snippet) {
+    reserve(snippet.room());
+    size = snippet.copyTo(bytes, size);
   }
 
   void integer(long value) {
@@ -60,30 +55,18 @@ final class JsonOutput extends OutputStream {
     size = NumberOutput.outputLong(value, bytes, size);
   }
 
-  /**
-   * A reading with few decimals needs no search for its shortest digits. Division rounds as parsing
-   * does, so if the digits divide back to the value, they also parse to it.
-   */
   void real(double value) throws IOException {
-    double magnitude = Math.abs(value);
-    double digits = Math.rint(magnitude * SCALE);
-    // Outside this range, Java prints an exponent.
-    if (!(magnitude >= 1e-3 && magnitude < 1e7 && digits / SCALE == magnitude)) {
-      scalar(generator -> generator.writeNumber(value));
-      return;
-    }
     reserve(LONGEST_NUMBER);
-    if (value < 0) {
-      bytes[size++] = '-';
+    int end = Decimals.print(value, bytes, size);
+    if (end == Decimals.NOT_SHORT) {
+      number(NumberOutput.toString(value, true), Double.isFinite(value));
+    } else {
+      size = end;
     }
-    long scaled = (long) digits;
-    int point = NumberOutput.outputInt((int) (scaled / SCALE), bytes, size);
-    // A leading 1 keeps the fraction's zeros in place, and then makes way for the point.
-    size = NumberOutput.outputInt((int) (SCALE + scaled % SCALE), bytes, point);
-    bytes[point] = '.';
-    for (int kept = DECIMALS; kept > 1 && bytes[size - 1] == '0'; kept--) {
-      size--;
-    }
+  }
+
+  void real(float value) throws IOException {
+    number(NumberOutput.toString(value, true), Float.isFinite(value));
   }
 
   void text(String text) throws IOException {
@@ -124,6 +107,15 @@ final class JsonOutput extends OutputStream {
     size = 0;
     if (bytes.length > MAX_KEPT) {
       bytes = new byte[FIRST_SIZE];
+    }
+  }
+
+  /** JSON has no NaN or infinity, so Jackson quotes them. */
+  private void number(String printed, boolean finite) throws IOException {
+    if (finite) {
+      write(printed.getBytes(StandardCharsets.ISO_8859_1));
+    } else {
+      text(printed);
     }
   }
 

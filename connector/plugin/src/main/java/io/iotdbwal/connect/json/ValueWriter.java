@@ -3,16 +3,17 @@ package io.iotdbwal.connect.json;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.connect.data.ConnectSchema;
 import org.apache.kafka.connect.data.Date;
 import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.data.Time;
 import org.apache.kafka.connect.data.Timestamp;
@@ -21,19 +22,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Connect's values as JSON. A value that is not of its schema's type fails in a cast. */
 final class ValueWriter {
-  private static final int MAX_NAMES = 100_000;
-  private static final byte[] NULL = ascii("null");
-  private static final byte[] TRUE = ascii("true");
-  private static final byte[] FALSE = ascii("false");
+  private static final int MAX_MEMBERS = 100_000;
+  private static final Set<String> LOGICAL =
+      Set.of(Date.LOGICAL_NAME, Time.LOGICAL_NAME, Timestamp.LOGICAL_NAME, Decimal.LOGICAL_NAME);
+  private static final Snippet NULL = Snippet.of("null");
+  private static final Snippet TRUE = Snippet.of("true");
+  private static final Snippet FALSE = Snippet.of("false");
 
   private final boolean numericDecimals;
   private final boolean writesDefaults;
 
   /** By identity, since hashing a schema walks all of it. */
-  private final IdentityHashMap<Schema, byte[][]> names = new IdentityHashMap<>();
+  private final IdentityHashMap<Schema, Member[]> known = new IdentityHashMap<>();
 
   private final JsonOutput scratch = new JsonOutput();
-  private int nameCount;
+  private int memberCount;
 
   ValueWriter(boolean numericDecimals, boolean writesDefaults) {
     this.numericDecimals = numericDecimals;
@@ -54,8 +57,8 @@ final class ValueWriter {
       case INT16 -> out.integer((Short) value);
       case INT32 -> out.integer((Integer) value);
       case INT64 -> out.integer((Long) value);
-      case FLOAT32 -> out.scalar(json -> json.writeNumber((float) (Float) value));
-      case FLOAT64 -> out.real((Double) value);
+      case FLOAT32 -> out.real((float) (Float) value);
+      case FLOAT64 -> out.real((double) (Double) value);
       case BOOLEAN -> out.write((Boolean) value ? TRUE : FALSE);
       case STRING -> out.text(((CharSequence) value).toString());
       case BYTES -> out.scalar(json -> json.writeBinary(bytes(value)));
@@ -65,8 +68,28 @@ final class ValueWriter {
     }
   }
 
-  private static byte[] ascii(String text) {
-    return text.getBytes(StandardCharsets.US_ASCII);
+  /** The same as {@link #write}, with a short cut for what rows are mostly made of. */
+  private void write(
+      JsonOutput out, @Nullable Schema schema, Schema.@Nullable Type plain, @Nullable Object value)
+      throws IOException {
+    if (plain == Schema.Type.FLOAT64 && value instanceof Double real) {
+      out.real(real.doubleValue());
+    } else if (plain == Schema.Type.INT64 && value instanceof Long integer) {
+      out.integer(integer);
+    } else if (plain == Schema.Type.INT32 && value instanceof Integer integer) {
+      out.integer(integer);
+    } else if (plain == Schema.Type.STRUCT && value instanceof Struct struct) {
+      writeStruct(out, schema, struct);
+    } else {
+      write(out, schema, value);
+    }
+  }
+
+  /** Null for a schema that is logical, and for a builder, which may yet become so. */
+  private static Schema.@Nullable Type plainType(@Nullable Schema schema) {
+    return schema instanceof ConnectSchema && !LOGICAL.contains(String.valueOf(schema.name()))
+        ? schema.type()
+        : null;
   }
 
   private static Schema.Type typeOf(Object value) {
@@ -123,11 +146,12 @@ final class ValueWriter {
   private void writeArray(JsonOutput out, @Nullable Schema schema, Collection<?> items)
       throws IOException {
     Schema itemSchema = schema == null ? null : schema.valueSchema();
+    Schema.Type plain = plainType(itemSchema);
     out.write('[');
     int start = out.size();
     for (Object item : items) {
       separate(out, start);
-      write(out, itemSchema, item);
+      write(out, itemSchema, plain, item);
     }
     out.write(']');
   }
@@ -169,14 +193,16 @@ final class ValueWriter {
     if (schema == null || !struct.schema().equals(schema)) {
       throw new DataException("A struct does not have the schema that it is given with");
     }
-    List<Field> fields = schema.fields();
-    byte[][] encoded = names(schema, fields);
     out.write('{');
-    for (int i = 0; i < encoded.length; i++) {
-      Field field = fields.get(i);
-      out.write(encoded[i]);
+    for (Member member : members(schema)) {
+      Field field = member.field;
       Object value = writesDefaults ? struct.get(field) : struct.getWithoutDefault(field.name());
-      write(out, field.schema(), value);
+      if (member.plainType == Schema.Type.STRING && value instanceof String text) {
+        member.write(out, text);
+      } else {
+        out.write(member.prefix);
+        write(out, field.schema(), member.plainType, value);
+      }
     }
     out.write('}');
   }
@@ -188,32 +214,34 @@ final class ValueWriter {
     }
   }
 
-  /** All that comes before each field's value: a comma, its name and a colon. */
-  private byte[][] names(Schema schema, List<Field> fields) throws IOException {
-    byte[][] encoded = names.get(schema);
+  private Member[] members(Schema schema) throws IOException {
+    Member[] members = known.get(schema);
     // A SchemaBuilder is a schema too, and can have grown.
-    if (encoded == null || encoded.length != fields.size()) {
-      if (nameCount > MAX_NAMES) {
-        names.clear();
-        nameCount = 0;
+    if (members == null
+        || (schema instanceof SchemaBuilder && members.length != schema.fields().size())) {
+      if (memberCount > MAX_MEMBERS) {
+        known.clear();
+        memberCount = 0;
       }
-      encoded = encode(fields);
-      names.put(schema, encoded);
-      nameCount += encoded.length + 1;
+      members = describe(schema.fields());
+      known.put(schema, members);
+      memberCount += members.length + 1;
     }
-    return encoded;
+    return members;
   }
 
-  private byte[][] encode(List<Field> fields) throws IOException {
-    byte[][] encoded = new byte[fields.size()][];
+  private Member[] describe(List<Field> fields) throws IOException {
+    Member[] members = new Member[fields.size()];
     scratch.clear();
-    for (int i = 0; i < encoded.length; i++) {
+    for (int i = 0; i < members.length; i++) {
+      Field field = fields.get(i);
       int start = scratch.size();
       separate(scratch, 0);
-      scratch.text(fields.get(i).name());
+      scratch.text(field.name());
       scratch.write(':');
-      encoded[i] = scratch.copyFrom(start);
+      Snippet prefix = new Snippet(scratch.copyFrom(start));
+      members[i] = new Member(field, plainType(field.schema()), prefix);
     }
-    return encoded;
+    return members;
   }
 }

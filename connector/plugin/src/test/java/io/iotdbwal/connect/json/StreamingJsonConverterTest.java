@@ -9,6 +9,7 @@ import io.iotdbwal.testing.Corpus;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,6 +18,7 @@ import java.util.ServiceLoader;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.connect.data.Date;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -82,6 +84,53 @@ class StreamingJsonConverterTest {
       assertAlike(schema, values.value(schema));
       assertAlike(null, values.schemaless(3));
     }
+  }
+
+  @Test
+  void textsThatRepeatAndChangeAreWrittenAlike() {
+    List<String> texts =
+        Arrays.asList(null, "", "a", "b", "温\"", "x".repeat(11), "y".repeat(100), "z".repeat(5000));
+    Schema schema =
+        SchemaBuilder.struct()
+            .field("a", Schema.OPTIONAL_STRING_SCHEMA)
+            .field("fourteen_chars", Schema.OPTIONAL_STRING_SCHEMA)
+            .build();
+    Struct struct = new Struct(schema);
+    Random random = new Random(11);
+    for (int i = 0; i < 2000; i++) {
+      if (random.nextBoolean()) {
+        struct.put(schema.fields().get(random.nextInt(2)), texts.get(random.nextInt(texts.size())));
+      }
+      assertAlike(schema, struct);
+    }
+  }
+
+  @Test
+  void everyKindOfValueCanStraddleTheEndOfTheBuffer() {
+    Schema schema =
+        SchemaBuilder.struct()
+            .field("padding", Schema.STRING_SCHEMA)
+            .field("real", Schema.FLOAT64_SCHEMA)
+            .field("none", Schema.OPTIONAL_STRING_SCHEMA)
+            .field("integer", Schema.INT64_SCHEMA)
+            .build();
+    Struct struct = new Struct(schema).put("real", -9999999.999999).put("integer", Long.MIN_VALUE);
+    for (int length = 3980; length < 4100; length++) {
+      struct.put("padding", "x".repeat(length));
+      assertThat(text(new StreamingJsonConverter(), schema, struct))
+          .isEqualTo(text(kafkas, schema, struct));
+    }
+  }
+
+  @Test
+  void aBuilderThatIsUsedAsASchemaMayChange() {
+    SchemaBuilder day = SchemaBuilder.int32();
+    SchemaBuilder schema = SchemaBuilder.struct().field("day", day);
+    assertAlike(schema, new Struct(schema).put("day", 1));
+
+    day.name(Date.LOGICAL_NAME);
+    schema.field("more", Schema.BOOLEAN_SCHEMA);
+    assertAlike(schema, new Struct(schema).put("day", Date.toLogical(day, 2)).put("more", true));
   }
 
   @Test
