@@ -35,6 +35,9 @@ final class Poller {
   private long listAt;
   private long sweepAt;
 
+  /** No region is due before this, unless a file event says so. */
+  private long idleUntil = Long.MIN_VALUE;
+
   Poller(
       TaskContext context,
       Regions regions,
@@ -88,6 +91,9 @@ final class Poller {
   /** Queues the regions whose time has come, and returns when the next one's does. */
   private long schedule() {
     long now = now();
+    if (now < Math.min(idleUntil, listAt) && !releaser.hasFinished()) {
+      return Math.min(idleUntil, listAt);
+    }
     if (now >= listAt) {
       listAt = now + context.config().pollMillis();
       discover();
@@ -103,10 +109,9 @@ final class Poller {
     long next = listAt;
     for (RegionPublisher publisher : regions.all()) {
       // A region with no folder gets no event when the slot marks its end.
-      boolean ending =
-          sweep && !publisher.isRemoved() && !regions.hasFolder(publisher.origin.region());
-      long at = publisher.dueAt();
-      if (at <= now || ending) {
+      boolean ending = !publisher.isRemoved() && !regions.hasFolder(publisher.origin.region());
+      long at = ending ? Math.min(publisher.dueAt(), sweep ? now : sweepAt) : publisher.dueAt();
+      if (at <= now) {
         due.add(publisher);
       } else if (sweep && releaser.takeFinished(publisher) && publisher.isRemoved()) {
         retire(publisher);
@@ -114,6 +119,7 @@ final class Poller {
         next = Math.min(next, at);
       }
     }
+    idleUntil = next;
     return next;
   }
 
@@ -141,6 +147,7 @@ final class Poller {
   private long takeTurns(Batch batch) {
     long next = Long.MAX_VALUE;
     for (int turns = due.size(); turns > 0 && !batch.isFull(); turns--) {
+      idleUntil = Long.MIN_VALUE;
       RegionPublisher publisher = due.iterator().next();
       boolean more = fill(publisher, batch);
       if (more && publisher.isLoaded()) {

@@ -55,6 +55,11 @@ final class Releaser implements AutoCloseable {
     thread.start();
   }
 
+  /** Whether {@link #takeFinished} is true of any region. */
+  boolean hasFinished() {
+    return !finished.isEmpty();
+  }
+
   /** Whether the region's removal is stored, its files are gone, and it has no gap to show. */
   boolean takeFinished(RegionPublisher publisher) {
     return finished.remove(publisher);
@@ -85,6 +90,7 @@ final class Releaser implements AutoCloseable {
   private void round() {
     List<RegionPublisher> publishers = List.copyOf(regions.all());
     states.keySet().retainAll(new HashSet<>(publishers));
+    finished.retainAll(states.keySet());
     Set<Region> wanted = new HashSet<>();
     for (RegionPublisher publisher : publishers) {
       State state = states.computeIfAbsent(publisher, each -> new State());
