@@ -7,6 +7,7 @@ import io.iotdbwal.sandbox.Tuning;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Objects;
@@ -34,6 +35,8 @@ import picocli.CommandLine.Option;
       "  regions     200 regions in a heap of 512 MB, and their idle CPU",
       "  restart     What a restart deep in a backlog reads",
       "  latency     From IoTDB's acknowledgement to a consumer, at 500 rows a second",
+      "Only when named:",
+      "  settings    The producer's and the worker's settings in config/ against others",
       "  profile     Where the task's thread spends its time, with each converter"
     },
     sortOptions = false,
@@ -53,6 +56,7 @@ public final class Bench implements Callable<Integer> {
     REGIONS,
     RESTART,
     LATENCY,
+    SETTINGS,
     PROFILE
   }
 
@@ -60,8 +64,8 @@ public final class Bench implements Callable<Integer> {
       names = "--only",
       split = ",",
       paramLabel = "PART",
-      description = "Run only these parts. Default: all.")
-  private Set<Part> parts = EnumSet.allOf(Part.class);
+      description = "Run only these parts. Default: decode to latency.")
+  private Set<Part> parts = EnumSet.range(Part.DECODE, Part.LATENCY);
 
   @Option(
       names = "--scale",
@@ -74,6 +78,12 @@ public final class Bench implements Callable<Integer> {
       paramLabel = "N",
       description = "Measured runs after the warm-up, 1 to 20. The median counts. Default: 2.")
   private int rounds = 2;
+
+  @Option(
+      names = "--settle",
+      paramLabel = "SECONDS",
+      description = "Idle this long before idle CPU is measured, 0 to 7200. Default: 5.")
+  private int settle = 5;
 
   @Option(names = "--chart", paramLabel = "FILE", description = "Draw the rates as SVG.")
   private @Nullable Path chart;
@@ -125,6 +135,9 @@ public final class Bench implements Callable<Integer> {
     if (rounds < 1 || rounds > 20) {
       throw new SandboxException("--rounds must be from 1 to 20, not " + rounds);
     }
+    if (settle < 0 || settle > 7200) {
+      throw new SandboxException("--settle must be from 0 to 7200, not " + settle);
+    }
     if (chart != null && !parts.contains(Part.DECODE) && !parts.contains(Part.THROUGHPUT)) {
       throw new SandboxException("--chart needs the part decode or throughput");
     }
@@ -165,16 +178,17 @@ public final class Bench implements Callable<Integer> {
     report.printRatios();
   }
 
-  private static void run(Part part, Rig rig) {
+  private void run(Part part, Rig rig) {
     switch (part) {
       case DECODE -> Decoding.run(rig);
       case THROUGHPUT -> Throughput.againstPeers(rig);
-      case PROFILE -> Profile.run(rig);
       case SHAPES -> Throughput.otherShapes(rig);
       case BACKLOG -> Memory.tenfoldBacklog(rig);
-      case REGIONS -> Memory.manyRegions(rig);
+      case REGIONS -> Memory.manyRegions(rig, Duration.ofSeconds(settle));
       case RESTART -> Restart.run(rig);
       case LATENCY -> Latency.run(rig);
+      case SETTINGS -> Settings.compare(rig);
+      case PROFILE -> Profile.run(rig);
     }
   }
 

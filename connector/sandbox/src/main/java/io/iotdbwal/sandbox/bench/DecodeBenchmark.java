@@ -15,8 +15,10 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.infra.IterationParams;
 import org.openjdk.jmh.results.BenchmarkResult;
 import org.openjdk.jmh.results.IterationResult;
+import org.openjdk.jmh.runner.IterationType;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.Options;
@@ -28,6 +30,9 @@ import org.openjdk.jmh.runner.options.TimeValue;
 public class DecodeBenchmark {
   static final String RESULTS = "rows-per-cpu-second.txt";
 
+  private static final int WARM_UP_SECONDS = 7;
+  private static final int ITERATIONS = 9;
+  private static final long TURN_MILLIS = 700;
   private static final OperatingSystemMXBean SYSTEM =
       ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
 
@@ -39,6 +44,13 @@ public class DecodeBenchmark {
 
   @Param("0")
   public long expectedChecksum;
+
+  /** This JVM's place among those that take turns. */
+  @Param("0")
+  public int turn;
+
+  @Param("1")
+  public int turns = 1;
 
   /** The CPU time is the whole process's, so that each reader pays for its garbage. */
   @State(Scope.Thread)
@@ -54,19 +66,21 @@ public class DecodeBenchmark {
     }
   }
 
-  /** Takes a method, a region, its rows, its checksum, and iterations of a second to run twice. */
+  /** Takes a method, a region, its rows, its checksum, this JVM's turn and the count of turns. */
   public static void main(String[] args) throws IOException, RunnerException {
-    int iterations = Integer.parseInt(args[4]);
     Options options =
         new OptionsBuilder()
             .include(DecodeBenchmark.class.getName() + "." + args[0] + "$")
             .param("region", args[1])
             .param("expectedRows", args[2])
             .param("expectedChecksum", args[3])
-            .warmupIterations(iterations)
+            .param("turn", args[4])
+            .param("turns", args[5])
+            .warmupIterations(WARM_UP_SECONDS)
             .warmupTime(TimeValue.seconds(1))
-            .measurementIterations(iterations)
-            .measurementTime(TimeValue.seconds(1))
+            .measurementIterations(ITERATIONS)
+            // The operation that is under way then has the rest of the turn to finish.
+            .measurementTime(TimeValue.milliseconds(TURN_MILLIS / 4))
             // This JVM is the fork: the sandbox starts one for each reader and backlog.
             .forks(0)
             .shouldFailOnError(true)
@@ -78,6 +92,18 @@ public class DecodeBenchmark {
       }
     }
     Files.write(Path.of(RESULTS), rates);
+  }
+
+  /**
+   * The machine's speed drifts within seconds. So the readers' JVMs live side by side, and measure
+   * in alternate slots of the wall clock.
+   */
+  @Setup(Level.Iteration)
+  public void awaitTurn(IterationParams iteration) throws InterruptedException {
+    if (iteration.getType() == IterationType.MEASUREMENT) {
+      Thread.sleep(
+          Math.floorMod(turn * TURN_MILLIS - System.currentTimeMillis(), turns * TURN_MILLIS));
+    }
   }
 
   @Benchmark

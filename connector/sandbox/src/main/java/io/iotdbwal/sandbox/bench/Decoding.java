@@ -1,51 +1,71 @@
 package io.iotdbwal.sandbox.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import io.iotdbwal.sandbox.Checkout;
 import io.iotdbwal.sandbox.Disk;
 import io.iotdbwal.sandbox.JavaProcess;
 import io.iotdbwal.sandbox.SandboxException;
 import java.io.File;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 
 /** Runs {@link DecodeBenchmark} for both readers, each with the libraries that it ships with. */
 final class Decoding {
   private static final String PANEL = "Decoding, rows a CPU second";
-  private static final String OURS = "iotdb-wal";
-  private static final String THEIRS = "IoTDB's WALByteBufReader";
-  private static final String FLOOR = "reading, LZ4 and finding entries alone";
   private static final String UNIT = "rows/CPU s";
-  private static final String OWN_CLASS_PATH = System.getProperty("java.class.path");
-  private static final int ITERATIONS = 4;
+
+  /** Named as the methods of {@link DecodeBenchmark}. */
+  private enum Reader {
+    IOTDB("IoTDB's WALByteBufReader"),
+    OURS("iotdb-wal"),
+    FLOOR("reading, LZ4 and finding entries alone");
+
+    private final String label;
+
+    Reader(String label) {
+      this.label = label;
+    }
+  }
 
   private Decoding() {}
 
   static void run(Rig rig) {
-    List<Chart.Bar> bars = compare(rig, "decode_vs_iotdb", rig.usual(), rig.rounds + 1);
-    bars.forEach(rig.report::bar);
-    rig.report.rate(FLOOR, UNIT, jmh(rig, "floor", OWN_CLASS_PATH, rig.usual()));
-    compare(rig, "decode_single_rows_vs_iotdb", rig.singleRows().repeated(10), 1);
-    compare(rig, "decode_wide_table_vs_iotdb", rig.wideTable(), 1);
+    List<Reader> both = List.of(Reader.IOTDB, Reader.OURS);
+    compare(rig, "decode_vs_iotdb", rig.usual(), List.of(Reader.values()), rig.rounds + 1)
+        .forEach(
+            (reader, rate) ->
+                rig.report.bar(new Chart.Bar(PANEL, reader.label, rate, reader == Reader.OURS)));
+    compare(rig, "decode_single_rows_vs_iotdb", rig.singleRows().repeated(5), both, 1);
+    compare(rig, "decode_wide_table_vs_iotdb", rig.wideTable(), both, 1);
   }
 
-  /** The readers' JVMs take turns, since the machine's speed drifts and each compiles anew. */
-  private static List<Chart.Bar> compare(Rig rig, String ratio, Backlog backlog, int jvms) {
-    String server = Checkout.iotdbClassPath() + File.pathSeparator + OWN_CLASS_PATH;
-    List<Double> theirRates = new ArrayList<>();
-    List<Double> ourRates = new ArrayList<>();
-    for (int jvm = 0; jvm < jvms; jvm++) {
-      theirRates.addAll(jmh(rig, "iotdb", server, backlog));
-      ourRates.addAll(jmh(rig, "ours", OWN_CLASS_PATH, backlog));
+  /** Each round has new JVMs, since no two compile alike. Returns the medians. */
+  private static Map<Reader, Double> compare(
+      Rig rig, String ratio, Backlog backlog, List<Reader> readers, int rounds) {
+    Map<Reader, List<Double>> rates = new EnumMap<>(Reader.class);
+    for (int round = 0; round < rounds; round++) {
+      rig.report.progress("Decoding %s", backlog.workload().database());
+      Map<Reader, JavaProcess> jvms = new EnumMap<>(Reader.class);
+      readers.forEach(reader -> jvms.put(reader, start(rig, reader, readers, backlog)));
+      jvms.forEach(
+          (reader, jvm) ->
+              rates.computeIfAbsent(reader, key -> new ArrayList<>()).addAll(awaitRates(jvm)));
     }
     rig.report.line("Decoding %s, every value read:", backlog.workload().database());
-    double theirs = rig.report.rate(THEIRS, UNIT, theirRates);
-    double ours = rig.report.rate(OURS, UNIT, ourRates);
-    rig.report.ratio(ratio, ours / theirs);
-    return List.of(
-        new Chart.Bar(PANEL, THEIRS, theirs, false), new Chart.Bar(PANEL, OURS, ours, true));
+    Map<Reader, Double> medians = new EnumMap<>(Reader.class);
+    rates.forEach((reader, all) -> medians.put(reader, rig.report.rate(reader.label, UNIT, all)));
+    rig.report.ratio(
+        ratio,
+        requireNonNull(medians.get(Reader.OURS)) / requireNonNull(medians.get(Reader.IOTDB)));
+    return medians;
   }
 
-  private static List<Double> jmh(Rig rig, String method, String classPath, Backlog backlog) {
+  private static JavaProcess start(Rig rig, Reader reader, List<Reader> all, Backlog backlog) {
+    String own = System.getProperty("java.class.path");
     JavaProcess process = rig.sandbox.process("jmh");
     process.start(
         // A heap that grows would charge the reader that allocates more with page faults.
@@ -53,14 +73,20 @@ final class Decoding {
             "-Xms1g",
             "-Xmx1g",
             "-XX:+AlwaysPreTouch",
+            "-Djmh.ignoreLock=true",
             "--add-opens=java.base/java.nio=ALL-UNNAMED"),
-        classPath,
+        reader == Reader.IOTDB ? Checkout.iotdbClassPath() + File.pathSeparator + own : own,
         DecodeBenchmark.class.getName(),
-        method,
+        reader.name().toLowerCase(Locale.ROOT),
         backlog.region().toString(),
         String.valueOf(backlog.expected().rows()),
         String.valueOf(backlog.expected().checksum()),
-        String.valueOf(ITERATIONS));
+        String.valueOf(all.indexOf(reader)),
+        String.valueOf(all.size()));
+    return process;
+  }
+
+  private static List<Double> awaitRates(JavaProcess process) {
     if (process.awaitExit() != 0) {
       throw new SandboxException("JMH failed:\n" + process.log());
     }

@@ -6,6 +6,7 @@ import io.iotdbwal.sandbox.bench.Pipeline.Source;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** A long backlog and many regions, each on a worker with a small heap. */
 final class Memory {
@@ -14,15 +15,12 @@ final class Memory {
   /** One heartbeat interval, so that each region's heartbeat is paid for. */
   private static final int IDLE_MILLIS = 60_000;
 
-  /** For the compiler and the last offset flush to finish. */
-  private static final Duration SETTLE = Duration.ofSeconds(5);
-
   private Memory() {}
 
   static void tenfoldBacklog(Rig rig) {
     Backlog usual = rig.usual();
     Pipeline pipeline = Pipeline.shipped(Source.ROW);
-    ConnectWorker worker = rig.newWorker("256m");
+    ConnectWorker worker = rig.newWorker("256m", Map.of());
     ConnectRun.run(rig, worker, pipeline, usual);
     // The usual backlog runs before and after, so that a longer warm-up favours neither.
     List<Double> once = new ArrayList<>();
@@ -38,13 +36,14 @@ final class Memory {
     rig.report.ratio("backlog_10x_rate", tenfold / base);
   }
 
-  static void manyRegions(Rig rig) {
+  /** Idle CPU is measured from {@code settle} after the regions have caught up. */
+  static void manyRegions(Rig rig, Duration settle) {
     Backlog spread = rig.oneSegment().spread(REGIONS);
     Pipeline pipeline = Pipeline.shipped(Source.TABLET);
-    ConnectWorker worker = rig.newWorker("512m");
-    double[] idle = new double[1];
+    ConnectWorker worker = rig.newWorker("512m", Map.of());
+    StringBuilder idle = new StringBuilder();
     Delivery.Checked result =
-        ConnectRun.run(rig, worker, pipeline, spread, () -> idle[0] = idlePercent(rig, worker));
+        ConnectRun.run(rig, worker, pipeline, spread, () -> idle.append(idle(rig, worker, settle)));
     worker.process().kill();
 
     rig.report.line(
@@ -52,15 +51,13 @@ final class Memory {
         REGIONS, pipeline.label());
     rig.report.rate("all with a backlog at once", "rows/s", List.of(result.rate()));
     rig.report.line("  %s", Heap.describe(worker.process()));
-    rig.report.line("  idle afterwards, the whole worker takes %.2f%% of one core", idle[0]);
+    rig.report.line("  after %d s of idling, %s", settle.toSeconds(), idle);
   }
 
-  private static double idlePercent(Rig rig, ConnectWorker worker) {
+  private static String idle(Rig rig, ConnectWorker worker, Duration settle) {
     Duration window = Duration.ofMillis(Math.max(10_000, rig.scaled(IDLE_MILLIS)));
-    rig.report.progress("Idling for %d s", window.toSeconds());
-    Wait.pause(SETTLE);
-    Duration before = ConnectRun.cpu(worker);
-    Wait.pause(window);
-    return 100.0 * ConnectRun.cpu(worker).minus(before).toNanos() / window.toNanos();
+    rig.report.progress("Idling for %d s", settle.plus(window).toSeconds());
+    Wait.pause(settle);
+    return Idle.measure(worker, window);
   }
 }

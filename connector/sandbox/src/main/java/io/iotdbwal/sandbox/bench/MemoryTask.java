@@ -2,6 +2,8 @@ package io.iotdbwal.sandbox.bench;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,7 +13,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
@@ -48,9 +49,7 @@ public final class MemoryTask extends SourceTask {
           .field("values", VALUES)
           .field("source", SOURCE)
           .build();
-  private static final List<Field> VALUE_FIELDS = VALUES.fields();
-  private static final List<Field> SOURCE_FIELDS = SOURCE.fields();
-  private static final List<Field> ROW_FIELDS = ROW.fields();
+  private static final VarHandle FIELDS = findFields();
 
   private Map<String, String> config = Map.of();
   private Iterator<Insert> inserts = Collections.emptyIterator();
@@ -109,29 +108,23 @@ public final class MemoryTask extends SourceTask {
     for (int row = 0; row < SHAPE.rowsPerInsert(); row++) {
       long time = insert.time() + row * Workload.TIME_STEP;
       Struct values = new Struct(VALUES);
-      Struct source =
-          new Struct(SOURCE)
-              .put(SOURCE_FIELDS.get(0), cluster)
-              .put(SOURCE_FIELDS.get(1), node)
-              .put(SOURCE_FIELDS.get(2), region)
-              .put(SOURCE_FIELDS.get(3), 0L)
-              .put(SOURCE_FIELDS.get(4), insert.file())
-              .put(SOURCE_FIELDS.get(5), insert.entry())
-              .put(SOURCE_FIELDS.get(6), row)
-              .put(SOURCE_FIELDS.get(7), insert.searchIndex())
-              .put(SOURCE_FIELDS.get(8), "ms");
-      Struct value =
-          new Struct(ROW)
-              .put(ROW_FIELDS.get(0), "insert")
-              .put(ROW_FIELDS.get(1), database)
-              .put(ROW_FIELDS.get(2), device)
-              .put(ROW_FIELDS.get(3), time)
-              .put(ROW_FIELDS.get(4), values)
-              .put(ROW_FIELDS.get(5), source);
-      // Filled last, as in the connector: putting a full struct validates it again.
-      for (int column = 0; column < SHAPE.columns(); column++) {
-        values.put(VALUE_FIELDS.get(column), Workload.value(insert.device(), time, column));
+      Object[] cells = fields(values);
+      for (int column = 0; column < cells.length; column++) {
+        cells[column] = Workload.value(insert.device(), time, column);
       }
+      Struct source =
+          struct(
+              SOURCE,
+              cluster,
+              node,
+              region,
+              0L,
+              insert.file(),
+              insert.entry(),
+              row,
+              insert.searchIndex(),
+              "ms");
+      Struct value = struct(ROW, "insert", database, device, time, values, source);
       records.add(
           new SourceRecord(partition, offset, topic, Schema.STRING_SCHEMA, key, ROW, value));
     }
@@ -139,6 +132,26 @@ public final class MemoryTask extends SourceTask {
 
   private String setting(String key) {
     return Objects.requireNonNull(config.get(key), key);
+  }
+
+  private static Struct struct(Schema schema, Object... values) {
+    Struct struct = new Struct(schema);
+    System.arraycopy(values, 0, fields(struct), 0, values.length);
+    return struct;
+  }
+
+  private static Object[] fields(Struct struct) {
+    return (Object[]) FIELDS.get(struct);
+  }
+
+  /** The connector goes round {@code Struct.put}, so a peer that called it would be no limit. */
+  private static VarHandle findFields() {
+    try {
+      return MethodHandles.privateLookupIn(Struct.class, MethodHandles.lookup())
+          .findVarHandle(Struct.class, "values", Object[].class);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("This worker's Struct cannot be filled directly", e);
+    }
   }
 
   private static Schema valuesSchema() {

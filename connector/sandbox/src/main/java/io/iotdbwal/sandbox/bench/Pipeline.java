@@ -3,8 +3,12 @@ package io.iotdbwal.sandbox.bench;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** What a worker runs: a source of records in some format, and a converter. */
-record Pipeline(Source source, String converter) {
+/**
+ * What a worker runs: a source of records in some format, and a converter.
+ *
+ * @param changes settings that differ from those of {@code config/}
+ */
+record Pipeline(Source source, String converter, Map<String, String> changes) {
   enum Source {
     ROW("iotdb-wal row"),
     TABLET("iotdb-wal tablet"),
@@ -17,13 +21,22 @@ record Pipeline(Source source, String converter) {
     }
   }
 
+  Pipeline(Source source, String converter) {
+    this(source, converter, Map.of());
+  }
+
   /** With the converter of {@code config/}. */
   static Pipeline shipped(Source source) {
     return new Pipeline(source, Shipped.converter());
   }
 
+  Pipeline with(Map.Entry<String, String> change) {
+    return new Pipeline(source, converter, Map.ofEntries(change));
+  }
+
   String label() {
-    return source.label + ", " + Shipped.shortName(converter);
+    String label = source.label + ", " + Shipped.shortName(converter);
+    return changes.isEmpty() ? label : label + ", " + changes;
   }
 
   /** The connector of {@code config/}, with topics that start with its name. */
@@ -38,6 +51,7 @@ record Pipeline(Source source, String converter) {
     config.put("record.format", source == Source.TABLET ? "tablet" : "row");
     config.put("value.converter", converter);
     config.put("value.converter.schemas.enable", "false");
+    config.putAll(changes);
     return config;
   }
 

@@ -42,11 +42,11 @@ final class Rig {
   }
 
   Backlog usual() {
-    return backlog(Workload.tablets("bench", scaled(1_000_000)));
+    return backlog(Workload.tablets("bench", scaled(2_000_000)));
   }
 
   Backlog warmUp() {
-    return backlog(Workload.tablets("warmup", scaled(500_000)));
+    return backlog(Workload.tablets("warmup", scaled(1_000_000)));
   }
 
   /** At full scale, one segment of nearly the largest size that IoTDB writes. */
@@ -98,13 +98,17 @@ final class Rig {
   /** The worker for whatever does not test a small heap. */
   ConnectWorker worker() {
     if (worker == null) {
-      worker = newWorker("1g");
+      worker = newWorker("1g", Map.of());
     }
     return worker;
   }
 
-  /** A worker that ends at its first OutOfMemoryError. */
-  ConnectWorker newWorker(String heap) {
+  /**
+   * A worker that ends at its first OutOfMemoryError.
+   *
+   * @param changes settings that differ from those of {@code config/}
+   */
+  ConnectWorker newWorker(String heap, Map<String, String> changes) {
     KafkaBroker kafka = broker();
     report.progress("Starting a worker with a heap of " + heap);
     ConnectWorker started =
@@ -118,6 +122,7 @@ final class Rig {
             // Kafka's defaults, where the sandbox has shorter ones.
             .property("session.timeout.ms", "10000")
             .property("heartbeat.interval.ms", "3000");
+    changes.forEach(started::property);
     return started.start().awaitReady();
   }
 
