@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iotdbwal.testing.WalWriter;
 import java.io.IOException;
+import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -43,6 +44,21 @@ class OversizeTest extends ReplayScenario {
 
     assertThat(rig.times()).containsExactly(3L);
     assertOneGap("files=1 entries=2 indexes=1", "oversized_entry 0 (0,?] 1..1=1");
+  }
+
+  @Test
+  void aGapHasTheSameIdInEveryLocale() throws IOException {
+    byte[] large = blobRow(2, 2, new byte[LIMIT]);
+    region.add(0, 0, new WalWriter().requests(1, 1).segment(large, separator()).live());
+    Locale usual = Locale.getDefault(Locale.Category.FORMAT);
+    Locale.setDefault(Locale.Category.FORMAT, Locale.forLanguageTag("ar-EG-u-nu-arab"));
+    try {
+      rig.set("wal.entry.max.bytes", LIMIT).start().drain();
+    } finally {
+      Locale.setDefault(Locale.Category.FORMAT, usual);
+    }
+
+    assertThat(rig.gaps().get(0).path("id").asText()).endsWith("/root.sg-1/0/0/2/0/0");
   }
 
   @Test

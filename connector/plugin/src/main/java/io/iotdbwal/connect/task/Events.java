@@ -71,8 +71,9 @@ final class Events {
 
   static Struct gap(Origin origin, Gap gap, Totals totals, long now) {
     Position first = gap.first();
+    // Not %d, whose digits follow the worker's locale.
     String id =
-        "%s/%d/%d/%d/%d/%d"
+        "%s/%s/%s/%s/%s/%s"
             .formatted(
                 origin.partition(),
                 first.epoch(),
