@@ -214,6 +214,10 @@ public final class ConnectorConfig extends AbstractConfig {
     return getInt(Keys.MAX_BATCH_SIZE);
   }
 
+  public long maxUnacknowledgedBytes() {
+    return getLong(Keys.MAX_UNACKNOWLEDGED);
+  }
+
   private boolean skips(String operation) {
     return items(Keys.SKIPPED_OPERATIONS).anyMatch(operation::equalsIgnoreCase);
   }

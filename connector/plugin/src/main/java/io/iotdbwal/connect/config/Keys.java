@@ -35,6 +35,7 @@ public final class Keys {
   public static final String FRAGMENT_IDLE = "fragment.idle.ms";
   public static final String POLL_INTERVAL = "poll.interval.ms";
   public static final String MAX_BATCH_SIZE = "max.batch.size";
+  public static final String MAX_UNACKNOWLEDGED = "max.unacknowledged.bytes";
   public static final String RETRY_BACKOFF = "retry.backoff.ms";
   public static final String RETRY_BACKOFF_MAX = "retry.backoff.max.ms";
 
@@ -276,6 +277,13 @@ public final class Keys {
         Range.atLeast(1),
         Importance.LOW,
         "The most records in one poll, which is one transaction under exactly-once.");
+    add(
+        MAX_UNACKNOWLEDGED,
+        ConfigDef.Type.LONG,
+        64L << 20,
+        Range.atLeast(1),
+        Importance.LOW,
+        "A task stops reading while the records that Kafka has not yet acknowledged take about this much heap. With `transaction.boundary=interval`, it is also the most in one transaction.");
     add(
         RETRY_BACKOFF,
         ConfigDef.Type.INT,

@@ -26,6 +26,10 @@ final class Batch {
     bytes += moreBytes;
   }
 
+  long bytes() {
+    return bytes;
+  }
+
   boolean isFull() {
     return records.size() >= maxRecords || bytes >= MAX_BYTES;
   }

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.connect.errors.ConnectException;
-import org.apache.kafka.connect.source.SourceRecord;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -56,7 +55,7 @@ final class Poller {
   }
 
   /** The next records, after a short wait if there are none. */
-  List<SourceRecord> poll() throws InterruptedException {
+  Batch poll() throws InterruptedException {
     Batch batch = new Batch(context.config().maxBatchSize());
     long started = now();
     long wait = 0;
@@ -69,7 +68,7 @@ final class Poller {
       next = Math.min(next, takeTurns(batch));
       long left = MAX_WAIT_MILLIS - (now() - started);
       if (!batch.records.isEmpty() || batch.isFull() || error.isSaved() || left <= 0) {
-        return batch.records;
+        return batch;
       }
       wait = due.isEmpty() ? Math.max(1, Math.min(left, next - now())) : 0;
     }

@@ -24,6 +24,7 @@ public final class RunningTask {
 
   private final OffsetStorageReader store;
   private final CriticalError error = new CriticalError();
+  private final Unacknowledged unacknowledged;
   private final @Nullable SlotLease lease;
   private final Watcher watcher;
   private final Regions regions;
@@ -40,6 +41,7 @@ public final class RunningTask {
       ConnectorConfig config, Share share, OffsetStorageReader store, Disk disk, Time time)
       throws IOException {
     this.store = store;
+    unacknowledged = new Unacknowledged(config.maxUnacknowledgedBytes());
     DataNode node = config.dataNode(disk);
     NodeOffset stored = NodeOffset.read(store, node);
     watcher = disk.watcher(true);
@@ -76,7 +78,12 @@ public final class RunningTask {
 
   /** The next records. A critical error is raised only once the healthy ones were returned. */
   public List<SourceRecord> poll() throws InterruptedException {
-    List<SourceRecord> records = error.isSaved() ? List.of() : poller.poll();
+    List<SourceRecord> records = List.of();
+    if (!error.isSaved() && unacknowledged.awaitRoom(Poller.MAX_WAIT_MILLIS)) {
+      Batch batch = poller.poll();
+      unacknowledged.add(batch);
+      records = batch.records;
+    }
     if (records.isEmpty() && error.isSaved()) {
       error.raise(Poller.MAX_WAIT_MILLIS);
     }
@@ -85,6 +92,7 @@ public final class RunningTask {
 
   /** Any thread may call this. */
   public void acknowledged(SourceRecord record) {
+    unacknowledged.acknowledge();
     error.acknowledged(record);
   }
 

@@ -115,6 +115,7 @@ final class Restart implements OffsetStorageReader {
     long start = System.nanoTime();
     while (tally.rows() < rows) {
       for (SourceRecord record : task.poll()) {
+        task.acknowledged(record);
         last.put(record.sourcePartition(), record.sourceOffset());
         if (record.topic().equals(topic)) {
           add((Struct) record.value());

@@ -1,0 +1,73 @@
+package io.iotdbwal.connect.task;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Bounds the memory of records on their way to Kafka. Connect keeps each one whole until it is
+ * acknowledged, and waits only when the producer's buffer is full. That counts compressed bytes: at
+ * its default of 32 MiB, the rows in it fill a heap of several hundred.
+ */
+final class Unacknowledged {
+  /** What Connect and the producer add to each record: its JSON, callbacks and queue entries. */
+  private static final int OVERHEAD_BYTES = 800;
+
+  private final long maxBytes;
+  private final Deque<Sent> batches = new ArrayDeque<>();
+  private final AtomicLong acknowledged = new AtomicLong();
+  private final Semaphore wakeUp = new Semaphore(0);
+  private volatile long wakeAt;
+  private long sent;
+  private long bytes;
+
+  /**
+   * Batches are let go by count, oldest first, although partitions can answer in another order.
+   *
+   * @param end the count of all records up to this batch's last
+   */
+  private record Sent(long end, long bytes) {}
+
+  Unacknowledged(long maxBytes) {
+    this.maxBytes = maxBytes;
+  }
+
+  void add(Batch batch) {
+    int records = batch.records.size();
+    if (records > 0) {
+      sent += records;
+      batches.add(new Sent(sent, batch.bytes() + (long) OVERHEAD_BYTES * records));
+      bytes += batches.getLast().bytes();
+    }
+  }
+
+  /** Called for every record, on any thread. */
+  void acknowledge() {
+    if (acknowledged.incrementAndGet() == wakeAt) {
+      wakeUp.release();
+    }
+  }
+
+  /** Whether another batch may be made, if need be after a wait. */
+  boolean awaitRoom(long waitMillis) throws InterruptedException {
+    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(waitMillis);
+    while (!hasRoom()) {
+      wakeAt = batches.getFirst().end();
+      // That record may have been acknowledged just before wakeAt was set.
+      if (acknowledged.get() < wakeAt
+          && !wakeUp.tryAcquire(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean hasRoom() {
+    while (!batches.isEmpty() && batches.getFirst().end() <= acknowledged.get()) {
+      bytes -= batches.removeFirst().bytes();
+    }
+    return bytes < maxBytes;
+  }
+}
