@@ -1,14 +1,16 @@
 package io.iotdbwal.sandbox.bench;
 
 import io.iotdbwal.sandbox.SandboxException;
+import java.util.List;
 import java.util.zip.CRC32C;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** The records of one run as a consumer finds them. Its rate cannot be had unchecked. */
 final class Delivery {
   private final JsonRows rows = new JsonRows();
   private final CRC32C bytes = new CRC32C();
   private long firstMillis = -1;
-  private long lastMillis;
+  private long lastMillis = -1;
   private long rowsAtFirst;
 
   /**
@@ -22,15 +24,25 @@ final class Delivery {
   /** Takes a record, and returns the time of its first row. */
   long add(long appendMillis, byte[] key, byte[] value) {
     long time = rows.add(value);
-    bytes.update(key);
-    bytes.update(value);
-    if (firstMillis < 0 || appendMillis == firstMillis) {
+    note(appendMillis, key, value);
+    if (appendMillis == firstMillis) {
       // These were made before the clock started, so they are not in the rate.
-      firstMillis = appendMillis;
       rowsAtFirst = rows.tally.rows();
     }
-    lastMillis = appendMillis;
     return time;
+  }
+
+  /** The same for many, parsed on every core: checking takes longer than sending. */
+  void addAll(List<ConsumerRecord<byte[], byte[]>> records) {
+    if (lastMillis <= firstMillis) {
+      records.forEach(record -> add(record.timestamp(), record.key(), record.value()));
+      return;
+    }
+    records.forEach(record -> note(record.timestamp(), record.key(), record.value()));
+    rows.addAll(
+        records.parallelStream()
+            .map(ConsumerRecord::value)
+            .collect(JsonRows::new, JsonRows::add, JsonRows::addAll));
   }
 
   long rows() {
@@ -44,5 +56,12 @@ final class Delivery {
     }
     return new Checked(
         (rows() - rowsAtFirst) * 1000.0 / (lastMillis - firstMillis), bytes.getValue());
+  }
+
+  private void note(long appendMillis, byte[] key, byte[] value) {
+    bytes.update(key);
+    bytes.update(value);
+    firstMillis = firstMillis < 0 ? appendMillis : firstMillis;
+    lastMillis = appendMillis;
   }
 }

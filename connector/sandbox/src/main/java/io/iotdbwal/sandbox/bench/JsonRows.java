@@ -34,6 +34,10 @@ final class JsonRows {
     }
   }
 
+  void addAll(JsonRows other) {
+    tally.addAll(other.tally);
+  }
+
   private void fields(JsonParser in) throws IOException {
     for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
       if (in.nextToken() == JsonToken.VALUE_NULL) {

@@ -21,12 +21,13 @@ final class Memory {
     Backlog usual = rig.usual();
     Pipeline pipeline = Pipeline.shipped(Source.ROW);
     ConnectWorker worker = rig.newWorker("256m", Map.of());
-    ConnectRun.run(rig, worker, pipeline, usual);
-    // The usual backlog runs before and after, so that a longer warm-up favours neither.
-    List<Double> once = new ArrayList<>();
-    once.add(ConnectRun.run(rig, worker, pipeline, usual).rate());
+    ConnectRun.run(rig, worker, pipeline, rig.warmUp());
+    // First, so that what the compiler still has to do counts against the long backlog.
     double tenfold = ConnectRun.run(rig, worker, pipeline, usual.repeated(10)).rate();
-    once.add(ConnectRun.run(rig, worker, pipeline, usual).rate());
+    List<Double> once = new ArrayList<>();
+    for (int round = 0; round < rig.rounds; round++) {
+      once.add(ConnectRun.run(rig, worker, pipeline, usual).rate());
+    }
     worker.process().kill();
 
     rig.report.line("Backlogs in a heap of 256 MB (%s):", pipeline.label());

@@ -10,7 +10,6 @@ import java.util.Map;
 final class Settings {
   private static final String SHIPPED = "as in config/";
 
-  /** Kafka's defaults come first in each group. */
   private static final List<Map.Entry<String, String>> OF_CONNECTOR =
       List.of(
           Map.entry("producer.override.batch.size", "16384"),
@@ -19,7 +18,6 @@ final class Settings {
           Map.entry("producer.override.compression.type", "none"),
           Map.entry("producer.override.compression.type", "snappy"),
           Map.entry("producer.override.compression.type", "zstd"),
-          Map.entry("producer.override.linger.ms", "0"),
           Map.entry("producer.override.linger.ms", "50"),
           Map.entry("producer.override.max.in.flight.requests.per.connection", "5"),
           Map.entry("producer.override.send.buffer.bytes", "-1"),
@@ -31,7 +29,7 @@ final class Settings {
           Map.entry("topic.tracking.enable", "false"));
 
   /** Runs of the warm-up backlog after which a new worker's compiler has little left to do. */
-  private static final int RUNS_TO_WARM = 5;
+  private static final int RUNS_TO_WARM = 4;
 
   private Settings() {}
 

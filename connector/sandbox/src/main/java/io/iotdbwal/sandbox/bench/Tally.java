@@ -37,6 +37,11 @@ final class Tally {
     checksum += cells;
   }
 
+  void addAll(Tally other) {
+    rows += other.rows;
+    checksum += other.checksum;
+  }
+
   long rows() {
     return rows;
   }

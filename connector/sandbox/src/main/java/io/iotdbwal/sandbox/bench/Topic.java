@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.concurrent.CompletionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaFuture;
@@ -69,9 +68,7 @@ final class Topic implements AutoCloseable {
   /** Reads the rest of the topic, once nothing writes to it any more. */
   Delivery drainInto(Delivery delivery) {
     for (long end = end(); consumer.position(partition) < end; ) {
-      for (ConsumerRecord<byte[], byte[]> record : poll()) {
-        delivery.add(record.timestamp(), record.key(), record.value());
-      }
+      delivery.addAll(poll().records(partition));
     }
     return delivery;
   }

@@ -14,6 +14,9 @@ import java.nio.file.Path;
 
 /** Reads a region's sealed files with the connector's decoder. */
 final class WalFiles {
+  /** Kept from read to read, as a task keeps its own. Only one thread reads. */
+  private static final Buffers BUFFERS = new Buffers();
+
   private WalFiles() {}
 
   interface Visitor {
@@ -24,11 +27,10 @@ final class WalFiles {
    * Reads and decompresses, and finds the entries, but keeps none. Returns how many are changes.
    */
   static long countChanges(Path region) throws IOException {
-    Buffers buffers = new Buffers();
     long changes = 0;
     for (WalFileName name : Backlog.sealed(region)) {
       try (OpenFile file = Disk.LOCAL.open(region.resolve(name.toString()))) {
-        WalFileReader reader = new WalFileReader(file, "", buffers);
+        WalFileReader reader = new WalFileReader(file, "", BUFFERS);
         for (Entry entry = reader.next(0); entry != null; entry = reader.next(0)) {
           changes += entry.type().isChange() ? 1 : 0;
         }
@@ -39,12 +41,11 @@ final class WalFiles {
   }
 
   static void read(Path region, Visitor visitor) throws IOException {
-    Buffers buffers = new Buffers();
     EntryDecoder decoder = new EntryDecoder();
     for (WalFileName name : Backlog.sealed(region)) {
       try (OpenFile file = Disk.LOCAL.open(region.resolve(name.toString()))) {
         // The database's name matters only to deletes.
-        WalFileReader reader = new WalFileReader(file, "", buffers);
+        WalFileReader reader = new WalFileReader(file, "", BUFFERS);
         Entry entry;
         while ((entry = reader.next(Integer.MAX_VALUE)) != null) {
           if (entry.hasBody()) {

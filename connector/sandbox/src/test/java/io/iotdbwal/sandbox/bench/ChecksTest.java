@@ -10,6 +10,7 @@ import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.Test;
 
 /** A run whose rows are wrong gives no figure. */
@@ -107,10 +108,23 @@ class ChecksTest {
 
   private static Delivery.Checked check(List<String> records) {
     Delivery delivery = new Delivery();
+    List<ConsumerRecord<byte[], byte[]>> all = new ArrayList<>();
     for (int i = 0; i < records.size(); i++) {
-      delivery.add(100L * i, new byte[0], records.get(i).getBytes(UTF_8));
+      all.add(appended(100L * i, records.get(i)));
     }
+    // The first poll is parsed in order, and the second in parallel.
+    delivery.addAll(all.subList(0, 2));
+    delivery.addAll(all.subList(2, all.size()));
     return delivery.check(WORKLOAD.expected(), "The run");
+  }
+
+  private static ConsumerRecord<byte[], byte[]> appended(long millis, String json) {
+    return new ConsumerRecord<>("t", 0, 0, new byte[0], json.getBytes(UTF_8)) {
+      @Override
+      public long timestamp() {
+        return millis;
+      }
+    };
   }
 
   private static String row(int device, int row) {
