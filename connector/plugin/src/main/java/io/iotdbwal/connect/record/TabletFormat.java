@@ -73,7 +73,12 @@ final class TabletFormat implements InsertFormat {
       shape = shapes.of(first);
       cells = new Object[shape.slots.length];
       bound = shape.recordBytes + walk.addressBytes(first, key);
-      int rows = (int) Math.min(first.rows() - walk.row, settings.maxBytes() / shape.rowBytes);
+      // Room that a record does not use would be memory that no bound knows of.
+      boolean oneKey = !(first.table() && settings.keysByDevice());
+      int rows =
+          oneKey
+              ? (int) Math.min(first.rows() - walk.row, settings.maxBytes() / shape.rowBytes)
+              : 1;
       times = new ArrayList<>(rows);
       for (int i = 0; i < cells.length; i++) {
         columns.add(new ArrayList<>(rows));
