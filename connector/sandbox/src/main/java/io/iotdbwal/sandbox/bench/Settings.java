@@ -18,9 +18,9 @@ final class Settings {
           Map.entry("producer.override.compression.type", "none"),
           Map.entry("producer.override.compression.type", "snappy"),
           Map.entry("producer.override.compression.type", "zstd"),
+          Map.entry("producer.override.linger.ms", "5"),
           Map.entry("producer.override.linger.ms", "50"),
           Map.entry("producer.override.max.in.flight.requests.per.connection", "5"),
-          Map.entry("producer.override.send.buffer.bytes", "-1"),
           Map.entry("max.batch.size", "256"));
 
   private static final List<Map.Entry<String, String>> OF_WORKER =
