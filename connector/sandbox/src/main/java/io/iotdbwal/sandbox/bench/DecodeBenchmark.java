@@ -5,8 +5,6 @@ import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import org.openjdk.jmh.annotations.AuxCounters;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -28,7 +26,7 @@ import org.openjdk.jmh.runner.options.TimeValue;
 /** JMH's part: one operation reads every value of a region's files and checks the tally. */
 @State(Scope.Benchmark)
 public class DecodeBenchmark {
-  static final String RESULTS = "rows-per-cpu-second.txt";
+  static final String RESULT = "rows-per-cpu-second.txt";
 
   private static final int WARM_UP_SECONDS = 7;
   private static final int ITERATIONS = 9;
@@ -85,13 +83,16 @@ public class DecodeBenchmark {
             .forks(0)
             .shouldFailOnError(true)
             .build();
-    List<String> rates = new ArrayList<>();
+    // One sum over all iterations, since the process's CPU time moves in steps of 10 ms.
+    double rows = 0;
+    double cpuNanos = 0;
     for (BenchmarkResult result : new Runner(options).runSingle().getBenchmarkResults()) {
       for (IterationResult iteration : result.getIterationResults()) {
-        rates.add(String.valueOf(1e9 * score(iteration, "rows") / score(iteration, "cpuNanos")));
+        rows += score(iteration, "rows");
+        cpuNanos += score(iteration, "cpuNanos");
       }
     }
-    Files.write(Path.of(RESULTS), rates);
+    Files.writeString(Path.of(RESULT), String.valueOf(1e9 * rows / cpuNanos));
   }
 
   /**

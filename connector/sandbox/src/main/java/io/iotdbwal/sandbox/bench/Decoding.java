@@ -53,7 +53,7 @@ final class Decoding {
       readers.forEach(reader -> jvms.put(reader, start(rig, reader, readers, backlog)));
       jvms.forEach(
           (reader, jvm) ->
-              rates.computeIfAbsent(reader, key -> new ArrayList<>()).addAll(awaitRates(jvm)));
+              rates.computeIfAbsent(reader, key -> new ArrayList<>()).add(awaitRate(jvm)));
     }
     rig.report.line("Decoding %s, every value read:", backlog.workload().database());
     Map<Reader, Double> medians = new EnumMap<>(Reader.class);
@@ -86,13 +86,10 @@ final class Decoding {
     return process;
   }
 
-  private static List<Double> awaitRates(JavaProcess process) {
+  private static double awaitRate(JavaProcess process) {
     if (process.awaitExit() != 0) {
       throw new SandboxException("JMH failed:\n" + process.log());
     }
-    return Disk.read(process.dir().resolve(DecodeBenchmark.RESULTS))
-        .lines()
-        .map(Double::valueOf)
-        .toList();
+    return Double.parseDouble(Disk.read(process.dir().resolve(DecodeBenchmark.RESULT)));
   }
 }
