@@ -8,10 +8,13 @@ import io.iotdbwal.testing.WalWriter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.stream.LongStream;
+import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A task reads only so far ahead of Kafka's acknowledgements. */
 class BackPressureTest {
@@ -45,16 +48,17 @@ class BackPressureTest {
     assertThat(rig.gaps()).isEmpty();
   }
 
-  @Test
-  void largeRowsWaitByTheirSize() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"row", "point", "tablet"})
+  void largeRowsWaitByTheirSize(String format) throws IOException {
     WalWriter file = new WalWriter();
     for (int i = 1; i <= 100; i++) {
       file.segment(Entries.blobRow(i, i, new byte[50_000]), Entries.separator());
     }
     region.add(0, 0, file.live());
-    pollUntilEmpty(rig.start());
+    pollUntilEmpty(rig.set("max.batch.size", 1).set("record.format", format).start());
 
-    assertThat(rig.times()).hasSizeBetween(10, 30);
+    assertThat(rig.records()).hasSizeBetween(4, 10);
   }
 
   @Test
@@ -63,8 +67,21 @@ class BackPressureTest {
     rig.set("max.unacknowledged.bytes", 1).start();
 
     assertThat(rig.poll()).hasSize(10);
+    assertThat(rig.poll()).extracting(SourceRecord::topic).containsExactly(TaskRig.HEARTBEATS);
     assertThat(rig.poll()).isEmpty();
     assertThat(rig.acknowledge().poll()).hasSize(10);
+  }
+
+  @Test
+  void theHeartbeatOfAWaitingTaskIsAnExactResumePoint() throws IOException {
+    byte[][] fragments =
+        LongStream.rangeClosed(1, 30).mapToObj(time -> Entries.row(1, time)).toArray(byte[][]::new);
+    region.add(0, 0, new WalWriter().segment(fragments).segment(Entries.separator()).live());
+    pollUntilEmpty(rig.set("max.unacknowledged.bytes", 1).start());
+    assertThat(rig.sent()).last().extracting(SourceRecord::topic).isEqualTo(TaskRig.HEARTBEATS);
+
+    rig.set("max.unacknowledged.bytes", 1_000_000).restart().drain();
+    assertThat(rig.times()).isEqualTo(LongStream.rangeClosed(1, 30).boxed().toList());
   }
 
   private static void pollUntilEmpty(TaskRig rig) {

@@ -11,12 +11,15 @@ public sealed interface Piece {
   /**
    * A record, short of its offset.
    *
-   * @param bytes roughly the memory that it takes, which bounds a batch
+   * @param bytes roughly the memory that it takes, as objects and as JSON
    */
   record Message(String topic, String key, Struct value, @Nullable Headers headers, long bytes)
       implements Piece {
     /** The memory of a record with no cells. */
     static final int EMPTY_BYTES = 500;
+
+    /** The memory for each logged byte of a text or BLOB: up to two as a String, one as JSON. */
+    static final int PER_LOGGED_BYTE = 3;
   }
 
   /** Cells that are skipped with a gap. {@code reason} names device, time and column. */

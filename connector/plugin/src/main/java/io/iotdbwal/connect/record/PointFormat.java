@@ -137,7 +137,7 @@ final class PointFormat implements InsertFormat {
       length += putCell(value, walk, insert, floats);
     }
     String key = walk.key(insert, settings);
-    long memory = Piece.Message.EMPTY_BYTES + length;
+    long memory = Piece.Message.EMPTY_BYTES + Piece.Message.PER_LOGGED_BYTE * length;
     Piece.Message message = new Piece.Message(topic, key, value, floats.headers(), memory);
     long bound =
         RECORD_BYTES

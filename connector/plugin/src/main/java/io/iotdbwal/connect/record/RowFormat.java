@@ -46,7 +46,13 @@ final class RowFormat implements InsertFormat {
     }
     Struct value = shape.value(walk, insert, insert.time(walk.row), cells);
     String key = walk.key(insert, settings);
-    long memory = Piece.Message.EMPTY_BYTES + shape.rowBytes + logged + floats.bytes();
+    long memory =
+        Piece.Message.EMPTY_BYTES
+            + shape.objectBytes
+            + shape.nameBytes
+            + shape.rowBytes
+            + Piece.Message.PER_LOGGED_BYTE * logged
+            + floats.bytes();
     Piece.Message message = new Piece.Message(topic, key, value, floats.headers(), memory);
     long bound =
         shape.recordBytes

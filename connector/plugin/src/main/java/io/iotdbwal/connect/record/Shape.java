@@ -27,6 +27,11 @@ final class Shape {
   private static final int VALUES = 2;
   private static final int CLASH = -1;
 
+  /** A small object with the reference to it, and what an array takes besides its content. */
+  private static final int BOX_BYTES = 28;
+
+  private static final int ARRAY_BYTES = 24;
+
   final Schema schema;
   final Slot[] slots;
 
@@ -35,6 +40,12 @@ final class Shape {
 
   /** What a row adds to a tablet's arrays at most, short of what its texts and BLOBs hold. */
   final long rowBytes;
+
+  /** The memory of a row's cells as objects, short of what its texts and BLOBs hold. */
+  final long objectBytes;
+
+  /** About what the columns' names take in a record's JSON. */
+  final long nameBytes;
 
   private final Field op;
   private final Field database;
@@ -103,6 +114,8 @@ final class Shape {
             .toArray();
     recordBytes = JsonSize.widestRecord(schema);
     rowBytes = widths;
+    objectBytes = BOX_BYTES * (slots.length + 1L) + ARRAY_BYTES * (long) variableColumns.length;
+    nameBytes = found.stream().mapToLong(slot -> JsonSize.of(slot.field().name())).sum();
   }
 
   private static int group(Column column) {

@@ -64,6 +64,9 @@ final class TabletFormat implements InsertFormat {
 
     private long bound;
 
+    /** The part of {@link #bound} for texts, BLOBs and notes on special floats. */
+    private long variableBytes;
+
     Tablet(Walk walk, Insert first, String topic) {
       this.walk = walk;
       this.first = first;
@@ -116,7 +119,9 @@ final class TabletFormat implements InsertFormat {
     }
 
     Piece.Message message() {
-      return new Piece.Message(topic, key, value, floats.headers(), bound);
+      long fixed = (shape.objectBytes + shape.rowBytes) * times.size();
+      long memory = shape.recordBytes + fixed + Piece.Message.PER_LOGGED_BYTE * variableBytes;
+      return new Piece.Message(topic, key, value, floats.headers(), memory);
     }
 
     /** Returns the most that the row adds to the record. */
@@ -141,6 +146,7 @@ final class TabletFormat implements InsertFormat {
       }
       times.add(insert.time(walk.row));
       bound += bytes;
+      variableBytes += bytes - shape.rowBytes;
     }
   }
 }

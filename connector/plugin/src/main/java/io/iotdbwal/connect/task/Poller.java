@@ -74,6 +74,14 @@ final class Poller {
     }
   }
 
+  /** A heartbeat of any region, for which nothing is read. */
+  Batch heartbeat() {
+    Batch batch = new Batch(1);
+    regions.all().stream().findAny().ifPresent(publisher -> publisher.heartbeat(batch));
+    idleUntil = Long.MIN_VALUE;
+    return batch;
+  }
+
   private void notice(List<Watcher.Event> events) {
     for (Watcher.Event event : events) {
       RegionPublisher publisher = regions.in(event.folder());

@@ -93,6 +93,13 @@ final class RegionPublisher implements Closeable {
     }
   }
 
+  void heartbeat(Batch batch) {
+    Struct value = Events.heartbeat(origin, progress.position(), context.time().wallMillis());
+    batch.add(record(context.config().heartbeatTopic(), value));
+    heartbeatAt = now() - (announced ? 0 : MOVED_HEARTBEAT_MILLIS);
+    announced = true;
+  }
+
   /** The monotonic time at which {@link #fill} has work even if no file changes. */
   long dueAt() {
     return announced ? Math.min(reader.dueAt(), heartbeatDue()) : Long.MIN_VALUE;
@@ -190,13 +197,6 @@ final class RegionPublisher implements Closeable {
     if (context.config().failsOnGap()) {
       fatalGap = record;
     }
-  }
-
-  private void heartbeat(Batch batch) {
-    Struct value = Events.heartbeat(origin, progress.position(), context.time().wallMillis());
-    batch.add(record(context.config().heartbeatTopic(), value));
-    heartbeatAt = now() - (announced ? 0 : MOVED_HEARTBEAT_MILLIS);
-    announced = true;
   }
 
   private long heartbeatDue() {

@@ -78,12 +78,7 @@ public final class RunningTask {
 
   /** The next records. A critical error is raised only once the healthy ones were returned. */
   public List<SourceRecord> poll() throws InterruptedException {
-    List<SourceRecord> records = List.of();
-    if (!error.isSaved() && unacknowledged.awaitRoom(Poller.MAX_WAIT_MILLIS)) {
-      Batch batch = poller.poll();
-      unacknowledged.add(batch);
-      records = batch.records;
-    }
+    List<SourceRecord> records = error.isSaved() ? List.of() : nextBatch();
     if (records.isEmpty() && error.isSaved()) {
       error.raise(Poller.MAX_WAIT_MILLIS);
     }
@@ -113,5 +108,15 @@ public final class RunningTask {
     } else {
       lease.end(store, unregister);
     }
+  }
+
+  private List<SourceRecord> nextBatch() throws InterruptedException {
+    boolean room = unacknowledged.awaitRoom(Poller.MAX_WAIT_MILLIS);
+    if (!room && !unacknowledged.takeNudge()) {
+      return List.of();
+    }
+    Batch batch = room ? poller.poll() : poller.heartbeat();
+    unacknowledged.add(batch);
+    return batch.records;
   }
 }

@@ -1,10 +1,13 @@
 package io.iotdbwal.connect.task;
 
+import io.iotdbwal.connect.config.Keys;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Bounds the memory of records on their way to Kafka. Connect keeps each one whole until it is
@@ -12,7 +15,10 @@ import java.util.concurrent.atomic.AtomicLong;
  * its default of 32 MiB, the rows in it fill a heap of several hundred.
  */
 final class Unacknowledged {
-  /** What Connect and the producer add to each record: its JSON, callbacks and queue entries. */
+  private static final Logger LOG = LoggerFactory.getLogger(Unacknowledged.class);
+  private static final long WARN_MILLIS = 10_000;
+
+  /** What Connect and the producer add to each record: the envelope as JSON, and callbacks. */
   private static final int OVERHEAD_BYTES = 800;
 
   private final long maxBytes;
@@ -22,6 +28,8 @@ final class Unacknowledged {
   private volatile long wakeAt;
   private long sent;
   private long bytes;
+  private long acknowledgedAtNudge = -1;
+  private long waitedMillis;
 
   /**
    * Batches are let go by count, oldest first, although partitions can answer in another order.
@@ -37,7 +45,8 @@ final class Unacknowledged {
   void add(Batch batch) {
     int records = batch.records.size();
     if (records > 0) {
-      sent += records;
+      // After a failed send, older workers acknowledge some records twice.
+      sent = Math.max(sent, acknowledged.get()) + records;
       batches.add(new Sent(sent, batch.bytes() + (long) OVERHEAD_BYTES * records));
       bytes += batches.getLast().bytes();
     }
@@ -58,10 +67,35 @@ final class Unacknowledged {
       // That record may have been acknowledged just before wakeAt was set.
       if (acknowledged.get() < wakeAt
           && !wakeUp.tryAcquire(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
+        warnOnce(waitMillis);
         return false;
       }
     }
+    waitedMillis = 0;
     return true;
+  }
+
+  /**
+   * Whether to send one record although there is no room. An exactly-once worker acknowledges what
+   * a transformation dropped only with its next transaction, and without a record it begins none.
+   * True once until the next acknowledgement, so these do not pile up while Kafka is down.
+   */
+  boolean takeNudge() {
+    long before = acknowledgedAtNudge;
+    acknowledgedAtNudge = acknowledged.get();
+    return acknowledgedAtNudge != before;
+  }
+
+  private void warnOnce(long moreMillis) {
+    if (waitedMillis < WARN_MILLIS && waitedMillis + moreMillis >= WARN_MILLIS) {
+      LOG.warn(
+          "Reading has waited {} s, since {} unacknowledged records fill {}. Kafka is slow or down,"
+              + " or transaction.boundary.interval.ms is long",
+          WARN_MILLIS / 1000,
+          sent - acknowledged.get(),
+          Keys.MAX_UNACKNOWLEDGED);
+    }
+    waitedMillis += moreMillis;
   }
 
   private boolean hasRoom() {

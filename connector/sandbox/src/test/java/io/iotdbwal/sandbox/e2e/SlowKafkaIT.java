@@ -52,6 +52,28 @@ class SlowKafkaIT {
     s.report(pipeline.delivery);
   }
 
+  /** Connect acknowledges these records only with a transaction, and begins none for them. */
+  @Test
+  void exactlyOnceWithEveryRowDroppedByATransformation(Scenario s) {
+    ConnectWorker worker = s.ownWorker().exactlyOnce().start();
+    s.write(20, 500);
+    Pipeline pipeline = s.pipeline(s.name, worker.awaitReady(), s.node);
+    pipeline.config.putAll(
+        Map.of(
+            "max.unacknowledged.bytes", "1",
+            "transforms", "drop",
+            "transforms.drop.type", "org.apache.kafka.connect.transforms.Filter",
+            "transforms.drop.predicate", "data",
+            "predicates", "data",
+            "predicates.data.type",
+                "org.apache.kafka.connect.transforms.predicates.TopicNameMatches",
+            "predicates.data.pattern", s.name + "\\..*"));
+
+    pipeline.start().awaitSettled(s.database);
+    assertThat(pipeline.gauge("iotdb_wal_records")).isEqualTo(10_000);
+    assertThat(pipeline.delivery.distinct()).isZero();
+  }
+
   /** Connect acknowledges these records only when their interval has passed. */
   @Test
   void transactionsByIntervalGoOnWhileTheTaskWaits(Scenario s) {
