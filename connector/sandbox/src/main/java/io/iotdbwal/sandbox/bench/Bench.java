@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
     description = {
       "Measures the connector and its peers on WAL that a real IoTDB writes, checks the rows of"
           + " every run, and ends with one 'ratio NAME VALUE' line for each comparison. Takes"
-          + " about 18 minutes on two idle cores, 8 GB of memory and 5 GB of disk."
+          + " 15 to 20 minutes on two idle cores, 8 GB of memory and 5 GB of disk."
     },
     footerHeading = "%nParts:%n",
     footer = {

@@ -29,7 +29,7 @@ public class DecodeBenchmark {
   static final String RESULT = "rows-per-cpu-second.txt";
 
   private static final int WARM_UP_SECONDS = 7;
-  private static final int ITERATIONS = 9;
+  private static final int ITERATIONS = 8;
   private static final long TURN_MILLIS = 700;
   private static final OperatingSystemMXBean SYSTEM =
       ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);

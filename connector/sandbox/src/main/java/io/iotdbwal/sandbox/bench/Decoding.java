@@ -35,7 +35,7 @@ final class Decoding {
 
   static void run(Rig rig) {
     List<Reader> both = List.of(Reader.IOTDB, Reader.OURS);
-    compare(rig, "decode_vs_iotdb", rig.usual(), List.of(Reader.values()), rig.rounds + 1)
+    compare(rig, "decode_vs_iotdb", rig.usual(), List.of(Reader.values()), rig.rounds)
         .forEach(
             (reader, rate) ->
                 rig.report.bar(new Chart.Bar(PANEL, reader.label, rate, reader == Reader.OURS)));

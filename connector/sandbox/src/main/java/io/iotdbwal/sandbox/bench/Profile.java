@@ -28,9 +28,9 @@ final class Profile {
 
   static void run(Rig rig) {
     rig.report.line("Samples of the task's thread in Java code:");
-    sample(rig, new Pipeline(Source.ROW, Shipped.STOCK_CONVERTER), rig.usual());
-    sample(rig, new Pipeline(Source.ROW, Shipped.STREAMING_CONVERTER), rig.usual().repeated(2));
-    sample(rig, new Pipeline(Source.TABLET, Shipped.STREAMING_CONVERTER), rig.usual().repeated(5));
+    sample(rig, new Pipeline(Source.ROW, Shipped.STOCK_CONVERTER), rig.warmUp());
+    sample(rig, new Pipeline(Source.ROW, Shipped.STREAMING_CONVERTER), rig.warmUp().repeated(3));
+    sample(rig, new Pipeline(Source.TABLET, Shipped.STREAMING_CONVERTER), rig.warmUp().repeated(5));
   }
 
   /** The second recording counts, since starting the recorder throws compiled code away. */
