@@ -18,18 +18,20 @@ final class Latency {
   private static final long GAP_NANOS = 1_000_000_000L / ROWS_PER_SECOND;
 
   private final Workload workload;
+  private final int warmUp;
   private final long[] acknowledged;
   private final long[] received;
 
   private Latency(Workload workload) {
     this.workload = workload;
+    warmUp = workload.inserts() / 2;
     acknowledged = new long[workload.inserts()];
     received = new long[workload.inserts()];
   }
 
   static void run(Rig rig) {
-    int warmUp = Math.max(ROWS_PER_SECOND, rig.scaled(10 * ROWS_PER_SECOND));
-    Workload workload = Workload.singleRows("latency", 3 * warmUp);
+    int rows = Math.max(2 * ROWS_PER_SECOND, rig.scaled(40 * ROWS_PER_SECOND));
+    Workload workload = Workload.singleRows("latency", rows);
     DataNode node = rig.iotdb().node(0);
     setWalDelay(node, 1);
     Loader.createDatabase(node, workload);
@@ -51,7 +53,7 @@ final class Latency {
       ConnectRun.remove(worker, name);
       topic.drainInto(delivery).check(workload.expected(), "The latency run");
     }
-    latency.report(rig.report, pipeline, warmUp);
+    latency.report(rig.report, pipeline);
     setWalDelay(node, 1000);
   }
 
@@ -63,10 +65,10 @@ final class Latency {
 
   private void write(DataNode node) {
     try (Loader loader = new Loader(node, workload)) {
-      long due = 0;
+      long due = System.nanoTime();
       for (int row = 0; row < acknowledged.length; row++, due += GAP_NANOS) {
-        // The first row of each device makes its series, which takes far longer than a gap.
-        due = row <= Workload.DEVICES ? System.nanoTime() : due;
+        // Cold servers lag by seconds. Making up for that would measure them at a higher rate.
+        due = row <= warmUp ? Math.max(due, System.nanoTime()) : due;
         LockSupport.parkNanos(due - System.nanoTime());
         loader.insert(row);
         acknowledged[row] = System.nanoTime();
@@ -95,7 +97,7 @@ final class Latency {
     return delivery;
   }
 
-  private void report(Report report, Pipeline pipeline, int warmUp) {
+  private void report(Report report, Pipeline pipeline) {
     double[] millis = new double[received.length - warmUp];
     Arrays.setAll(millis, i -> (received[warmUp + i] - acknowledged[warmUp + i]) / 1e6);
     Arrays.sort(millis);
