@@ -39,6 +39,7 @@
     <kafka3.version>3.9.2</kafka3.version>
     <iotdb.version>2.0.1-beta</iotdb.version>
     <jackson.version>2.22.4</jackson.version>
+    <lz4.version>1.14.1</lz4.version>
     <jmx.agent.version>1.0.1</jmx.agent.version>
     <logback.version>1.6.8</logback.version>
     <!-- Logback needs SLF4J 2, workers have 1.7: the architecture test allows 1.7's calls alone. -->

@@ -15,7 +15,7 @@
     <dependency>
       <groupId>at.yawk.lz4</groupId>
       <artifactId>lz4-java</artifactId>
-      <version>1.14.1</version>
+      <version>${lz4.version}</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

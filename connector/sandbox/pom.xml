@@ -63,6 +63,13 @@
       <version>${kafka4.version}</version>
     </dependency>
     <dependency>
+      <!-- The benchmark decodes with the plugin's version, not with that of kafka-clients. -->
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>${lz4.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
       <version>${jackson.version}</version>
