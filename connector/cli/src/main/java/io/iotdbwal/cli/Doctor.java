@@ -6,7 +6,7 @@ import io.iotdbwal.format.UnsupportedWalException;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Time;
-import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.node.DataNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

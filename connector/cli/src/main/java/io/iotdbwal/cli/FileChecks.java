@@ -2,14 +2,14 @@ package io.iotdbwal.cli;
 
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.format.Buffers;
-import io.iotdbwal.format.Region;
 import io.iotdbwal.format.UnsupportedWalException;
-import io.iotdbwal.format.WalFileName;
 import io.iotdbwal.format.WalFileReader;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.OpenFile;
 import io.iotdbwal.io.Text;
-import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.node.WalFileName;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
 package io.iotdbwal.cli;
 
 import io.iotdbwal.format.Buffers;
-import io.iotdbwal.format.WalFileName;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Time;
+import io.iotdbwal.node.WalFileName;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;

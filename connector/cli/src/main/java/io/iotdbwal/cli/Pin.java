@@ -3,9 +3,10 @@ package io.iotdbwal.cli;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.metrics.Registration;
 import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.Platform;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Time;
-import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.node.DataNode;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.slot.SlotKeeper;
 import io.iotdbwal.slot.SlotSettings;
@@ -50,7 +51,7 @@ final class Pin implements Callable<Integer> {
     }
     DataNode node = config.dataNode(Disk.LOCAL);
     Slot slot = Slot.open(Disk.LOCAL, node, limits);
-    SlotKeeper keeper = SlotKeeper.start(slot, Disk.LOCAL, Time.SYSTEM);
+    SlotKeeper keeper = SlotKeeper.start(slot, Platform.SYSTEM);
     try (Registration gauges = Registration.ofSlot(config.name(), slot, Time.SYSTEM)) {
       Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(keeper), "iotdb-wal-stop"));
       terminal

@@ -3,7 +3,7 @@ package io.iotdbwal.cli;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.config.Keys;
 import io.iotdbwal.io.Text;
-import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.node.DataNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;

@@ -3,7 +3,7 @@ package io.iotdbwal.cli;
 import io.iotdbwal.connect.config.Keys;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
-import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.node.DataNode;
 import io.iotdbwal.slot.LinkTrial;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.slot.SlotSettings;

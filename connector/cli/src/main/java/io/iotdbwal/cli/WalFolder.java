@@ -1,9 +1,9 @@
 package io.iotdbwal.cli;
 
-import io.iotdbwal.format.Region;
-import io.iotdbwal.format.WalFileName;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.node.WalFileName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -17,14 +17,17 @@ class ArchitectureTest {
   private static final List<String> LAYERS =
       List.of(
           "io.iotdbwal.io..",
+          "io.iotdbwal.change..",
           "io.iotdbwal.format..",
+          "io.iotdbwal.node..",
+          "io.iotdbwal.source..",
           "io.iotdbwal.replay..",
           "io.iotdbwal.slot..",
           "io.iotdbwal.connect..",
           "io.iotdbwal.cli..");
 
-  private static final String[] CORE = layers(0, 4);
-  private static final String[] IN_THE_WORKER = layers(0, 5);
+  private static final String[] CORE = layers(0, 7);
+  private static final String[] IN_THE_WORKER = layers(0, 8);
 
   private static final JavaClasses MAIN =
       new ClassFileImporter()
@@ -43,11 +46,11 @@ class ArchitectureTest {
               "java\\.lang\\.System\\.(currentTimeMillis|nanoTime)",
               "java\\.time\\.(Clock\\..*|InstantSource\\..*|\\w+\\.now)",
               "java\\.util\\.(Date\\.<init>|Calendar\\.getInstance)",
-              "io\\.iotdbwal\\.io\\.(Disk\\.LOCAL|Time\\.SYSTEM)"));
+              "io\\.iotdbwal\\.io\\.(Disk\\.LOCAL|(Time|Threads|Platform)\\.SYSTEM)"));
 
   private static final Pattern SLF4J_1_7 =
       Pattern.compile(
-          "org\\.slf4j\\.(LoggerFactory\\.getLogger"
+          "org\\.slf4j\\.(LoggerFactory\\.getLogger|MDC\\.(getCopyOf|set)ContextMap"
               + "|Logger\\.(trace|debug|info|warn|error|is(Trace|Debug|Info|Warn|Error)Enabled))");
 
   @Test
@@ -82,7 +85,7 @@ class ArchitectureTest {
   void coreReachesFilesAndClocksThroughItsSeamsAlone() {
     noClasses()
         .that()
-        .resideInAnyPackage(layers(1, 4))
+        .resideInAnyPackage(layers(1, 7))
         .should()
         .accessTargetWhere(
             describe(

@@ -3,8 +3,8 @@ package io.iotdbwal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iotdbwal.io.Disk;
-import io.iotdbwal.io.Time;
-import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.io.Platform;
+import io.iotdbwal.node.DataNode;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.slot.SlotKeeper;
 import io.iotdbwal.slot.SlotSettings;
@@ -90,7 +90,7 @@ class InspectTest {
     DataNode node = DataNode.open(Disk.LOCAL, Corpus.copy(CASE, temp), List.of());
     Slot slot = Slot.open(Disk.LOCAL, node, new SlotSettings("plant", List.of(), 0, 0, 100));
     Path root = slot.roots().get(0);
-    try (SlotKeeper keeper = SlotKeeper.start(slot, Disk.LOCAL, Time.SYSTEM)) {
+    try (SlotKeeper keeper = SlotKeeper.start(slot, Platform.SYSTEM)) {
       Files.delete(node.dir().resolve("wal/kiln43-3/_0-0-1.wal"));
       Awaitility.await()
           .until(() -> Files.notExists(root.resolve("regions/kiln43-3/0/_0-0-1.wal")));

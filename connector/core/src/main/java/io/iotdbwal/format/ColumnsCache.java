@@ -1,6 +1,8 @@
 package io.iotdbwal.format;
 
-import io.iotdbwal.format.Column.Category;
+import io.iotdbwal.change.Column;
+import io.iotdbwal.change.Column.Category;
+import io.iotdbwal.change.Columns;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -78,7 +80,7 @@ final class ColumnsCache {
     Bytes in = new Bytes(logged, 0);
     Column[] columns = new Column[in.i32()];
     for (int i = 0; i < columns.length; i++) {
-      columns[i] = new Column(in.str(), DataType.of(logged[in.at]), Category.FIELD);
+      columns[i] = new Column(in.str(), TypeCodes.of(logged[in.at]), Category.FIELD);
       skipBehindName(in);
     }
     return new Schemas(logged, new Columns(columns));

@@ -1,5 +1,9 @@
 package io.iotdbwal.format;
 
+import io.iotdbwal.change.Change;
+import io.iotdbwal.change.TableDelete;
+import io.iotdbwal.change.TagCondition;
+import io.iotdbwal.change.TreeDelete;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,5 +1,10 @@
 package io.iotdbwal.format;
 
+import io.iotdbwal.change.Change;
+import io.iotdbwal.change.Column;
+import io.iotdbwal.change.Columns;
+import io.iotdbwal.change.DataType;
+import io.iotdbwal.change.Insert;
 import io.iotdbwal.format.ColumnsCache.Schemas;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -45,10 +50,10 @@ public final class EntryDecoder {
       byte tag = in.i8();
       if (tag < 0) {
         in.skip(tag == EntryScanner.TYPED_NULL_TAG ? 1 : 0);
-        starts[i] = Insert.NONE;
+        starts[i] = WalInsert.NONE;
       } else {
-        DataType type = DataType.of(tag);
-        starts[i] = type.variableWidth() ? in.skipSized() : in.skip(type.width);
+        DataType type = TypeCodes.of(tag);
+        starts[i] = type.variableWidth() ? in.skipSized() : in.skip(type.width());
         retyped |= type != schemas.fields.get(i).type();
       }
     }
@@ -56,8 +61,8 @@ public final class EntryDecoder {
     if (retyped) {
       columns = asTagged(columns, in.array, starts);
     }
-    return new Insert(
-        table, target, columns, 1, in.array, time, new Insert.Cells(starts, null, null));
+    return new WalInsert(
+        table, target, columns, 1, in.array, time, new WalInsert.Cells(starts, null, null));
   }
 
   /** A value's own tag says how it was written, whatever its schema says. */
@@ -65,8 +70,8 @@ public final class EntryDecoder {
       throws CorruptWalException {
     Column[] tagged = columns.toArray(new Column[0]);
     for (int i = 0; i < tagged.length; i++) {
-      if (starts[i] != Insert.NONE) {
-        DataType type = DataType.of(entry[starts[i] - 1]);
+      if (starts[i] != WalInsert.NONE) {
+        DataType type = TypeCodes.of(entry[starts[i] - 1]);
         tagged[i] = new Column(tagged[i].name(), type, tagged[i].category());
       }
     }
@@ -83,21 +88,21 @@ public final class EntryDecoder {
     if (in.i8() == 1) {
       bitmaps = new int[width];
       for (int i = 0; i < width; i++) {
-        bitmaps[i] = in.i8() == 1 ? in.skip(rows / 8 + 1) : Insert.NONE;
+        bitmaps[i] = in.i8() == 1 ? in.skip(rows / 8 + 1) : WalInsert.NONE;
       }
     }
     int[] starts = new int[width];
     int[][] offsets = new int[width][];
     for (int i = 0; i < width; i++) {
       DataType type = schemas.fields.get(i).type();
-      starts[i] = in.skip(rows * type.width);
+      starts[i] = in.skip(rows * type.width());
       if (type.variableWidth()) {
         offsets[i] = new int[rows];
         Arrays.setAll(offsets[i], row -> in.skipSized());
       }
     }
-    Insert.Cells cells = new Insert.Cells(starts, bitmaps, offsets);
-    return new Insert(table, target, columns(in, schemas, table), rows, in.array, times, cells);
+    WalInsert.Cells cells = new WalInsert.Cells(starts, bitmaps, offsets);
+    return new WalInsert(table, target, columns(in, schemas, table), rows, in.array, times, cells);
   }
 
   private static Columns columns(Bytes in, Schemas schemas, boolean table) {

@@ -108,7 +108,7 @@ final class EntryScanner {
       if (tag == TYPED_NULL_TAG) {
         in.skip(1);
       } else if (tag != NULL_TAG) {
-        fields.values(DataType.of(tag), 1, 0);
+        fields.values(TypeCodes.of(tag), 1, 0);
       }
     }
     insertEnd(table, columns);

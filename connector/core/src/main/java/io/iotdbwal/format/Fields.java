@@ -1,5 +1,6 @@
 package io.iotdbwal.format;
 
+import io.iotdbwal.change.DataType;
 import java.io.IOException;
 import java.util.Arrays;
 
@@ -51,7 +52,7 @@ final class Fields {
 
   DataType schema() throws IOException {
     name();
-    DataType type = DataType.of(in.i8());
+    DataType type = TypeCodes.of(in.i8());
     in.skip(2); // Encoding and compressor describe the TsFile, not the log.
     for (long i = 2L * count("a property count"); i > 0; i--) {
       in.skip(Math.max(0, atLeast(-1, in.i32(), "a property's length")));
@@ -82,7 +83,7 @@ final class Fields {
   /** Passes values that each have {@code extra} bytes behind them. */
   void values(DataType type, int count, int extra) throws IOException {
     if (!type.variableWidth()) {
-      in.skip((long) count * (type.width + extra));
+      in.skip((long) count * (type.width() + extra));
       return;
     }
     for (int i = 0; i < count; i++) {

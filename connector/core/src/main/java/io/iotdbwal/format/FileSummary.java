@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  * @param fingerprint of the first change, or 0 if the file has none
  */
 public record FileSummary(@Nullable Long entries, long fingerprint) {
-  public static FileSummary of(Disk disk, Path path, Region region) throws IOException {
+  public static FileSummary of(Disk disk, Path path, String database) throws IOException {
     try (OpenFile file = disk.open(path)) {
-      WalFileReader reader = new WalFileReader(file, region.database(), new Buffers());
+      WalFileReader reader = new WalFileReader(file, database, new Buffers());
       long fingerprint = firstChange(reader);
       OptionalLong entries = reader.sealedEntries();
       return new FileSummary(entries.isPresent() ? entries.getAsLong() : null, fingerprint);

@@ -1,5 +1,6 @@
 package io.iotdbwal.format;
 
+import io.iotdbwal.change.DataType;
 import java.io.IOException;
 
 /** Passes a memtable snapshot. It repeats data that was logged before, so nothing is kept. */
@@ -56,7 +57,7 @@ final class SnapshotScanner {
   }
 
   private void plainList(int flagBytes) throws IOException {
-    DataType type = DataType.of(in.i8());
+    DataType type = TypeCodes.of(in.i8());
     for (int rows = fields.count("a row count"); rows > 0; rows--) {
       in.skip(Long.BYTES);
       fields.values(type, 1, flagBytes);
@@ -69,7 +70,7 @@ final class SnapshotScanner {
     }
     int columns = fields.count("a column count");
     for (int i = 0; i < columns; i++) {
-      fields.setType(i, DataType.of(in.i8()));
+      fields.setType(i, TypeCodes.of(in.i8()));
     }
     int rows = fields.count("a row count");
     in.skip((long) Long.BYTES * rows);

@@ -2,6 +2,7 @@ package io.iotdbwal.replay;
 
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.FileStamp;
+import io.iotdbwal.source.Checkpoint;
 import java.io.IOException;
 
 /** What is left to read of a region, the rest of the current file included. */
@@ -13,7 +14,7 @@ public record Backlog(long files, long bytes) {
    *
    * @param bytesRead how far the file with version id {@code file} has been read
    */
-  public record Probe(RegionSource source, Disk disk, long generation, long file, long bytesRead) {
+  public record Probe(WalStore source, Disk disk, long generation, long file, long bytesRead) {
     public Backlog measure() throws IOException {
       Listing listing = source.list(generation);
       long files = listing.released().tailMap(file, false).size();
@@ -24,9 +25,9 @@ public record Backlog(long files, long bytes) {
         bytes += stamp == null ? 0 : Math.max(0, stamp.length() - (current ? bytesRead : 0));
         files += current ? 0 : 1;
       }
-      Listing.End end = listing.end();
+      Listing.Removal end = listing.end();
       Backlog later =
-          end == null || end.nextGeneration() == Progress.UNKNOWN
+          end == null || end.nextGeneration() == Checkpoint.UNKNOWN
               ? NONE
               : new Probe(source, disk, end.nextGeneration(), -1, 0).measure();
       return new Backlog(files + later.files(), bytes + later.bytes());

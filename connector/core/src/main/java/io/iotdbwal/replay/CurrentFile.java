@@ -1,11 +1,12 @@
 package io.iotdbwal.replay;
 
 import io.iotdbwal.format.Entry;
-import io.iotdbwal.format.Region;
 import io.iotdbwal.format.WalFileReader;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.io.OpenFile;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.source.SkippedFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;

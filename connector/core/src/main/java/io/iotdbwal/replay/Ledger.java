@@ -3,8 +3,13 @@ package io.iotdbwal.replay;
 import io.iotdbwal.format.Entry;
 import io.iotdbwal.format.EntryDecoder;
 import io.iotdbwal.format.EntryType;
-import io.iotdbwal.format.Region;
 import io.iotdbwal.format.WalFileReader;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.source.Checkpoint;
+import io.iotdbwal.source.GapBuilder;
+import io.iotdbwal.source.Position;
+import io.iotdbwal.source.SkippedFile;
+import io.iotdbwal.source.SourceEvent;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -18,15 +23,15 @@ import org.slf4j.LoggerFactory;
 final class Ledger {
   private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
 
-  final Cursor cursor;
+  final ReadCursor cursor;
 
   private final Region region;
   private final EntryDecoder decoder;
-  private final Request held = new Request();
-  private final Deque<Step> steps = new ArrayDeque<>();
+  private final PendingRequest held = new PendingRequest();
+  private final Deque<SourceEvent> steps = new ArrayDeque<>();
 
   /** The progress behind the last step or, if nothing is held back, the cursor's. */
-  private Progress settled;
+  private Checkpoint settled;
 
   private @Nullable GapBuilder gap;
   private long lastLostIndex = Entry.NO_INDEX;
@@ -34,10 +39,10 @@ final class Ledger {
   /** Skipped entries whose indexes only the next readable index can bound. */
   private long unattributed;
 
-  Ledger(Region region, EntryDecoder decoder, Progress from) {
+  Ledger(Region region, EntryDecoder decoder, Checkpoint from) {
     this.region = region;
     this.decoder = decoder;
-    this.cursor = new Cursor(from);
+    this.cursor = new ReadCursor(from);
     this.settled = from;
   }
 
@@ -45,12 +50,12 @@ final class Ledger {
     return !steps.isEmpty();
   }
 
-  @Nullable Step poll() {
+  @Nullable SourceEvent poll() {
     return steps.poll();
   }
 
   /** Where to go on once all steps are published. */
-  Progress progress() {
+  Checkpoint progress() {
     settle();
     return settled;
   }
@@ -66,7 +71,7 @@ final class Ledger {
 
   /** The entries of the cursor's file, up to the last change that was handed out. */
   long published() {
-    Progress progress = progress();
+    Checkpoint progress = progress();
     return progress.position().file() == cursor.file ? progress.file().published() : 0;
   }
 
@@ -141,7 +146,7 @@ final class Ledger {
   /** Counts the search indexes behind the last one read, up to this one, as lost. */
   void loseIndexesThrough(@Nullable Long index) {
     unattributed = 0;
-    if (index != null && gap != null && cursor.lastIndex != Progress.UNKNOWN) {
+    if (index != null && gap != null && cursor.lastIndex != Checkpoint.UNKNOWN) {
       gap.loseIndexes(Math.max(0, index - cursor.lastIndex));
     }
     cursor.lastIndex = index == null ? cursor.lastIndex : Math.max(index, cursor.lastIndex);
@@ -167,14 +172,14 @@ final class Ledger {
         "Region {}: {} unproven WAL files from version {}. {}", region, files, cursor.file, reason);
     move.run();
     settled = cursor.progress();
-    steps.add(new Step.Unproven(files, settled));
+    steps.add(new SourceEvent.PossibleLoss(files, settled));
   }
 
   /** Reports the skips so far as one gap. */
   void closeGap() {
     if (gap != null) {
       settled = cursor.progress();
-      steps.add(new Step.Skipped(gap.build(), settled));
+      steps.add(new SourceEvent.Skipped(gap.build(), settled));
       gap = null;
       unattributed = 0;
     }

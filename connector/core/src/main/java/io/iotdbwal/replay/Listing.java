@@ -1,6 +1,7 @@
 package io.iotdbwal.replay;
 
-import io.iotdbwal.format.WalFileName;
+import io.iotdbwal.node.WalFileName;
+import io.iotdbwal.source.Checkpoint;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Map;
@@ -16,26 +17,30 @@ import org.jspecify.annotations.Nullable;
 public record Listing(
     long generation,
     NavigableMap<Long, WalFile> files,
-    NavigableMap<Long, Released> released,
-    @Nullable End end) {
+    NavigableMap<Long, EvictedFile> released,
+    @Nullable Removal end) {
   static final Listing NONE =
       new Listing(
-          Progress.UNKNOWN, Collections.emptyNavigableMap(), Collections.emptyNavigableMap(), null);
+          Checkpoint.UNKNOWN,
+          Collections.emptyNavigableMap(),
+          Collections.emptyNavigableMap(),
+          null);
 
   /** The slot's note on a file. {@code entries} is null if its footer could not be read. */
-  public record Released(WalFileName name, Path origin, @Nullable Long entries) {}
+  public record EvictedFile(WalFileName name, Path origin, @Nullable Long entries) {}
 
   /**
    * How a life ended.
    *
    * @param lastVersion the highest version id that was ever seen, or -1
    * @param stamp tells this removal from another, and is never 0
-   * @param nextGeneration the life that followed, or {@link Progress#UNKNOWN}
+   * @param nextGeneration the life that followed, or {@link Checkpoint#UNKNOWN}
    */
-  public record End(Witness witness, long lastVersion, long stamp, long nextGeneration) {}
+  public record Removal(
+      RemovalEvidence witness, long lastVersion, long stamp, long nextGeneration) {}
 
   /** How closely the folder was watched when it went. */
-  public enum Witness {
+  public enum RemovalEvidence {
     /** Every file that it had was seen. */
     WATCHED,
     /** It was listed moments before. */
@@ -46,7 +51,7 @@ public record Listing(
   /** The name of the first file behind a version id, whether still there or only noted. */
   @Nullable WalFileName after(long version) {
     Map.Entry<Long, WalFile> file = files.higherEntry(version);
-    Map.Entry<Long, Released> note = released.higherEntry(version);
+    Map.Entry<Long, EvictedFile> note = released.higherEntry(version);
     if (note != null && (file == null || note.getKey() < file.getKey())) {
       return note.getValue().name();
     }

@@ -1,9 +1,11 @@
 package io.iotdbwal.replay;
 
-import io.iotdbwal.format.Region;
 import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.io.Text;
-import io.iotdbwal.replay.SkippedFile.Cause;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.source.Position;
+import io.iotdbwal.source.SkippedFile;
+import io.iotdbwal.source.SkippedFile.Cause;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -17,15 +19,15 @@ final class RegionFiles implements Closeable {
   private static final int MAX_VANISHED = 3;
 
   private final Region region;
-  private final RegionSource source;
+  private final WalStore source;
   private final ReplayContext context;
-  private final Cursor cursor;
+  private final ReadCursor cursor;
 
   private Listing listing = Listing.NONE;
   private long listedAt;
   private @Nullable CurrentFile current;
 
-  RegionFiles(Region region, RegionSource source, ReplayContext context, Cursor cursor) {
+  RegionFiles(Region region, WalStore source, ReplayContext context, ReadCursor cursor) {
     this.region = region;
     this.source = source;
     this.context = context;

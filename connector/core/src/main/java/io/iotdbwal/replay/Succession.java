@@ -1,13 +1,16 @@
 package io.iotdbwal.replay;
 
-import io.iotdbwal.format.Region;
-import io.iotdbwal.format.WalFileName;
 import io.iotdbwal.format.WalFileReader;
 import io.iotdbwal.io.Text;
-import io.iotdbwal.replay.Listing.End;
-import io.iotdbwal.replay.Listing.Released;
-import io.iotdbwal.replay.Listing.Witness;
-import io.iotdbwal.replay.SkippedFile.Cause;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.node.WalFileName;
+import io.iotdbwal.replay.Listing.EvictedFile;
+import io.iotdbwal.replay.Listing.Removal;
+import io.iotdbwal.replay.Listing.RemovalEvidence;
+import io.iotdbwal.source.Checkpoint;
+import io.iotdbwal.source.Gap;
+import io.iotdbwal.source.SkippedFile;
+import io.iotdbwal.source.SkippedFile.Cause;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.OptionalLong;
@@ -22,7 +25,7 @@ final class Succession {
 
   private final Region region;
   private final Ledger ledger;
-  private final Cursor cursor;
+  private final ReadCursor cursor;
 
   /** How the last known file of a removed folder ended. */
   enum Tail {
@@ -113,13 +116,13 @@ final class Succession {
 
   /** Moves to the newest file of a region whose changes nobody wants. */
   void skipTo(Listing listing) {
-    End end = listing.end();
+    Removal end = listing.end();
     if (end != null) {
       cursor.generation = listing.generation();
       cursor.removed = end.stamp();
     } else if (!listing.files().isEmpty()) {
       WalFileName newest = listing.files().lastEntry().getValue().name();
-      boolean known = cursor.generation != Progress.UNKNOWN;
+      boolean known = cursor.generation != Checkpoint.UNKNOWN;
       if (cursor.removed != 0
           || newest.version() < cursor.file
           || (known && cursor.generation != listing.generation())) {
@@ -135,7 +138,7 @@ final class Succession {
   }
 
   /** Passes the cursor's file, which the slot let go. */
-  void passReleased(Released note, Listing listing) {
+  void passReleased(EvictedFile note, Listing listing) {
     Long total = note.entries();
     if (total != null && total < ledger.published()) {
       rewound(note.origin(), note.name(), listing, total);
@@ -215,12 +218,12 @@ final class Succession {
       ledger.loseIndexesThrough(through);
     }
     cursor.epoch++;
-    cursor.lastIndex = through == null ? Progress.UNKNOWN : through;
+    cursor.lastIndex = through == null ? Checkpoint.UNKNOWN : through;
     cursor.toFile(cursor.file + 1);
   }
 
   /** Closes a life of the folder. The cursor is at the first version that was not read whole. */
-  void finish(End end, Tail tail) {
+  void finish(Removal end, Tail tail) {
     Runnable close = () -> close(end);
     if (end.lastVersion() >= cursor.file) {
       loseVersions(
@@ -228,9 +231,10 @@ final class Succession {
           end.lastVersion(),
           null,
           "The region was removed with this file unread");
-    } else if (tail == Tail.UNSEALED || end.witness() == Witness.WATCHED) {
+    } else if (tail == Tail.UNSEALED || end.witness() == RemovalEvidence.WATCHED) {
       ledger.release();
-    } else if (tail == Tail.EMPTY || (tail == Tail.SEALED && end.witness() == Witness.RECENT)) {
+    } else if (tail == Tail.EMPTY
+        || (tail == Tail.SEALED && end.witness() == RemovalEvidence.RECENT)) {
       ledger.unproven(1, "The region was removed, and a last file could have gone unseen", close);
       return;
     } else {
@@ -250,18 +254,18 @@ final class Succession {
 
   /** Starts a new epoch if a removed region has come back. Returns whether it has. */
   boolean resumeRemoved(Listing listing) {
-    End end = listing.end();
+    Removal end = listing.end();
     boolean sameLife = listing.isEmpty() || (end != null && end.stamp() == cursor.removed);
     long generation =
-        sameLife ? (end == null ? Progress.UNKNOWN : end.nextGeneration()) : listing.generation();
-    if (generation != Progress.UNKNOWN) {
+        sameLife ? (end == null ? Checkpoint.UNKNOWN : end.nextGeneration()) : listing.generation();
+    if (generation != Checkpoint.UNKNOWN) {
       startAgain(generation);
     }
-    return generation != Progress.UNKNOWN;
+    return generation != Checkpoint.UNKNOWN;
   }
 
-  private void close(End end) {
-    if (end.nextGeneration() == Progress.UNKNOWN) {
+  private void close(Removal end) {
+    if (end.nextGeneration() == Checkpoint.UNKNOWN) {
       LOG.info("Region {} was removed", region);
       cursor.toFile(Math.max(cursor.file, end.lastVersion() + 1));
       cursor.removed = end.stamp();
@@ -277,8 +281,8 @@ final class Succession {
 
   private void loseVersions(Cause cause, long last, @Nullable Long through, String error) {
     long version = cursor.file;
-    long known = cursor.startIndex == Progress.UNKNOWN ? cursor.lastIndex : cursor.startIndex;
-    Long after = known == Progress.UNKNOWN ? null : known;
+    long known = cursor.startIndex == Checkpoint.UNKNOWN ? cursor.lastIndex : cursor.startIndex;
+    Long after = known == Checkpoint.UNKNOWN ? null : known;
     if (last - version >= MAX_LOGGED_RUN) {
       ledger.loseRun(cause, version, last - Gap.MAX_DETAILS);
       version = last - Gap.MAX_DETAILS + 1;

@@ -1,6 +1,6 @@
 package io.iotdbwal.replay;
 
-import io.iotdbwal.format.WalFileName;
+import io.iotdbwal.node.WalFileName;
 import java.nio.file.Path;
 
 /**

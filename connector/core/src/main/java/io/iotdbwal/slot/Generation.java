@@ -1,13 +1,13 @@
 package io.iotdbwal.slot;
 
 import io.iotdbwal.format.FileSummary;
-import io.iotdbwal.format.Region;
-import io.iotdbwal.format.WalFileName;
 import io.iotdbwal.io.Disk;
-import io.iotdbwal.replay.Listing.End;
-import io.iotdbwal.replay.Listing.Released;
-import io.iotdbwal.replay.Listing.Witness;
-import io.iotdbwal.replay.Progress;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.node.WalFileName;
+import io.iotdbwal.replay.Listing.EvictedFile;
+import io.iotdbwal.replay.Listing.Removal;
+import io.iotdbwal.replay.Listing.RemovalEvidence;
+import io.iotdbwal.source.Checkpoint;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -63,7 +63,7 @@ record Generation(Disk disk, Path root, Region region, long number) {
   }
 
   Content content() throws IOException {
-    List<String> names = SmallFiles.list(disk, dir());
+    List<String> names = SlotMetadata.list(disk, dir());
     List<String> noted =
         names.stream()
             .filter(name -> name.endsWith(NOTE))
@@ -85,18 +85,19 @@ record Generation(Disk disk, Path root, Region region, long number) {
     }
     Map<String, Long> details = entries == null ? Map.of() : Map.of("entries", entries);
     try {
-      SmallFiles.write(disk, note(name), details);
+      SlotMetadata.write(disk, note(name), details);
     } catch (IOException e) {
       // A full disk takes a note only once the file is gone. Without one, the file is missing.
       unlink(name);
-      SmallFiles.write(disk, note(name), details);
+      SlotMetadata.write(disk, note(name), details);
     }
     unlink(name);
   }
 
-  Released released(WalFileName name, Path origin) throws IOException {
-    Properties note = SmallFiles.read(disk, note(name));
-    return new Released(name, origin, note == null ? null : SmallFiles.number(note, "entries"));
+  EvictedFile released(WalFileName name, Path origin) throws IOException {
+    Properties note = SlotMetadata.read(disk, note(name));
+    return new EvictedFile(
+        name, origin, note == null ? null : SlotMetadata.number(note, "entries"));
   }
 
   void forget(WalFileName name) throws IOException {
@@ -104,14 +105,20 @@ record Generation(Disk disk, Path root, Region region, long number) {
     disk.delete(note(name));
   }
 
-  void markRemoved(Witness witness, long lastVersion, long stamp) throws IOException {
+  void markRemoved(RemovalEvidence witness, long lastVersion, long stamp) throws IOException {
     disk.createFolders(dir());
     // The linking thread writes this, and files can come and go while it waits for a sync.
-    SmallFiles.writeOnce(
+    SlotMetadata.writeOnce(
         disk,
         disk::create,
         dir().resolve(REMOVED),
-        Map.of("watched", witness == Witness.WATCHED, "last_version", lastVersion, "stamp", stamp));
+        Map.of(
+            "watched",
+            witness == RemovalEvidence.WATCHED,
+            "last_version",
+            lastVersion,
+            "stamp",
+            stamp));
   }
 
   void unmarkRemoved() throws IOException {
@@ -119,29 +126,31 @@ record Generation(Disk disk, Path root, Region region, long number) {
   }
 
   /** Null while this life goes on. */
-  @Nullable End end(Content content, long nextGeneration) throws IOException {
-    Properties mark = content.removed() ? SmallFiles.read(disk, dir().resolve(REMOVED)) : null;
+  @Nullable Removal end(Content content, long nextGeneration) throws IOException {
+    Properties mark = content.removed() ? SlotMetadata.read(disk, dir().resolve(REMOVED)) : null;
     if (mark == null) {
-      return nextGeneration == Progress.UNKNOWN
+      return nextGeneration == Checkpoint.UNKNOWN
           ? null
-          : new End(Witness.NONE, content.highest(), 1, nextGeneration);
+          : new Removal(RemovalEvidence.NONE, content.highest(), 1, nextGeneration);
     }
-    return new End(
-        Boolean.parseBoolean(mark.getProperty("watched")) ? Witness.WATCHED : Witness.NONE,
-        Objects.requireNonNullElse(SmallFiles.number(mark, "last_version"), content.highest()),
-        Objects.requireNonNullElse(SmallFiles.number(mark, "stamp"), 1L),
+    return new Removal(
+        Boolean.parseBoolean(mark.getProperty("watched"))
+            ? RemovalEvidence.WATCHED
+            : RemovalEvidence.NONE,
+        Objects.requireNonNullElse(SlotMetadata.number(mark, "last_version"), content.highest()),
+        Objects.requireNonNullElse(SlotMetadata.number(mark, "stamp"), 1L),
         nextGeneration);
   }
 
   /** The end mark goes last: files without it would pass for a region that has come back. */
   void delete() throws IOException {
-    for (String name : SmallFiles.list(disk, dir())) {
+    for (String name : SlotMetadata.list(disk, dir())) {
       if (!name.equals(REMOVED)) {
         disk.delete(dir().resolve(name));
       }
     }
     unmarkRemoved();
-    SmallFiles.deleteIfEmpty(disk, dir());
+    SlotMetadata.deleteIfEmpty(disk, dir());
   }
 
   private void unlink(WalFileName name) throws IOException {

@@ -1,15 +1,15 @@
 package io.iotdbwal.slot;
 
-import io.iotdbwal.format.Region;
 import io.iotdbwal.format.UnsupportedWalException;
-import io.iotdbwal.format.WalFileName;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Time;
 import io.iotdbwal.io.Watcher;
-import io.iotdbwal.replay.DataNode;
-import io.iotdbwal.replay.Listing.Witness;
-import io.iotdbwal.replay.QuietFolder;
+import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.QuietFolder;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.node.WalFileName;
+import io.iotdbwal.replay.Listing.RemovalEvidence;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -76,7 +76,7 @@ final class LinkLoop {
     for (Region region : kept) {
       RegionSlot links = slot.region(region);
       if (!links.generations().isEmpty()) {
-        links.markRemoved(Witness.NONE, -1, stamp());
+        links.markRemoved(RemovalEvidence.NONE, -1, stamp());
       }
     }
   }
@@ -195,13 +195,15 @@ final class LinkLoop {
     for (Path folder : gone) {
       Tracked region = Objects.requireNonNull(tracked.get(folder));
       region.links.markRemoved(
-          region.watched ? Witness.WATCHED : Witness.NONE, region.lastSeen, stamp());
+          region.watched ? RemovalEvidence.WATCHED : RemovalEvidence.NONE,
+          region.lastSeen,
+          stamp());
       tracked.remove(folder);
       glimpsed.remove(region.region);
     }
     for (Region region : glimpsed) {
       if (slot.node().hasNothingNamed(disk, region)) {
-        slot.region(region).markRemoved(Witness.NONE, -1, stamp());
+        slot.region(region).markRemoved(RemovalEvidence.NONE, -1, stamp());
       }
     }
   }

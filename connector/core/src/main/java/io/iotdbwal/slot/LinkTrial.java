@@ -1,10 +1,10 @@
 package io.iotdbwal.slot;
 
-import io.iotdbwal.format.Region;
-import io.iotdbwal.format.WalFileName;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.io.Text;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.node.WalFileName;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
@@ -77,7 +77,7 @@ public final class LinkTrial {
   /** WAL files first. A new node has only its lock file. */
   private static List<Path> candidates(Disk disk, Path folder, boolean top) throws IOException {
     List<Path> files = new ArrayList<>();
-    for (String name : SmallFiles.list(disk, folder)) {
+    for (String name : SlotMetadata.list(disk, folder)) {
       Path path = folder.resolve(name);
       FileStamp stamp = disk.stat(path);
       if (stamp != null && !stamp.folder() && (top || WalFileName.parse(name) != null)) {

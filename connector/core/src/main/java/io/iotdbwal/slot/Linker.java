@@ -1,10 +1,10 @@
 package io.iotdbwal.slot;
 
 import io.iotdbwal.format.FileSummary;
-import io.iotdbwal.format.WalFileName;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.FileStamp;
-import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.slot.Generation.Content;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -106,7 +106,7 @@ final class Linker {
     }
     // One listing can miss the newest file while a roll renames it.
     NavigableMap<Long, WalFileName> again =
-        WalFileName.byVersion(SmallFiles.list(disk, folder.path()));
+        WalFileName.byVersion(SlotMetadata.list(disk, folder.path()));
     return !again.isEmpty()
         && again.firstKey().equals(folder.files().firstKey())
         && (content.removed() || again.lastKey() < content.highest());
@@ -130,8 +130,9 @@ final class Linker {
       return Match.SAME;
     }
     try {
-      FileSummary before = FileSummary.of(disk, generation.link(kept), generation.region());
-      FileSummary after = FileSummary.of(disk, source, generation.region());
+      FileSummary before =
+          FileSummary.of(disk, generation.link(kept), generation.region().database());
+      FileSummary after = FileSummary.of(disk, source, generation.region().database());
       if (before.fingerprint() == 0) {
         return Match.SUPERSEDES;
       }
@@ -147,7 +148,7 @@ final class Linker {
 
   private void relink(Generation generation, Content content, WalFileName name) throws IOException {
     Path link = generation.link(name);
-    Path draft = SmallFiles.draftBeside(link);
+    Path draft = SlotMetadata.draftBeside(link);
     try {
       if (link(disk, folder.path(), name, draft)) {
         disk.rename(draft, link);

@@ -1,18 +1,18 @@
 package io.iotdbwal.slot;
 
-import io.iotdbwal.format.Region;
-import io.iotdbwal.format.WalFileName;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.FileStamp;
-import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.replay.Listing;
-import io.iotdbwal.replay.Listing.End;
-import io.iotdbwal.replay.Listing.Released;
-import io.iotdbwal.replay.Listing.Witness;
-import io.iotdbwal.replay.Progress;
-import io.iotdbwal.replay.RegionSource;
+import io.iotdbwal.replay.Listing.EvictedFile;
+import io.iotdbwal.replay.Listing.Removal;
+import io.iotdbwal.replay.Listing.RemovalEvidence;
 import io.iotdbwal.replay.WalFile;
+import io.iotdbwal.replay.WalStore;
 import io.iotdbwal.slot.Generation.Content;
+import io.iotdbwal.source.Checkpoint;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,7 +24,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One region's part of the slot. */
-final class RegionSlot implements RegionSource {
+final class RegionSlot implements WalStore {
   private final Slot slot;
   private final Disk disk;
   private final Region region;
@@ -88,7 +88,7 @@ final class RegionSlot implements RegionSource {
    *
    * @param lastSeen the highest version id that an event has named
    */
-  void markRemoved(Witness witness, long lastSeen, long stamp) throws IOException {
+  void markRemoved(RemovalEvidence witness, long lastSeen, long stamp) throws IOException {
     Generation newest = newest();
     if (newest == null) {
       newest = new Generation(disk, slot.roots().get(0), region, 0);
@@ -103,14 +103,15 @@ final class RegionSlot implements RegionSource {
     DataNode.Folder folder = sync();
     NavigableMap<Long, Generation> generations = generations();
     if (generations.isEmpty()) {
-      End end = folder == null ? new End(Witness.NONE, -1, 1, Progress.UNKNOWN) : null;
+      Removal end =
+          folder == null ? new Removal(RemovalEvidence.NONE, -1, 1, Checkpoint.UNKNOWN) : null;
       return new Listing(0, new TreeMap<>(), new TreeMap<>(), end);
     }
     long number = Objects.requireNonNullElse(generations.ceilingKey(wanted), generations.lastKey());
     Generation generation = Objects.requireNonNull(generations.get(number));
     Long next = generations.higherKey(number);
     Content content = generation.content();
-    End end = generation.end(content, next == null ? Progress.UNKNOWN : next);
+    Removal end = generation.end(content, next == null ? Checkpoint.UNKNOWN : next);
     if (end != null || content.removed()) {
       // The last links are made before the end is marked, which one listing need not show. And if
       // the mark has just been released, the links listed with it must not pass for a new life.
@@ -124,7 +125,7 @@ final class RegionSlot implements RegionSource {
           name.version(),
           new WalFile(name, generation.link(name), origin.resolve(theirs.toString())));
     }
-    NavigableMap<Long, Released> released = new TreeMap<>();
+    NavigableMap<Long, EvictedFile> released = new TreeMap<>();
     for (WalFileName name : content.notes().values()) {
       if (!files.containsKey(name.version())) {
         released.put(name.version(), generation.released(name, origin.resolve(name.toString())));
@@ -144,7 +145,7 @@ final class RegionSlot implements RegionSource {
   }
 
   /** See {@link Slot#release}. */
-  boolean release(Progress stored) throws IOException {
+  boolean release(Checkpoint stored) throws IOException {
     NavigableMap<Long, Generation> generations = generations();
     Generation generation = generations.get(stored.generation());
     if (generation == null) {
@@ -155,11 +156,11 @@ final class RegionSlot implements RegionSource {
     }
     Content content = generation.content();
     if (stored.removed() != 0) {
-      End end = generation.end(content, Progress.UNKNOWN);
+      Removal end = generation.end(content, Checkpoint.UNKNOWN);
       // A slow keeper can mark the end again, with another stamp, once all was released.
       if (end != null && (end.stamp() == stored.removed() || content.highest() < 0)) {
         generation.delete();
-        SmallFiles.deleteIfEmpty(disk, Generation.regionDir(generation.root(), region));
+        SlotMetadata.deleteIfEmpty(disk, Generation.regionDir(generation.root(), region));
       }
       return true;
     }
@@ -186,7 +187,7 @@ final class RegionSlot implements RegionSource {
   NavigableMap<Long, Generation> generations() throws IOException {
     NavigableMap<Long, Generation> generations = new TreeMap<>();
     for (Path root : slot.roots()) {
-      for (long number : SmallFiles.numbered(disk, Generation.regionDir(root, region))) {
+      for (long number : SlotMetadata.numbered(disk, Generation.regionDir(root, region))) {
         generations.put(number, new Generation(disk, root, region, number));
       }
     }

@@ -1,12 +1,12 @@
 package io.iotdbwal.slot;
 
-import io.iotdbwal.format.Region;
-import io.iotdbwal.format.WalFileName;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
-import io.iotdbwal.replay.DataNode;
-import io.iotdbwal.replay.Progress;
-import io.iotdbwal.replay.RegionSource;
+import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.node.WalFileName;
+import io.iotdbwal.replay.WalStore;
+import io.iotdbwal.source.Checkpoint;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -61,7 +61,7 @@ public final class Slot {
       if (node.walDirs().stream().anyMatch(root::startsWith)) {
         throw refusal(root, "lies in IoTDB's WAL folder. Set slot.dir to a folder beside it");
       }
-      Properties found = SmallFiles.read(disk, root.resolve(DESCRIPTOR));
+      Properties found = SlotMetadata.read(disk, root.resolve(DESCRIPTOR));
       if (found == null) {
         continue;
       }
@@ -102,7 +102,7 @@ public final class Slot {
   }
 
   /** Reads a region from the slot. Each listing first links what is new. */
-  public RegionSource source(Region region) {
+  public WalStore source(Region region) {
     return region(region);
   }
 
@@ -111,29 +111,29 @@ public final class Slot {
    *
    * @return false if files remain that IoTDB still has, so that this is worth repeating
    */
-  public boolean release(Region region, Progress stored) throws IOException {
+  public boolean release(Region region, Checkpoint stored) throws IOException {
     return region(region).release(stored);
   }
 
   /** Measures what the slot costs now. */
   public SlotUsage usage() throws IOException {
-    return Inventory.take(this, disk).usage();
+    return RetentionEnforcer.take(this, disk).usage();
   }
 
   /** Says that a new instance has taken a role, such as the connector's or one task's. */
   public Claim claim(String role) throws IOException {
     Path file = roots.get(0).resolve(role + CLAIM);
     String token = UUID.randomUUID().toString();
-    SmallFiles.write(disk, file, Map.of("token", token));
+    SlotMetadata.write(disk, file, Map.of("token", token));
     return () -> {
-      Properties found = SmallFiles.read(disk, file);
+      Properties found = SlotMetadata.read(disk, file);
       return found != null && token.equals(found.getProperty("token"));
     };
   }
 
   /** Ends the claims on every role but these, since no successor will come for them. */
   public void keepClaims(Set<String> roles) throws IOException {
-    for (String name : SmallFiles.list(disk, roots.get(0))) {
+    for (String name : SlotMetadata.list(disk, roots.get(0))) {
       if (name.endsWith(CLAIM) && !roles.contains(name.substring(0, name.lastIndexOf(CLAIM)))) {
         disk.delete(roots.get(0).resolve(name));
       }
@@ -157,7 +157,7 @@ public final class Slot {
   Set<Region> regionsIn(String folder) throws IOException {
     Set<Region> regions = new HashSet<>();
     for (Path root : roots) {
-      SmallFiles.list(disk, root.resolve(folder)).stream()
+      SlotMetadata.list(disk, root.resolve(folder)).stream()
           .map(Region::parse)
           .filter(Objects::nonNull)
           .forEach(regions::add);
@@ -185,7 +185,7 @@ public final class Slot {
   private void create(Path root) throws IOException {
     try {
       disk.createFolders(root);
-      SmallFiles.writeOnce(
+      SlotMetadata.writeOnce(
           disk,
           disk::writeDurably,
           root.resolve(DESCRIPTOR),

@@ -1,133 +1,93 @@
 package io.iotdbwal.slot;
 
-import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.Platform;
 import io.iotdbwal.io.Text;
-import io.iotdbwal.io.Time;
+import io.iotdbwal.io.Threads;
 import io.iotdbwal.io.Watcher;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps a slot filled and within its limits until it is closed. Linking has a thread to itself,
- * since letting files go waits for the disk.
+ * Keeps a slot filled and within its limits until it is closed. Linking has a thread of its own,
+ * since evicting files waits for the disk.
  */
 public final class SlotKeeper implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(SlotKeeper.class);
-  private static final long ENFORCE_PAUSE_MILLIS = 200;
+  private static final long LIMIT_PAUSE_MILLIS = 200;
+
+  /** An empty slot's limits are checked this many times less often than folders are listed. */
   private static final int IDLE_FACTOR = 12;
-  private static final long JOIN_MILLIS = 2_000;
 
   private final Slot slot;
-  private final Disk disk;
+  private final Platform platform;
   private final Watcher watcher;
-  private final Semaphore changes = new Semaphore(1);
-  private final CountDownLatch closed = new CountDownLatch(1);
-  private final List<Thread> threads = new ArrayList<>();
+  private final AtomicBoolean walChanged = new AtomicBoolean(true);
+  private final List<Threads.Loop> loops = new ArrayList<>();
 
-  private SlotKeeper(Slot slot, Disk disk, Watcher watcher) {
+  private volatile boolean open = true;
+  private long limitsDueAt;
+
+  private SlotKeeper(Slot slot, Platform platform) throws IOException {
     this.slot = slot;
-    this.disk = disk;
-    this.watcher = watcher;
+    this.platform = platform;
+    this.watcher = platform.disk().watcher(false);
   }
 
   /** Returns once every file that IoTDB has now is linked. */
-  public static SlotKeeper start(Slot slot, Disk disk, Time time)
+  public static SlotKeeper start(Slot slot, Platform platform)
       throws IOException, InterruptedException {
-    SlotKeeper keeper = new SlotKeeper(slot, disk, disk.watcher(false));
-    LinkLoop links = new LinkLoop(slot, disk, time, keeper.watcher);
+    SlotKeeper keeper = new SlotKeeper(slot, platform);
+    LinkLoop links = new LinkLoop(slot, platform.disk(), platform.time(), keeper.watcher);
     try {
       links.start();
     } catch (IOException | InterruptedException | RuntimeException e) {
       keeper.close();
       throw e;
     }
-    keeper.run("link", () -> keeper.link(links));
-    keeper.run("limit", keeper::enforce);
+    String connector = slot.settings().owner();
+    keeper.loops.add(platform.threads().repeat(connector, "slot-link", () -> keeper.link(links)));
+    keeper.loops.add(platform.threads().repeat(connector, "slot-limit", keeper::applyLimits));
     return keeper;
   }
 
   @Override
   public void close() throws IOException {
-    closed.countDown();
-    changes.release();
-    watcher.close();
+    open = false;
     try {
-      for (Thread thread : threads) {
-        thread.join(JOIN_MILLIS);
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+      watcher.close();
+    } finally {
+      loops.forEach(Threads.Loop::stop);
     }
   }
 
-  private interface Loop {
-    void run() throws InterruptedException;
-  }
-
-  private void run(String job, Loop loop) {
-    Thread thread = new Thread(() -> persist(loop), "iotdb-wal-slot-" + job);
-    thread.setDaemon(true);
-    threads.add(thread);
-    thread.start();
-  }
-
-  /** A dead keeper would lose files or fill the disk, so no failure ends it. */
-  private void persist(Loop loop) {
-    try {
-      while (isOpen()) {
-        try {
-          loop.run();
-        } catch (RuntimeException | OutOfMemoryError e) {
-          LOG.error("The slot's keeper failed, and starts again", e);
-          pause(1_000);
-        }
-      }
-    } catch (InterruptedException e) {
-      LOG.warn("The slot's keeper was interrupted, and stops");
+  private long link(LinkLoop links) throws InterruptedException {
+    if (links.turn(() -> open)) {
+      walChanged.set(true);
     }
+    return open ? 0 : Threads.Turn.DONE;
   }
 
-  private void link(LinkLoop links) throws InterruptedException {
-    while (isOpen()) {
-      if (links.turn(this::isOpen)) {
-        changes.release();
-      }
-    }
-  }
-
-  private void enforce() throws InterruptedException {
-    // Other programs use up free space, and events can be lost, so this also runs unprompted.
-    long unprompted = slot.settings().listMillis();
-    while (isOpen()) {
-      boolean prompted = changes.tryAcquire(unprompted, TimeUnit.MILLISECONDS);
-      changes.drainPermits();
-      if (!isOpen()) {
-        return;
-      }
+  /** Other programs use up free space, and events can be lost, so this also runs on a timer. */
+  private long applyLimits() {
+    boolean prompted = walChanged.getAndSet(false);
+    long now = platform.time().monotonicMillis();
+    if (open && (prompted || now >= limitsDueAt)) {
+      limitsDueAt = now + slot.settings().listMillis();
       try {
-        Inventory inventory = Inventory.take(slot, disk);
-        boolean idle = !prompted && inventory.usage().bytes() == 0;
-        unprompted = slot.settings().listMillis() * (idle ? IDLE_FACTOR : 1);
-        inventory.enforce();
+        RetentionEnforcer retention = RetentionEnforcer.take(slot, platform.disk());
+        if (!prompted && retention.usage().bytes() == 0) {
+          limitsDueAt = now + IDLE_FACTOR * slot.settings().listMillis();
+        }
+        retention.enforce();
       } catch (IOException e) {
         LOG.warn("Cannot hold the slot to its limits, retrying: {}", Text.quote(Text.describe(e)));
       }
-      pause(ENFORCE_PAUSE_MILLIS);
     }
-  }
-
-  private boolean pause(long millis) throws InterruptedException {
-    return closed.await(millis, TimeUnit.MILLISECONDS);
-  }
-
-  private boolean isOpen() {
-    return closed.getCount() > 0;
+    return LIMIT_PAUSE_MILLIS;
   }
 }

@@ -1,6 +1,6 @@
 package io.iotdbwal.slot;
 
-import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.node.DataNode;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;

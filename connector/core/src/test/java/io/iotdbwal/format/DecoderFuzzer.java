@@ -1,5 +1,7 @@
 package io.iotdbwal.format;
 
+import io.iotdbwal.change.Change;
+import io.iotdbwal.change.Insert;
 import java.io.IOException;
 
 /** Jazzer's target. Whatever the bytes, a file is read, found corrupt or refused. */

@@ -13,7 +13,12 @@ import static io.iotdbwal.testing.Entries.tablet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.iotdbwal.format.Column.Category;
+import io.iotdbwal.change.Change;
+import io.iotdbwal.change.Column;
+import io.iotdbwal.change.Column.Category;
+import io.iotdbwal.change.DataType;
+import io.iotdbwal.change.Insert;
+import io.iotdbwal.change.TableDelete;
 import io.iotdbwal.testing.WalWriter;
 import io.iotdbwal.testing.Wire;
 import java.io.IOException;

@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
+import io.iotdbwal.change.Change;
+import io.iotdbwal.change.Insert;
 import io.iotdbwal.testing.WalWriter;
 import io.iotdbwal.testing.Wire;
 import java.io.IOException;

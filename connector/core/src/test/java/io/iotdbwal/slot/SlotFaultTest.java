@@ -5,13 +5,13 @@ import static io.iotdbwal.slot.SlotRig.REGION;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.iotdbwal.format.WalFileName;
 import io.iotdbwal.io.Disk;
-import io.iotdbwal.replay.Listing.Witness;
-import io.iotdbwal.replay.Progress;
-import io.iotdbwal.replay.SkippedFile;
-import io.iotdbwal.replay.SkippedFile.Cause;
+import io.iotdbwal.node.WalFileName;
+import io.iotdbwal.replay.Listing.RemovalEvidence;
 import io.iotdbwal.slot.SlotRig.Replay;
+import io.iotdbwal.source.Checkpoint;
+import io.iotdbwal.source.SkippedFile;
+import io.iotdbwal.source.SkippedFile.Cause;
 import io.iotdbwal.testing.Disks;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -34,7 +34,7 @@ class SlotFaultTest {
   @Test
   void aRemovedRegionThatIsReleasedDuringAListingHasNotComeBack() throws IOException {
     Slot slot = rig.filled(NO_LIMIT);
-    Progress stored = removeAndReplay(slot);
+    Checkpoint stored = removeAndReplay(slot);
     Disk releasing =
         Disks.intercepted(
             (method, arguments) -> {
@@ -54,10 +54,10 @@ class SlotFaultTest {
   @Test
   void aRemovalThatASlowKeeperMarksAgainIsReleasedAgain() throws IOException {
     Slot slot = rig.filled(NO_LIMIT);
-    Progress stored = removeAndReplay(slot);
+    Checkpoint stored = removeAndReplay(slot);
     slot.release(REGION, stored);
 
-    slot.region(REGION).markRemoved(Witness.WATCHED, 10, stored.removed() + 1);
+    slot.region(REGION).markRemoved(RemovalEvidence.WATCHED, 10, stored.removed() + 1);
     slot.release(REGION, stored);
 
     assertThat(slot.regions()).isEmpty();
@@ -66,13 +66,13 @@ class SlotFaultTest {
   @Test
   void aLaterLifeIsNotReleasedByTheOffsetOfAnEarlierRemoval() throws IOException {
     Slot slot = rig.filled(NO_LIMIT);
-    Progress stored = removeAndReplay(slot);
+    Checkpoint stored = removeAndReplay(slot);
     slot.release(REGION, stored);
     Files.createDirectory(rig.folder);
     rig.startAgain();
     slot.region(REGION).sync();
     SlotRig.deleteTree(rig.folder);
-    slot.region(REGION).markRemoved(Witness.WATCHED, -1, stored.removed() + 1);
+    slot.region(REGION).markRemoved(RemovalEvidence.WATCHED, -1, stored.removed() + 1);
 
     slot.release(REGION, stored);
 
@@ -92,7 +92,7 @@ class SlotFaultTest {
               return null;
             });
 
-    Inventory.take(through(slot, full), full).enforce();
+    RetentionEnforcer.take(through(slot, full), full).enforce();
 
     assertThat(rig.linked(slot)).startsWith(4L);
     assertThat(rig.replay(slot).skipped())
@@ -106,7 +106,7 @@ class SlotFaultTest {
     rig.deleteVersions(0, 9);
     Disk disk = refusing("open", "_0-0-1.wal");
 
-    Inventory.take(through(slot, disk), disk).enforce();
+    RetentionEnforcer.take(through(slot, disk), disk).enforce();
 
     assertThat(rig.linked(slot)).startsWith(4L);
     assertThat(rig.replay(slot).skipped())
@@ -121,7 +121,7 @@ class SlotFaultTest {
     rig.deleteVersions(0, 9);
     Disk disk = refusing("delete", "_0-0-1.wal");
 
-    assertThatThrownBy(Inventory.take(through(slot, disk), disk)::enforce)
+    assertThatThrownBy(RetentionEnforcer.take(through(slot, disk), disk)::enforce)
         .isInstanceOf(AccessDeniedException.class);
 
     assertThat(rig.linked(slot)).contains(0L);
@@ -150,9 +150,9 @@ class SlotFaultTest {
     assertThat(rig.replay(slot).rows()).isEqualTo(oldRows + 4);
   }
 
-  private Progress removeAndReplay(Slot slot) throws IOException {
+  private Checkpoint removeAndReplay(Slot slot) throws IOException {
     SlotRig.deleteTree(rig.folder);
-    slot.region(REGION).markRemoved(Witness.WATCHED, 10, 1234);
+    slot.region(REGION).markRemoved(RemovalEvidence.WATCHED, 10, 1234);
     return rig.replay(slot).end();
   }
 

@@ -7,10 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.iotdbwal.io.Disk;
-import io.iotdbwal.replay.DataNode;
-import io.iotdbwal.replay.SkippedFile;
-import io.iotdbwal.replay.SkippedFile.Cause;
+import io.iotdbwal.node.DataNode;
 import io.iotdbwal.slot.SlotRig.Replay;
+import io.iotdbwal.source.SkippedFile;
+import io.iotdbwal.source.SkippedFile.Cause;
 import io.iotdbwal.testing.Disks;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -93,7 +93,7 @@ class SlotLayoutTest {
     Slot slot = Slot.open(disk, rig.node, SlotRig.settings("plant", 11_000));
     slot.region(REGION).sync();
     rig.deleteVersions(0, 9);
-    Inventory.take(slot, disk).enforce();
+    RetentionEnforcer.take(slot, disk).enforce();
   }
 
   @Test

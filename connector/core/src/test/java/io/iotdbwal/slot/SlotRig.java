@@ -1,19 +1,20 @@
 package io.iotdbwal.slot;
 
-import io.iotdbwal.format.Change;
-import io.iotdbwal.format.Insert;
-import io.iotdbwal.format.Region;
-import io.iotdbwal.format.WalFileName;
+import io.iotdbwal.change.Change;
+import io.iotdbwal.change.Insert;
 import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.Platform;
 import io.iotdbwal.io.Time;
-import io.iotdbwal.replay.DataNode;
-import io.iotdbwal.replay.Progress;
-import io.iotdbwal.replay.RegionReader;
+import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.node.WalFileName;
+import io.iotdbwal.replay.InitialPosition;
 import io.iotdbwal.replay.ReplayContext;
 import io.iotdbwal.replay.ReplaySettings;
-import io.iotdbwal.replay.SkippedFile;
-import io.iotdbwal.replay.StartPoint;
-import io.iotdbwal.replay.Step;
+import io.iotdbwal.replay.WalSource;
+import io.iotdbwal.source.Checkpoint;
+import io.iotdbwal.source.SkippedFile;
+import io.iotdbwal.source.SourceEvent;
 import io.iotdbwal.testing.Corpus;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,11 +39,11 @@ final class SlotRig {
   final DataNode node;
 
   /** What one reader made of the slot. */
-  record Replay(List<Step> steps, Progress end) {
+  record Replay(List<SourceEvent> steps, Checkpoint end) {
     long rows() {
       return steps.stream()
-          .filter(Step.Changes.class::isInstance)
-          .flatMap(step -> ((Step.Changes) step).changes().stream())
+          .filter(SourceEvent.Changes.class::isInstance)
+          .flatMap(step -> ((SourceEvent.Changes) step).changes().stream())
           .filter(Insert.class::isInstance)
           .mapToLong(Change::rows)
           .sum();
@@ -50,13 +51,13 @@ final class SlotRig {
 
     List<SkippedFile> skipped() {
       return steps.stream()
-          .filter(Step.Skipped.class::isInstance)
-          .flatMap(step -> ((Step.Skipped) step).gap().files().stream())
+          .filter(SourceEvent.Skipped.class::isInstance)
+          .flatMap(step -> ((SourceEvent.Skipped) step).gap().files().stream())
           .toList();
     }
 
     long unproven() {
-      return steps.stream().filter(Step.Unproven.class::isInstance).count();
+      return steps.stream().filter(SourceEvent.PossibleLoss.class::isInstance).count();
     }
   }
 
@@ -89,7 +90,7 @@ final class SlotRig {
   }
 
   static SlotKeeper keep(Slot slot) throws Exception {
-    return SlotKeeper.start(slot, Disk.LOCAL, Time.SYSTEM);
+    return SlotKeeper.start(slot, Platform.SYSTEM);
   }
 
   List<Path> walFiles() throws IOException {
@@ -127,16 +128,16 @@ final class SlotRig {
   }
 
   Replay replay(Slot slot) throws IOException {
-    return replay(slot, StartPoint.BIRTH.progress());
+    return replay(slot, InitialPosition.BIRTH.progress());
   }
 
-  Replay replay(Slot slot, Progress from) throws IOException {
+  Replay replay(Slot slot, Checkpoint from) throws IOException {
     ReplayContext context =
         new ReplayContext(Disk.LOCAL, Time.SYSTEM, new ReplaySettings(1 << 20, 0, 0, 0, true));
-    List<Step> steps = new ArrayList<>();
-    try (RegionReader reader = new RegionReader(REGION, slot.source(REGION), context, from)) {
+    List<SourceEvent> steps = new ArrayList<>();
+    try (WalSource reader = new WalSource(REGION, slot.source(REGION), context, from)) {
       for (int idle = 0; idle < 3; ) {
-        Step step = reader.next();
+        SourceEvent step = reader.next();
         idle = step == null ? idle + 1 : 0;
         Optional.ofNullable(step).ifPresent(steps::add);
       }

@@ -6,15 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
-import io.iotdbwal.format.WalFileName;
 import io.iotdbwal.io.Disk;
+import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.replay.Listing;
-import io.iotdbwal.replay.Position;
-import io.iotdbwal.replay.Progress;
-import io.iotdbwal.replay.SkippedFile;
-import io.iotdbwal.replay.SkippedFile.Cause;
-import io.iotdbwal.replay.Step;
 import io.iotdbwal.slot.SlotRig.Replay;
+import io.iotdbwal.source.Checkpoint;
+import io.iotdbwal.source.Position;
+import io.iotdbwal.source.SkippedFile;
+import io.iotdbwal.source.SkippedFile.Cause;
+import io.iotdbwal.source.SourceEvent;
 import io.iotdbwal.testing.Disks;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -79,7 +79,7 @@ class SlotTest {
   @Test
   void onlyWhatLiesBeforeTheStoredOffsetAndIsGoneFromIotdbIsReleased() throws Exception {
     Slot slot = rig.filled(NO_LIMIT);
-    Progress stored = progressIn(rig.replay(slot), 4);
+    Checkpoint stored = progressIn(rig.replay(slot), 4);
     rig.deleteVersions(1, 9);
 
     assertThat(slot.release(REGION, stored)).isFalse();
@@ -94,7 +94,7 @@ class SlotTest {
   @Test
   void atTheLimitTheOldestGoAndOnlyUnreadOnesAreAGap() throws Exception {
     Slot slot = rig.filled(7_500);
-    Progress stored = progressIn(rig.replay(slot), 2);
+    Checkpoint stored = progressIn(rig.replay(slot), 2);
 
     try (SlotKeeper keeper = SlotRig.keep(slot)) {
       rig.deleteVersions(0, 9);
@@ -116,12 +116,12 @@ class SlotTest {
     Slot slot = rig.filled(0);
     Path successor = Files.move(rig.walFiles().get(10), rig.home.resolve("_10-34-1.wal"));
     Files.delete(slot.region(REGION).generations().get(0L).dir().resolve("_10-34-1.wal"));
-    Progress stored = rig.replay(slot).end();
+    Checkpoint stored = rig.replay(slot).end();
     assertThat(stored.position()).isEqualTo(Position.ofEntry(0, 9, 1));
 
     Files.move(successor, rig.folder.resolve("_10-34-1.wal"));
     rig.deleteVersions(0, 9);
-    Inventory.take(slot, Disk.LOCAL).enforce();
+    RetentionEnforcer.take(slot, Disk.LOCAL).enforce();
 
     Replay replay = rig.replay(slot, stored);
     assertThat(replay.steps()).isEmpty();
@@ -136,7 +136,7 @@ class SlotTest {
     rig.deleteVersions(0, 9);
     Disk nearlyFull = Disks.answering("space", new Disk.Space(1_000_000, 98_000));
 
-    Inventory inventory = Inventory.take(slot, nearlyFull);
+    RetentionEnforcer inventory = RetentionEnforcer.take(slot, nearlyFull);
     assertThat(inventory.usage().headroom()).isZero();
     inventory.enforce();
 
@@ -156,7 +156,7 @@ class SlotTest {
     Path evidence = slot.roots().get(0).resolve("evidence/root.mast24.press25-1/0/_3-10-1.wal");
     assertThat(evidence).hasSize(700);
 
-    Inventory.take(slot, Disk.LOCAL).enforce();
+    RetentionEnforcer.take(slot, Disk.LOCAL).enforce();
     assertThat(evidence).doesNotExist();
     assertThat(rig.linked(slot)).containsExactly(7L, 8L, 9L, 10L);
   }
@@ -225,7 +225,7 @@ class SlotTest {
 
     Replay replay = rig.replay(slot);
     assertThat(replay.rows()).isEqualTo(ROWS);
-    assertThat(replay.steps()).hasOnlyElementsOfType(Step.Changes.class);
+    assertThat(replay.steps()).hasOnlyElementsOfType(SourceEvent.Changes.class);
 
     slot.release(REGION, replay.end());
     assertThat(slot.regions()).isEmpty();
@@ -247,7 +247,7 @@ class SlotTest {
 
     links.sync();
     SlotRig.deleteTree(rig.folder);
-    links.markRemoved(Listing.Witness.WATCHED, 10, 2);
+    links.markRemoved(Listing.RemovalEvidence.WATCHED, 10, 2);
 
     assertThat(links.list(0).end().stamp()).isEqualTo(2);
     assertThat(calls).contains("link").doesNotContain("writeDurably");
@@ -303,9 +303,9 @@ class SlotTest {
     assertThat(slot.roots().get(0).resolve("slot.properties")).exists();
   }
 
-  private static Progress progressIn(Replay replay, long version) {
+  private static Checkpoint progressIn(Replay replay, long version) {
     return replay.steps().stream()
-        .map(Step::after)
+        .map(SourceEvent::after)
         .filter(progress -> progress.position().file() == version)
         .findFirst()
         .orElseThrow();

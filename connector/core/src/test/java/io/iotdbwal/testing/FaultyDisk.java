@@ -1,10 +1,10 @@
 package io.iotdbwal.testing;
 
-import io.iotdbwal.format.WalFileName;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.io.OpenFile;
 import io.iotdbwal.io.Watcher;
+import io.iotdbwal.node.WalFileName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package io.iotdbwal.testing;
 
-import io.iotdbwal.format.WalFileName;
 import io.iotdbwal.io.Disk;
+import io.iotdbwal.node.WalFileName;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;

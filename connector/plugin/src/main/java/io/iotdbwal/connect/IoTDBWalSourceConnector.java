@@ -4,13 +4,13 @@ import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.config.Keys;
 import io.iotdbwal.connect.offset.NodeOffset;
 import io.iotdbwal.connect.offset.Partitions;
-import io.iotdbwal.connect.task.Share;
 import io.iotdbwal.connect.task.SlotLease;
+import io.iotdbwal.connect.task.TaskAssignment;
 import io.iotdbwal.format.UnsupportedWalException;
 import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.Platform;
 import io.iotdbwal.io.Text;
-import io.iotdbwal.io.Time;
-import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.node.DataNode;
 import io.iotdbwal.slot.SlotException;
 import java.io.IOException;
 import java.util.HashMap;
@@ -57,8 +57,7 @@ public final class IoTDBWalSourceConnector extends SourceConnector {
       if (store != null) {
         NodeOffset.read(store, node); // Another node's folder must not get a slot.
       }
-      SlotLease lease =
-          SlotLease.take(config, node, SlotLease.CONNECTOR_ROLE, Disk.LOCAL, Time.SYSTEM);
+      SlotLease lease = SlotLease.take(config, node, SlotLease.CONNECTOR_ROLE, Platform.SYSTEM);
       if (lease != null) {
         stop = () -> lease.end(store, () -> {});
       }
@@ -84,7 +83,7 @@ public final class IoTDBWalSourceConnector extends SourceConnector {
   @Override
   public List<Map<String, String>> taskConfigs(int maxTasks) {
     return IntStream.range(0, maxTasks)
-        .mapToObj(task -> new Share(task, maxTasks).addTo(settings))
+        .mapToObj(task -> new TaskAssignment(task, maxTasks).addTo(settings))
         .toList();
   }
 

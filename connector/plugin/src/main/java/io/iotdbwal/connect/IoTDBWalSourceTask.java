@@ -2,10 +2,9 @@ package io.iotdbwal.connect;
 
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.task.RunningTask;
-import io.iotdbwal.connect.task.Share;
+import io.iotdbwal.connect.task.TaskAssignment;
 import io.iotdbwal.format.UnsupportedWalException;
-import io.iotdbwal.io.Disk;
-import io.iotdbwal.io.Time;
+import io.iotdbwal.io.Platform;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -16,17 +15,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Publishes a share of the DataNode's regions. */
 public final class IoTDBWalSourceTask extends SourceTask {
-  private final Disk disk;
-  private final Time time;
+  private final Platform platform;
   private volatile @Nullable RunningTask running;
 
   public IoTDBWalSourceTask() {
-    this(Disk.LOCAL, Time.SYSTEM);
+    this(Platform.SYSTEM);
   }
 
-  IoTDBWalSourceTask(Disk disk, Time time) {
-    this.disk = disk;
-    this.time = time;
+  IoTDBWalSourceTask(Platform platform) {
+    this.platform = platform;
   }
 
   @Override
@@ -38,7 +35,9 @@ public final class IoTDBWalSourceTask extends SourceTask {
   public void start(Map<String, String> props) {
     ConnectorConfig config = new ConnectorConfig(props);
     try {
-      running = new RunningTask(config, Share.of(props), context.offsetStorageReader(), disk, time);
+      running =
+          new RunningTask(
+              config, TaskAssignment.of(props), context.offsetStorageReader(), platform);
     } catch (IOException | UnsupportedWalException e) {
       throw IoTDBWalSourceConnector.cannotStart(e);
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.iotdbwal.connect.offset.Partitions;
-import io.iotdbwal.connect.task.Share;
+import io.iotdbwal.connect.task.TaskAssignment;
 import io.iotdbwal.testing.Entries;
 import io.iotdbwal.testing.RegionFolder;
 import io.iotdbwal.testing.WalWriter;
@@ -59,7 +59,7 @@ class RegionDiscoveryTest {
     List<Long> all = new ArrayList<>();
     for (int task = 0; task < 3; task++) {
       try (TaskRig one = new TaskRig(node)) {
-        new Share(task, 3).addTo(Map.of()).forEach(one::set);
+        new TaskAssignment(task, 3).addTo(Map.of()).forEach(one::set);
         assertThat(one.start().drain().times()).hasSizeBetween(3, 5);
         all.addAll(one.times());
       }

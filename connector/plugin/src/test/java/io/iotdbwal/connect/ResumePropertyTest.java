@@ -3,7 +3,7 @@ package io.iotdbwal.connect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.iotdbwal.format.WalFileName;
+import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.testing.Corpus;
 import io.iotdbwal.testing.RegionFolder;
 import java.io.IOException;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.iotdbwal.connect.task.Share;
-import io.iotdbwal.format.WalFileName;
+import io.iotdbwal.connect.task.TaskAssignment;
 import io.iotdbwal.io.Disk;
+import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.testing.FaultyDisk.Call;
 import io.iotdbwal.testing.RegionFolder;
 import io.iotdbwal.testing.WalWriter;
@@ -138,12 +138,12 @@ class RetentionTest {
 
   @Test
   void aTaskWhosePlaceIsAbolishedStopsLinking() {
-    new Share(1, 2).addTo(Map.of()).forEach(rig::set);
+    new TaskAssignment(1, 2).addTo(Map.of()).forEach(rig::set);
     rig.start().offsets.setDown(true);
     rig.stop().offsets.setDown(false);
     assertThat(rig.attribute("task", ",task=1", "Regions")).isNotNull();
 
-    new Share(0, 1).addTo(Map.of()).forEach(rig::set);
+    new TaskAssignment(0, 1).addTo(Map.of()).forEach(rig::set);
     rig.start();
 
     await().until(() -> rig.attribute("task", ",task=1", "Regions") == null);

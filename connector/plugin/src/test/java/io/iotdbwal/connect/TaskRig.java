@@ -6,6 +6,8 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.iotdbwal.io.Platform;
+import io.iotdbwal.io.Threads;
 import io.iotdbwal.testing.FaultyDisk;
 import io.iotdbwal.testing.ManualTime;
 import java.io.IOException;
@@ -80,7 +82,7 @@ public final class TaskRig implements AutoCloseable {
   }
 
   public TaskRig start() {
-    IoTDBWalSourceTask started = new IoTDBWalSourceTask(disk, time);
+    IoTDBWalSourceTask started = new IoTDBWalSourceTask(new Platform(disk, time, Threads.SYSTEM));
     started.initialize(
         new SourceTaskContext() {
           @Override

@@ -1,7 +1,7 @@
 package io.iotdbwal.connect.config;
 
 import io.iotdbwal.io.Disk;
-import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.node.DataNode;
 import io.iotdbwal.replay.ReplaySettings;
 import io.iotdbwal.slot.SlotSettings;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package io.iotdbwal.connect.metrics;
 
-import io.iotdbwal.connect.record.Origin;
 import io.iotdbwal.io.Time;
 import io.iotdbwal.slot.Slot;
+import io.iotdbwal.source.RegionIdentity;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -36,7 +36,7 @@ public final class Registration implements AutoCloseable {
     this.bean = bean;
   }
 
-  public static Registration ofRegion(Origin origin, RegionGauges gauges) {
+  public static Registration ofRegion(RegionIdentity origin, RegionGauges gauges) {
     String region = ",region=" + ObjectName.quote(origin.region().folder());
     return open(
         name("region", origin.connector(), origin.node()) + region,

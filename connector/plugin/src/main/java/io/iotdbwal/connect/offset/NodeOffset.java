@@ -1,9 +1,9 @@
 package io.iotdbwal.connect.offset;
 
-import io.iotdbwal.format.Region;
 import io.iotdbwal.io.Text;
-import io.iotdbwal.replay.DataNode;
-import io.iotdbwal.replay.StartPoint;
+import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.replay.InitialPosition;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Which DataNode the connector serves, and where each of its regions began. A task cannot list
  * stored partitions, so only this shows that a region was born or removed during downtime.
  */
-public record NodeOffset(String dataNode, Map<Region, StartPoint> regions) {
+public record NodeOffset(String dataNode, Map<Region, InitialPosition> regions) {
   private static final String REGION = "region:";
   private static final Pattern START = Pattern.compile("(\\d{1,18}):(\\d{1,18}):(\\d{1,18})");
 
@@ -44,7 +44,7 @@ public record NodeOffset(String dataNode, Map<Region, StartPoint> regions) {
     if (!(offset.get("datanode") instanceof String dataNode)) {
       throw new ConnectException("The node's offset needs datanode: <cluster_id>/<data_node_id>");
     }
-    Map<Region, StartPoint> regions = new HashMap<>();
+    Map<Region, InitialPosition> regions = new HashMap<>();
     offset.forEach(
         (key, value) -> {
           if (key.equals("v") || key.equals("datanode")) {
@@ -60,7 +60,7 @@ public record NodeOffset(String dataNode, Map<Region, StartPoint> regions) {
           }
           regions.put(
               region,
-              new StartPoint(
+              new InitialPosition(
                   Long.parseLong(start.group(1)),
                   Long.parseLong(start.group(2)),
                   Long.parseLong(start.group(3))));

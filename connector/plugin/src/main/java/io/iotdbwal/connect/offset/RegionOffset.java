@@ -2,11 +2,11 @@ package io.iotdbwal.connect.offset;
 
 import io.iotdbwal.connect.config.Spelling;
 import io.iotdbwal.io.Text;
-import io.iotdbwal.replay.Position;
-import io.iotdbwal.replay.Progress;
-import io.iotdbwal.replay.Progress.FileMark;
-import io.iotdbwal.replay.Progress.IndexMark;
-import io.iotdbwal.replay.StartPoint;
+import io.iotdbwal.replay.InitialPosition;
+import io.iotdbwal.source.Checkpoint;
+import io.iotdbwal.source.Checkpoint.FileMark;
+import io.iotdbwal.source.Checkpoint.IndexMark;
+import io.iotdbwal.source.Position;
 import java.util.AbstractMap;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -21,12 +21,12 @@ import org.apache.kafka.connect.errors.ConnectException;
  */
 public final class RegionOffset extends AbstractMap<String, Object> {
   private static final Set<String> KEYS =
-      new RegionOffset(StartPoint.BIRTH.progress(), Totals.NONE).keySet();
+      new RegionOffset(InitialPosition.BIRTH.progress(), Totals.NONE).keySet();
 
-  private final Progress progress;
+  private final Checkpoint progress;
   private final Totals totals;
 
-  public RegionOffset(Progress progress, Totals totals) {
+  public RegionOffset(Checkpoint progress, Totals totals) {
     this.progress = progress;
     this.totals = totals;
   }
@@ -71,11 +71,11 @@ public final class RegionOffset extends AbstractMap<String, Object> {
     // An operator who edits the file in a stored offset leaves marks that describe another.
     if (orUnknown(offset, "marks_of_file") != position.file()) {
       file = FileMark.NONE;
-      index = new IndexMark(Progress.UNKNOWN, false, index.unindexed());
+      index = new IndexMark(Checkpoint.UNKNOWN, false, index.unindexed());
       removed = 0;
     }
     return new RegionOffset(
-        new Progress(position, orUnknown(offset, "generation"), file, index, removed),
+        new Checkpoint(position, orUnknown(offset, "generation"), file, index, removed),
         new Totals(
             count(offset, "file_gap"),
             count(offset, "file_gap_entries"),
@@ -83,7 +83,7 @@ public final class RegionOffset extends AbstractMap<String, Object> {
             count(offset, "unproven_files")));
   }
 
-  public Progress progress() {
+  public Checkpoint progress() {
     return progress;
   }
 
@@ -122,7 +122,7 @@ public final class RegionOffset extends AbstractMap<String, Object> {
   }
 
   private static long orUnknown(Map<String, ?> offset, String key) {
-    return number(offset, key, Progress.UNKNOWN, Long.MAX_VALUE);
+    return number(offset, key, Checkpoint.UNKNOWN, Long.MAX_VALUE);
   }
 
   /** A field that is left out has the least value. */

@@ -1,6 +1,6 @@
 package io.iotdbwal.connect.offset;
 
-import io.iotdbwal.replay.Gap;
+import io.iotdbwal.source.Gap;
 import java.util.Objects;
 
 /** A region's gap counters. They travel in its offsets, so a restart counts no gap twice. */

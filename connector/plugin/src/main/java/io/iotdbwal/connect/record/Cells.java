@@ -1,7 +1,7 @@
 package io.iotdbwal.connect.record;
 
-import io.iotdbwal.format.DataType;
-import io.iotdbwal.format.Insert;
+import io.iotdbwal.change.DataType;
+import io.iotdbwal.change.Insert;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import org.apache.kafka.connect.data.Date;

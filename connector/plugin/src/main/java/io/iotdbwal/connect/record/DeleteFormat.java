@@ -1,11 +1,11 @@
 package io.iotdbwal.connect.record;
 
-import io.iotdbwal.format.Change;
-import io.iotdbwal.format.TableDelete;
-import io.iotdbwal.format.TagCondition;
-import io.iotdbwal.format.TreeDelete;
-import io.iotdbwal.replay.Position;
-import io.iotdbwal.replay.SkippedFile;
+import io.iotdbwal.change.Change;
+import io.iotdbwal.change.TableDelete;
+import io.iotdbwal.change.TagCondition;
+import io.iotdbwal.change.TreeDelete;
+import io.iotdbwal.source.Position;
+import io.iotdbwal.source.SkippedFile;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,10 +44,10 @@ final class DeleteFormat {
   static final Schema ALTERNATIVES = SchemaBuilder.array(ALTERNATIVE).optional().build();
 
   private final Schema envelope;
-  private final Sources sources;
+  private final SourceInfo sources;
   private final RecordSettings settings;
 
-  DeleteFormat(Schema envelope, Sources sources, RecordSettings settings) {
+  DeleteFormat(Schema envelope, SourceInfo sources, RecordSettings settings) {
     this.envelope = envelope;
     this.sources = sources;
     this.settings = settings;
@@ -62,9 +62,9 @@ final class DeleteFormat {
             .field("database", Schema.STRING_SCHEMA)
             .field("table", Schema.OPTIONAL_STRING_SCHEMA)
             .field("delete", ALTERNATIVES)
-            .field("source", Sources.OF_ROWS.schema)
+            .field("source", SourceInfo.OF_ROWS.schema)
             .build();
-    return new DeleteFormat(envelope, Sources.OF_ROWS, settings);
+    return new DeleteFormat(envelope, SourceInfo.OF_ROWS, settings);
   }
 
   static @Nullable String table(Change change) {
@@ -72,7 +72,7 @@ final class DeleteFormat {
   }
 
   /** A delete can cover many devices, so its key is always the region's. */
-  Piece next(Walk walk, String topic) {
+  FormatResult next(RowCursor walk, String topic) {
     String table = table(walk.current());
     Struct value =
         new Struct(envelope)
@@ -80,7 +80,8 @@ final class DeleteFormat {
             .put("database", walk.origin.region().database())
             .put("table", table)
             .put("source", sources.at(walk));
-    long bytes = JsonSize.measure(new Piece.Message(topic, walk.regionKey, value, null, 0));
+    long bytes =
+        JsonSize.measure(new FormatResult.RecordData(topic, walk.regionKey, value, null, 0));
     List<Change> taken = new ArrayList<>();
     while (!walk.done() && Objects.equals(table, table(walk.current()))) {
       long more = JsonSize.of(alternatives(List.of(walk.current())));
@@ -95,16 +96,16 @@ final class DeleteFormat {
       walk.passRows(1);
     }
     value.put("delete", alternatives(taken));
-    return new Piece.Message(topic, walk.regionKey, value, null, bytes);
+    return new FormatResult.RecordData(topic, walk.regionKey, value, null, bytes);
   }
 
-  private Piece refuse(Walk walk, long bytes) {
+  private FormatResult refuse(RowCursor walk, long bytes) {
     Position at = walk.position();
     String reason =
         "The delete of %s is skipped: its record needs %s bytes, where record.max.bytes is %s"
             .formatted(describe(walk.current()), bytes, settings.maxBytes());
     walk.passRows(1);
-    return new Piece.Refusal(SkippedFile.Cause.OVERSIZED_RECORD, at, reason);
+    return new FormatResult.RejectedRow(SkippedFile.Cause.OVERSIZED_RECORD, at, reason);
   }
 
   private static String describe(Change change) {

@@ -1,7 +1,7 @@
 package io.iotdbwal.connect.record;
 
-import io.iotdbwal.format.Column;
-import io.iotdbwal.format.Insert;
+import io.iotdbwal.change.Column;
+import io.iotdbwal.change.Insert;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;

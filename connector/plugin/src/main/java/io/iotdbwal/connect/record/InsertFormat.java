@@ -1,6 +1,6 @@
 package io.iotdbwal.connect.record;
 
-import io.iotdbwal.format.Insert;
+import io.iotdbwal.change.Insert;
 import org.jspecify.annotations.Nullable;
 
 /** One of the values of {@code record.format}. */
@@ -9,7 +9,7 @@ interface InsertFormat {
    * Makes the next piece of the insert at which the walk stands, and moves the walk past it. Null
    * if the walk moved without one.
    */
-  @Nullable Piece next(Walk walk, Insert insert, String topic);
+  @Nullable FormatResult next(RowCursor walk, Insert insert, String topic);
 
   /** Deletes share a topic with inserts, so their schemas must agree. */
   DeleteFormat deletes();

@@ -25,7 +25,7 @@ final class JsonSize {
   private JsonSize() {}
 
   /** The whole record as the producer counts it, too high by less than the framing. */
-  static long measure(Piece.Message message) {
+  static long measure(FormatResult.RecordData message) {
     long size = overhead(message.value().schema()) + of(message.key()) + of(message.value());
     if (message.headers() != null) {
       for (Header header : message.headers()) {

@@ -1,8 +1,8 @@
 package io.iotdbwal.connect.record;
 
-import io.iotdbwal.format.Column;
-import io.iotdbwal.format.DataType;
-import io.iotdbwal.format.Insert;
+import io.iotdbwal.change.Column;
+import io.iotdbwal.change.DataType;
+import io.iotdbwal.change.Insert;
 import java.util.Map;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
@@ -38,7 +38,7 @@ final class PointFormat implements InsertFormat {
           .field("value_bytes", Cells.schema(DataType.BLOB))
           .field("value_date", Cells.schema(DataType.DATE))
           .field("delete", DeleteFormat.ALTERNATIVES)
-          .field("source", Sources.OF_CELLS.schema)
+          .field("source", SourceInfo.OF_CELLS.schema)
           .build();
 
   private static final Field OP = SCHEMA.field("op");
@@ -76,20 +76,20 @@ final class PointFormat implements InsertFormat {
 
   @Override
   public DeleteFormat deletes() {
-    return new DeleteFormat(SCHEMA, Sources.OF_CELLS, settings);
+    return new DeleteFormat(SCHEMA, SourceInfo.OF_CELLS, settings);
   }
 
   @Override
-  public @Nullable Piece next(Walk walk, Insert insert, String topic) {
+  public @Nullable FormatResult next(RowCursor walk, Insert insert, String topic) {
     int width = insert.columns().size();
     int column = nextCell(insert, walk.row, walk.column);
     if (column >= width) {
-      Piece empty = walk.column == 0 ? piece(walk, insert, topic, false) : null;
+      FormatResult empty = walk.column == 0 ? piece(walk, insert, topic, false) : null;
       walk.passRows(1);
       return empty;
     }
     walk.column = column;
-    Piece piece = piece(walk, insert, topic, true);
+    FormatResult piece = piece(walk, insert, topic, true);
     walk.column = nextCell(insert, walk.row, column + 1);
     if (walk.column == width) {
       walk.passRows(1);
@@ -107,7 +107,7 @@ final class PointFormat implements InsertFormat {
     return column;
   }
 
-  private Piece piece(Walk walk, Insert insert, String topic, boolean hasCell) {
+  private FormatResult piece(RowCursor walk, Insert insert, String topic, boolean hasCell) {
     try {
       return point(walk, insert, topic, hasCell);
     } catch (UnfitException e) {
@@ -115,14 +115,14 @@ final class PointFormat implements InsertFormat {
     }
   }
 
-  private Piece point(Walk walk, Insert insert, String topic, boolean hasCell)
+  private FormatResult point(RowCursor walk, Insert insert, String topic, boolean hasCell)
       throws UnfitException {
     Struct value = new Struct(SCHEMA);
     Structs.set(value, OP, "insert");
     Structs.set(value, DATABASE, walk.origin.region().database());
     Structs.set(value, insert.table() ? TABLE : DEVICE, insert.target());
     Structs.set(value, TIME, insert.time(walk.row));
-    Structs.set(value, SOURCE, Sources.OF_CELLS.at(walk));
+    Structs.set(value, SOURCE, SourceInfo.OF_CELLS.at(walk));
     // Characters and bytes of the log, with one more for the punctuation of each text.
     long length = 0;
     if (insert.table()) {
@@ -137,8 +137,10 @@ final class PointFormat implements InsertFormat {
       length += putCell(value, walk, insert, floats);
     }
     String key = walk.key(insert, settings);
-    long memory = Piece.Message.EMPTY_BYTES + Piece.Message.PER_LOGGED_BYTE * length;
-    Piece.Message message = new Piece.Message(topic, key, value, floats.headers(), memory);
+    long memory =
+        FormatResult.RecordData.EMPTY_BYTES + FormatResult.RecordData.PER_LOGGED_BYTE * length;
+    FormatResult.RecordData message =
+        new FormatResult.RecordData(topic, key, value, floats.headers(), memory);
     long bound =
         RECORD_BYTES
             + walk.addressBytes(insert, key)
@@ -152,7 +154,7 @@ final class PointFormat implements InsertFormat {
   }
 
   /** Returns the length of the column's name and of its value. */
-  private long putCell(Struct value, Walk walk, Insert insert, SpecialFloats floats)
+  private long putCell(Struct value, RowCursor walk, Insert insert, SpecialFloats floats)
       throws UnfitException {
     Column column = insert.columns().get(walk.column);
     long logged = insert.length(walk.row, walk.column);

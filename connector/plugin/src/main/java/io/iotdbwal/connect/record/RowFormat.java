@@ -1,6 +1,6 @@
 package io.iotdbwal.connect.record;
 
-import io.iotdbwal.format.Insert;
+import io.iotdbwal.change.Insert;
 import java.util.function.UnaryOperator;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
@@ -10,11 +10,11 @@ final class RowFormat implements InsertFormat {
   private static final String NAME = "io.iotdbwal.Row";
 
   private final RecordSettings settings;
-  private final Shapes shapes;
+  private final RowSchemaCache shapes;
 
   RowFormat(RecordSettings settings) {
     this.settings = settings;
-    this.shapes = new Shapes(NAME, UnaryOperator.identity(), settings);
+    this.shapes = new RowSchemaCache(NAME, UnaryOperator.identity(), settings);
   }
 
   @Override
@@ -23,8 +23,8 @@ final class RowFormat implements InsertFormat {
   }
 
   @Override
-  public Piece next(Walk walk, Insert insert, String topic) {
-    Piece piece;
+  public FormatResult next(RowCursor walk, Insert insert, String topic) {
+    FormatResult piece;
     try {
       piece = row(walk, insert, topic);
     } catch (UnfitException e) {
@@ -34,8 +34,8 @@ final class RowFormat implements InsertFormat {
     return piece;
   }
 
-  private Piece row(Walk walk, Insert insert, String topic) throws UnfitException {
-    Shape shape = shapes.of(insert);
+  private FormatResult row(RowCursor walk, Insert insert, String topic) throws UnfitException {
+    RowSchema shape = shapes.of(insert);
     @Nullable Object[] cells = new Object[shape.slots.length];
     long logged = shape.read(insert, walk.row, cells, settings.maxBytes());
     SpecialFloats floats = new SpecialFloats(settings);
@@ -47,13 +47,14 @@ final class RowFormat implements InsertFormat {
     Struct value = shape.value(walk, insert, insert.time(walk.row), cells);
     String key = walk.key(insert, settings);
     long memory =
-        Piece.Message.EMPTY_BYTES
+        FormatResult.RecordData.EMPTY_BYTES
             + shape.objectBytes
             + shape.nameBytes
             + shape.rowBytes
-            + Piece.Message.PER_LOGGED_BYTE * logged
+            + FormatResult.RecordData.PER_LOGGED_BYTE * logged
             + floats.bytes();
-    Piece.Message message = new Piece.Message(topic, key, value, floats.headers(), memory);
+    FormatResult.RecordData message =
+        new FormatResult.RecordData(topic, key, value, floats.headers(), memory);
     long bound =
         shape.recordBytes
             + walk.addressBytes(insert, key)

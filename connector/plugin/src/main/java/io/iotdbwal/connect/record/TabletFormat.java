@@ -1,6 +1,6 @@
 package io.iotdbwal.connect.record;
 
-import io.iotdbwal.format.Insert;
+import io.iotdbwal.change.Insert;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.connect.data.Field;
@@ -16,11 +16,12 @@ final class TabletFormat implements InsertFormat {
   private static final String NAME = "io.iotdbwal.Tablet";
 
   private final RecordSettings settings;
-  private final Shapes shapes;
+  private final RowSchemaCache shapes;
 
   TabletFormat(RecordSettings settings) {
     this.settings = settings;
-    this.shapes = new Shapes(NAME, cell -> SchemaBuilder.array(cell).optional().build(), settings);
+    this.shapes =
+        new RowSchemaCache(NAME, cell -> SchemaBuilder.array(cell).optional().build(), settings);
   }
 
   @Override
@@ -29,12 +30,12 @@ final class TabletFormat implements InsertFormat {
   }
 
   @Override
-  public Piece next(Walk walk, Insert insert, String topic) {
+  public FormatResult next(RowCursor walk, Insert insert, String topic) {
     Tablet tablet = new Tablet(walk, insert, topic);
     try {
       tablet.addFirstRow();
     } catch (UnfitException e) {
-      Piece refusal = e.refuse("row", walk, insert);
+      FormatResult refusal = e.refuse("row", walk, insert);
       walk.passRows(1);
       return refusal;
     }
@@ -46,11 +47,11 @@ final class TabletFormat implements InsertFormat {
 
   /** A record in the making. */
   private final class Tablet {
-    private final Walk walk;
+    private final RowCursor walk;
     private final Insert first;
     private final String topic;
     private final String key;
-    private final Shape shape;
+    private final RowSchema shape;
     private final Struct value;
     private final List<Long> times;
     private final List<List<@Nullable Object>> columns = new ArrayList<>();
@@ -67,7 +68,7 @@ final class TabletFormat implements InsertFormat {
     /** The part of {@link #bound} for texts, BLOBs and notes on special floats. */
     private long variableBytes;
 
-    Tablet(Walk walk, Insert first, String topic) {
+    Tablet(RowCursor walk, Insert first, String topic) {
       this.walk = walk;
       this.first = first;
       this.topic = topic;
@@ -118,10 +119,11 @@ final class TabletFormat implements InsertFormat {
       }
     }
 
-    Piece.Message message() {
+    FormatResult.RecordData message() {
       long fixed = (shape.objectBytes + shape.rowBytes) * times.size();
-      long memory = shape.recordBytes + fixed + Piece.Message.PER_LOGGED_BYTE * variableBytes;
-      return new Piece.Message(topic, key, value, floats.headers(), memory);
+      long memory =
+          shape.recordBytes + fixed + FormatResult.RecordData.PER_LOGGED_BYTE * variableBytes;
+      return new FormatResult.RecordData(topic, key, value, floats.headers(), memory);
     }
 
     /** Returns the most that the row adds to the record. */

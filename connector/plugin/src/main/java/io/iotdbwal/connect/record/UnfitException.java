@@ -1,8 +1,8 @@
 package io.iotdbwal.connect.record;
 
-import io.iotdbwal.format.Insert;
+import io.iotdbwal.change.Insert;
 import io.iotdbwal.io.Text;
-import io.iotdbwal.replay.SkippedFile.Cause;
+import io.iotdbwal.source.SkippedFile.Cause;
 import java.util.stream.Collectors;
 
 /** A cell that no record can carry. */
@@ -36,7 +36,7 @@ final class UnfitException extends Exception {
 
   /** Throws, blaming a column, if the record that was made of a row is too large. */
   static void check(
-      Piece.Message message, Insert insert, int row, int column, RecordSettings settings)
+      FormatResult.RecordData message, Insert insert, int row, int column, RecordSettings settings)
       throws UnfitException {
     long bytes = JsonSize.measure(message);
     if (bytes > settings.maxBytes()) {
@@ -45,7 +45,7 @@ final class UnfitException extends Exception {
   }
 
   /** Refuses the {@code unit}, a row or a cell, at which the walk stands. */
-  Piece.Refusal refuse(String unit, Walk walk, Insert insert) {
+  FormatResult.RejectedRow refuse(String unit, RowCursor walk, Insert insert) {
     String device = quote(insert.target());
     if (insert.table()) {
       String tags =
@@ -55,7 +55,7 @@ final class UnfitException extends Exception {
       device = "table " + device + " with tags {" + clip(tags) + "}";
     }
     String name = column < insert.columns().size() ? insert.columns().get(column).name() : "";
-    return new Piece.Refusal(
+    return new FormatResult.RejectedRow(
         reason,
         walk.position(),
         "The %s of %s at time %s is skipped: column %s %s"

@@ -3,14 +3,14 @@ package io.iotdbwal.connect.task;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.offset.RegionOffset;
 import io.iotdbwal.connect.offset.Totals;
-import io.iotdbwal.format.Region;
 import io.iotdbwal.format.UnsupportedWalException;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Time;
-import io.iotdbwal.replay.DataNode;
-import io.iotdbwal.replay.RegionReader;
+import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.Region;
 import io.iotdbwal.replay.ReplayContext;
+import io.iotdbwal.replay.WalSource;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,7 +76,7 @@ public final class FolderDump {
 
   private static void drain(RegionPublisher publisher, ConnectorConfig config, Sink sink)
       throws IOException, InterruptedException {
-    RegionReader reader = publisher.reader();
+    WalSource reader = publisher.reader();
     String heartbeats = config.heartbeatTopic();
     while (true) {
       Batch batch = new Batch(config.maxBatchSize());

@@ -2,9 +2,9 @@ package io.iotdbwal.connect.task;
 
 import io.iotdbwal.connect.offset.NodeOffset;
 import io.iotdbwal.connect.offset.Partitions;
-import io.iotdbwal.format.Region;
-import io.iotdbwal.replay.DataNode;
-import io.iotdbwal.replay.StartPoint;
+import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.replay.InitialPosition;
 import java.io.IOException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** The node's regions and where each began. Every task reads this, and the first one stores it. */
 final class KnownRegions {
   private final TaskContext context;
-  private final ConcurrentMap<Region, StartPoint> starts = new ConcurrentHashMap<>();
+  private final ConcurrentMap<Region, InitialPosition> starts = new ConcurrentHashMap<>();
   private final AtomicBoolean changed = new AtomicBoolean();
 
   /** {@code stored} is null at the connector's very first start. */
@@ -40,10 +40,10 @@ final class KnownRegions {
   }
 
   /** Where a region with no offset begins. One that is new here was born under the connector. */
-  StartPoint add(Region region) {
-    StartPoint known = starts.putIfAbsent(region, StartPoint.BIRTH);
+  InitialPosition add(Region region) {
+    InitialPosition known = starts.putIfAbsent(region, InitialPosition.BIRTH);
     changed.compareAndSet(false, known == null);
-    return known == null ? StartPoint.BIRTH : known;
+    return known == null ? InitialPosition.BIRTH : known;
   }
 
   /** Any thread may call this, once the region's removal is stored. */
@@ -56,7 +56,7 @@ final class KnownRegions {
     if (changed.getAndSet(false)) {
       DataNode node = context.node();
       Struct value =
-          Events.heartbeat(
+          ControlRecords.heartbeat(
               context.config().name(), node.cluster(), node.id(), context.time().wallMillis());
       batch.add(
           new SourceRecord(

@@ -3,20 +3,19 @@ package io.iotdbwal.connect.task;
 import io.iotdbwal.connect.metrics.RegionGauges;
 import io.iotdbwal.connect.offset.RegionOffset;
 import io.iotdbwal.connect.offset.Totals;
-import io.iotdbwal.connect.record.Origin;
-import io.iotdbwal.connect.record.Piece;
-import io.iotdbwal.connect.record.RecordFormats;
-import io.iotdbwal.format.Region;
+import io.iotdbwal.connect.record.FormatResult;
+import io.iotdbwal.connect.record.RecordSplitter;
 import io.iotdbwal.io.Text;
-import io.iotdbwal.replay.Gap;
-import io.iotdbwal.replay.Progress;
-import io.iotdbwal.replay.RegionReader;
-import io.iotdbwal.replay.SkippedFile;
-import io.iotdbwal.replay.Step;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.replay.WalSource;
+import io.iotdbwal.source.Checkpoint;
+import io.iotdbwal.source.Gap;
+import io.iotdbwal.source.RegionIdentity;
+import io.iotdbwal.source.SkippedFile;
+import io.iotdbwal.source.SourceEvent;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Map;
-import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
@@ -33,17 +32,17 @@ final class RegionPublisher implements Closeable {
   /** Entries can straddle segments so that a reader never comes to hold little. */
   private static final long MAX_TURN_BYTES = 32 << 20;
 
-  final Origin origin;
+  final RegionIdentity origin;
   final RegionGauges gauges;
 
   private final TaskContext context;
   private final Map<String, String> partition;
-  private final RegionReader reader;
-  private final RecordFormats.Cutter cutter;
+  private final WalSource reader;
+  private final RecordSplitter cutter;
   private final boolean wanted;
 
-  private Step.@Nullable Changes step;
-  private Progress progress;
+  private SourceEvent.@Nullable Changes step;
+  private Checkpoint progress;
   private Totals totals;
   private long records;
   private long turnBytes;
@@ -59,8 +58,7 @@ final class RegionPublisher implements Closeable {
     this.context = context;
     this.origin = context.origin(region);
     this.partition = context.partition(region);
-    this.reader =
-        new RegionReader(region, context.source(region), context.replay(), from.progress());
+    this.reader = new WalSource(region, context.source(region), context.replay(), from.progress());
     this.cutter = context.formats().forRegion(origin);
     this.wanted = context.config().publishes(region.database());
     this.progress = from.progress();
@@ -94,7 +92,8 @@ final class RegionPublisher implements Closeable {
   }
 
   void heartbeat(Batch batch) {
-    Struct value = Events.heartbeat(origin, progress.position(), context.time().wallMillis());
+    Struct value =
+        ControlRecords.heartbeat(origin, progress.position(), context.time().wallMillis());
     batch.add(record(context.config().heartbeatTopic(), value));
     heartbeatAt = now() - (announced ? 0 : MOVED_HEARTBEAT_MILLIS);
     announced = true;
@@ -116,7 +115,7 @@ final class RegionPublisher implements Closeable {
     reader.park();
   }
 
-  RegionReader reader() {
+  WalSource reader() {
     return reader;
   }
 
@@ -139,12 +138,12 @@ final class RegionPublisher implements Closeable {
   }
 
   private boolean read(Batch batch) {
-    Step next = wanted ? reader.next() : skip();
+    SourceEvent next = wanted ? reader.next() : skip();
     if (next == null) {
       progress = reader.progress();
       return false;
     }
-    if (next instanceof Step.Changes changes) {
+    if (next instanceof SourceEvent.Changes changes) {
       step = changes;
       turnBytes += changes.bytes();
       cutter.begin(changes);
@@ -152,15 +151,15 @@ final class RegionPublisher implements Closeable {
       return true;
     }
     progress = next.after();
-    if (next instanceof Step.Skipped skipped) {
+    if (next instanceof SourceEvent.Skipped skipped) {
       report(skipped.gap(), batch);
-    } else if (next instanceof Step.Unproven unproven) {
+    } else if (next instanceof SourceEvent.PossibleLoss unproven) {
       totals = totals.plusUnproven(unproven.files());
     }
     return true;
   }
 
-  private @Nullable Step skip() {
+  private @Nullable SourceEvent skip() {
     try {
       reader.skipToNewest();
     } catch (IOException e) {
@@ -169,19 +168,19 @@ final class RegionPublisher implements Closeable {
     return null;
   }
 
-  private boolean cut(Step.Changes changes, Batch batch) {
-    Piece piece = cutter.next();
+  private boolean cut(SourceEvent.Changes changes, Batch batch) {
+    FormatResult piece = cutter.next();
     if (piece == null) {
       progress = changes.after();
       step = null;
       return true;
     }
-    progress = cutter.progress();
-    if (piece instanceof Piece.Message message) {
+    progress = cutter.checkpoint();
+    if (piece instanceof FormatResult.RecordData message) {
       batch.add(record(message));
       batch.charge(message.bytes());
       records++;
-    } else if (piece instanceof Piece.Refusal refusal) {
+    } else if (piece instanceof FormatResult.RejectedRow refusal) {
       SkippedFile detail = reader.describe(refusal.cause(), refusal.at(), refusal.reason());
       report(Gap.ofRow(origin.region(), refusal.at(), detail), batch);
     }
@@ -190,8 +189,8 @@ final class RegionPublisher implements Closeable {
 
   private void report(Gap gap, Batch batch) {
     totals = totals.plus(gap);
-    gap.files().forEach(file -> gauges.addDetail(Events.json(file)));
-    Struct event = Events.gap(origin, gap, totals, context.time().wallMillis());
+    gap.files().forEach(file -> gauges.addDetail(ControlRecords.json(file)));
+    Struct event = ControlRecords.gap(origin, gap, totals, context.time().wallMillis());
     SourceRecord record = record(context.config().gapTopic(), event);
     batch.add(record);
     if (context.config().failsOnGap()) {
@@ -207,10 +206,10 @@ final class RegionPublisher implements Closeable {
   }
 
   private SourceRecord record(String topic, Struct value) {
-    return record(new Piece.Message(topic, origin.partition(), value, null, 0));
+    return record(new FormatResult.RecordData(topic, origin.partition(), value, null, 0));
   }
 
-  private SourceRecord record(Piece.Message message) {
+  private SourceRecord record(FormatResult.RecordData message) {
     RegionOffset offset = new RegionOffset(progress, totals);
     sent = offset;
     // Brokers refuse or expire records by their timestamp, so IoTDB's time stays in the value.
@@ -219,7 +218,7 @@ final class RegionPublisher implements Closeable {
         offset,
         message.topic(),
         null,
-        Schema.STRING_SCHEMA,
+        message.keySchema(),
         message.key(),
         message.value().schema(),
         message.value(),

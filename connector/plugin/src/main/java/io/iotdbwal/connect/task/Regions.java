@@ -4,10 +4,10 @@ import io.iotdbwal.connect.metrics.Registration;
 import io.iotdbwal.connect.offset.NodeOffset;
 import io.iotdbwal.connect.offset.RegionOffset;
 import io.iotdbwal.connect.offset.Totals;
-import io.iotdbwal.format.Region;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Watcher;
-import io.iotdbwal.replay.QuietFolder;
+import io.iotdbwal.node.QuietFolder;
+import io.iotdbwal.node.Region;
 import io.iotdbwal.slot.Slot;
 import java.io.Closeable;
 import java.io.IOException;
@@ -35,7 +35,7 @@ final class Regions implements Closeable {
   final KnownRegions known;
 
   private final TaskContext context;
-  private final Share share;
+  private final TaskAssignment share;
   private final OffsetStorageReader store;
   private final Watcher watcher;
   private final ConcurrentMap<Region, RegionPublisher> publishers = new ConcurrentHashMap<>();
@@ -47,7 +47,7 @@ final class Regions implements Closeable {
 
   Regions(
       TaskContext context,
-      Share share,
+      TaskAssignment share,
       OffsetStorageReader store,
       Watcher watcher,
       @Nullable NodeOffset stored)

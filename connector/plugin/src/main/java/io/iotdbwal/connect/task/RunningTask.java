@@ -4,10 +4,11 @@ import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.metrics.Registration;
 import io.iotdbwal.connect.offset.NodeOffset;
 import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.Platform;
 import io.iotdbwal.io.Text;
-import io.iotdbwal.io.Time;
+import io.iotdbwal.io.Threads;
 import io.iotdbwal.io.Watcher;
-import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.node.DataNode;
 import io.iotdbwal.replay.ReplayContext;
 import java.io.IOException;
 import java.util.Collection;
@@ -23,13 +24,14 @@ public final class RunningTask {
   private static final Logger LOG = LoggerFactory.getLogger(RunningTask.class);
 
   private final OffsetStorageReader store;
-  private final CriticalError error = new CriticalError();
-  private final Unacknowledged unacknowledged;
+  private final DeferredFailure error = new DeferredFailure();
+  private final InFlightLimiter unacknowledged;
   private final @Nullable SlotLease lease;
   private final Watcher watcher;
   private final Regions regions;
-  private final Releaser releaser;
-  private final Poller poller;
+  private final SlotReclaimer releaser;
+  private final RegionScheduler poller;
+  private final Threads.Loop reclaiming;
   private final Registration gauges;
 
   /**
@@ -38,21 +40,22 @@ public final class RunningTask {
    * @throws IOException or a runtime exception, naming why the folder cannot be followed
    */
   public RunningTask(
-      ConnectorConfig config, Share share, OffsetStorageReader store, Disk disk, Time time)
+      ConnectorConfig config, TaskAssignment share, OffsetStorageReader store, Platform platform)
       throws IOException {
     this.store = store;
-    unacknowledged = new Unacknowledged(config.maxUnacknowledgedBytes());
+    Disk disk = platform.disk();
+    unacknowledged = new InFlightLimiter(config.maxUnacknowledgedBytes());
     DataNode node = config.dataNode(disk);
     NodeOffset stored = NodeOffset.read(store, node);
     watcher = disk.watcher(true);
     SlotLease taken = null;
     TaskContext context;
     try {
-      taken = SlotLease.take(config, node, SlotLease.taskRole(share.task()), disk, time);
+      taken = SlotLease.take(config, node, SlotLease.taskRole(share.task()), platform);
       if (taken != null && share.task() == 0) {
         taken.dismissTasksFrom(share.tasks());
       }
-      ReplayContext replay = new ReplayContext(disk, time, config.replay(false));
+      ReplayContext replay = new ReplayContext(disk, platform.time(), config.replay(false));
       context = TaskContext.of(config, node, taken == null ? null : taken.slot(), replay);
       regions = new Regions(context, share, store, watcher, stored);
     } catch (IOException | RuntimeException e) {
@@ -71,16 +74,16 @@ public final class RunningTask {
     }
     Collection<RegionPublisher> own = regions.all();
     gauges = Registration.ofTask(config.name(), node.id(), share.task(), own::size);
-    releaser = new Releaser(context, regions, share.task() == 0);
-    poller = new Poller(context, regions, watcher, releaser, error, share.task() == 0);
-    releaser.start();
+    releaser = new SlotReclaimer(context, regions, share.task() == 0);
+    poller = new RegionScheduler(context, regions, watcher, releaser, error, share.task() == 0);
+    reclaiming = platform.threads().repeat(config.name(), "reclaim", releaser::takeTurn);
   }
 
   /** The next records. A critical error is raised only once the healthy ones were returned. */
   public List<SourceRecord> poll() throws InterruptedException {
     List<SourceRecord> records = error.isSaved() ? List.of() : nextBatch();
     if (records.isEmpty() && error.isSaved()) {
-      error.raise(Poller.MAX_WAIT_MILLIS);
+      error.raise(RegionScheduler.MAX_WAIT_MILLIS);
     }
     return records;
   }
@@ -93,6 +96,7 @@ public final class RunningTask {
 
   public void stop() {
     releaser.close();
+    reclaiming.cancel();
     try (watcher) {
       regions.close();
     } catch (IOException e) {
@@ -111,8 +115,8 @@ public final class RunningTask {
   }
 
   private List<SourceRecord> nextBatch() throws InterruptedException {
-    boolean room = unacknowledged.awaitRoom(Poller.MAX_WAIT_MILLIS);
-    if (!room && !unacknowledged.takeNudge()) {
+    boolean room = unacknowledged.awaitRoom(RegionScheduler.MAX_WAIT_MILLIS);
+    if (!room && !unacknowledged.shouldSendKeepAlive()) {
       return List.of();
     }
     Batch batch = room ? poller.poll() : poller.heartbeat();

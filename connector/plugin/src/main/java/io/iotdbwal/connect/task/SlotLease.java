@@ -3,13 +3,14 @@ package io.iotdbwal.connect.task;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.metrics.Registration;
 import io.iotdbwal.connect.offset.Partitions;
-import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.Platform;
 import io.iotdbwal.io.Text;
-import io.iotdbwal.io.Time;
-import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.io.Threads;
+import io.iotdbwal.node.DataNode;
+import io.iotdbwal.slot.SharedKeeper;
 import io.iotdbwal.slot.Slot;
-import io.iotdbwal.slot.SlotKeeper;
 import io.iotdbwal.slot.SlotSettings;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Set;
@@ -42,37 +43,41 @@ public final class SlotLease {
   private static final long CLAIM_CHECK_MILLIS = 500;
 
   private final Slot slot;
-  private final SlotKeeper keeper;
+  private final Closeable keeper;
+  private final String connector;
+  private final Threads threads;
   private final Slot.Claim claim;
   private final Registration gauges;
 
-  private SlotLease(Slot slot, SlotKeeper keeper, Slot.Claim claim, Registration gauges) {
-    this.gauges = gauges;
+  private SlotLease(String connector, Slot slot, String role, Closeable keeper, Platform platform)
+      throws IOException {
+    this.connector = connector;
     this.slot = slot;
     this.keeper = keeper;
-    this.claim = claim;
+    this.threads = platform.threads();
+    // The keeper is running, so the predecessor may now stop linking.
+    this.claim = slot.claim(role);
+    this.gauges = Registration.ofSlot(connector, slot, platform.time());
   }
 
   /** Opens the slot and starts linking. Null if the slot is off. */
   public static @Nullable SlotLease take(
-      ConnectorConfig config, DataNode node, String role, Disk disk, Time time) throws IOException {
+      ConnectorConfig config, DataNode node, String role, Platform platform) throws IOException {
     SlotSettings settings = config.slot();
     if (settings == null) {
       return null;
     }
-    Slot slot = Slot.open(disk, node, settings);
-    SlotKeeper keeper;
+    Slot slot = Slot.open(platform.disk(), node, settings);
+    Closeable keeper;
     try {
-      keeper = SlotKeeper.start(slot, disk, time);
+      keeper = SharedKeeper.hold(slot, platform);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new IOException("Interrupted while filling the slot", e);
     }
     try {
-      // Only now may the predecessor stop linking.
-      Slot.Claim claim = slot.claim(role);
-      return new SlotLease(slot, keeper, claim, Registration.ofSlot(config.name(), slot, time));
-    } catch (IOException e) {
+      return new SlotLease(config.name(), slot, role, keeper, platform);
+    } catch (IOException | RuntimeException e) {
       keeper.close();
       throw e;
     }
@@ -105,18 +110,15 @@ public final class SlotLease {
     LOG.warn(
         "Kafka does not answer, so the slot {} is kept filled until the connector starts again",
         Text.quote(slot.roots()));
-    start("iotdb-wal-outage", () -> linger(afterwards));
+    threads.repeat(connector, "outage", () -> linger(afterwards));
   }
 
-  private void linger(Runnable afterwards) {
-    try {
-      while (claimStands()) {
-        Thread.sleep(CLAIM_CHECK_MILLIS);
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+  private long linger(Runnable afterwards) {
+    if (claimStands()) {
+      return CLAIM_CHECK_MILLIS;
     }
     close(afterwards);
+    return Threads.Turn.DONE;
   }
 
   private boolean claimStands() {
@@ -138,9 +140,9 @@ public final class SlotLease {
   }
 
   /** A read goes to the end of the offsets topic, so it needs Kafka. */
-  private static boolean answers(OffsetStorageReader store) {
+  private boolean answers(OffsetStorageReader store) {
     FutureTask<?> read = new FutureTask<>(() -> store.offset(Partitions.NODE));
-    start("iotdb-wal-probe", read);
+    threads.once(connector, "probe", read);
     try {
       read.get(PROBE_MILLIS, TimeUnit.MILLISECONDS);
       return true;
@@ -152,11 +154,5 @@ public final class SlotLease {
     } finally {
       read.cancel(true);
     }
-  }
-
-  private static void start(String name, Runnable job) {
-    Thread thread = new Thread(job, name);
-    thread.setDaemon(true);
-    thread.start();
   }
 }

@@ -2,18 +2,18 @@ package io.iotdbwal.connect.task;
 
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.offset.Partitions;
-import io.iotdbwal.connect.record.Origin;
 import io.iotdbwal.connect.record.RecordFormats;
-import io.iotdbwal.format.Region;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Time;
-import io.iotdbwal.replay.DataNode;
-import io.iotdbwal.replay.FolderSource;
-import io.iotdbwal.replay.RegionSource;
+import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.replay.FolderStore;
+import io.iotdbwal.replay.InitialPosition;
 import io.iotdbwal.replay.ReplayContext;
-import io.iotdbwal.replay.StartPoint;
+import io.iotdbwal.replay.WalStore;
 import io.iotdbwal.slot.Slot;
+import io.iotdbwal.source.RegionIdentity;
 import java.io.IOException;
 import java.util.Map;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -54,23 +54,24 @@ record TaskContext(
     return replay.disk();
   }
 
-  Origin origin(Region region) {
-    return new Origin(config.name(), node.cluster(), node.id(), region, config.timeUnit(node));
+  RegionIdentity origin(Region region) {
+    return new RegionIdentity(
+        config.name(), node.cluster(), node.id(), region, config.timeUnit(node));
   }
 
   Map<String, String> partition(Region region) {
     return Partitions.of(origin(region).partition());
   }
 
-  RegionSource source(Region region) {
-    return slot == null ? new FolderSource(node, region, disk(), time()) : slot.source(region);
+  WalStore source(Region region) {
+    return slot == null ? new FolderStore(node, region, disk(), time()) : slot.source(region);
   }
 
   /** Where a region begins that exists at the connector's very first start. */
-  StartPoint firstStart(Region region) throws IOException {
-    RegionSource source = source(region);
+  InitialPosition firstStart(Region region) throws IOException {
+    WalStore source = source(region);
     return config.startsAtLatest() && config.publishes(region.database())
-        ? StartPoint.latest(source, region, replay)
-        : StartPoint.earliest(source);
+        ? InitialPosition.latest(source, region, replay)
+        : InitialPosition.earliest(source);
   }
 }

@@ -6,8 +6,8 @@ import static io.iotdbwal.connect.record.Published.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.iotdbwal.change.DataType;
 import io.iotdbwal.connect.TaskRig;
-import io.iotdbwal.format.DataType;
 import io.iotdbwal.testing.Corpus;
 import io.iotdbwal.testing.Entries;
 import io.iotdbwal.testing.Wire;

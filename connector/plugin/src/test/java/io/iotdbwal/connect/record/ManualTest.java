@@ -6,7 +6,7 @@ import static io.iotdbwal.connect.record.Published.parse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.iotdbwal.format.DataType;
+import io.iotdbwal.change.DataType;
 import io.iotdbwal.testing.Entries;
 import io.iotdbwal.testing.Wire;
 import java.nio.file.Files;

@@ -6,7 +6,7 @@ import static io.iotdbwal.connect.record.Published.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.iotdbwal.format.DataType;
+import io.iotdbwal.change.DataType;
 import io.iotdbwal.testing.Corpus;
 import java.nio.file.Path;
 import java.util.List;

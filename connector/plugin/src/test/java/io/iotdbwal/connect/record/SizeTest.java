@@ -5,7 +5,7 @@ import static io.iotdbwal.connect.record.Published.node;
 import static io.iotdbwal.connect.record.Published.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.iotdbwal.format.DataType;
+import io.iotdbwal.change.DataType;
 import io.iotdbwal.testing.Corpus;
 import io.iotdbwal.testing.Entries;
 import io.iotdbwal.testing.Wire;
@@ -74,8 +74,8 @@ class SizeTest {
   void theCorpusIsMeasuredFromAbove(String format) throws Exception {
     for (String name : List.of("iotdb-2.0.10/tree-types", "iotdb-2.0.1-beta/table-types")) {
       for (SourceRecord record : Published.of(Corpus.dataNode(name), "record.format=" + format)) {
-        Piece.Message message =
-            new Piece.Message(
+        FormatResult.RecordData message =
+            new FormatResult.RecordData(
                 "t", (String) record.key(), (Struct) record.value(), record.headers(), 0);
         assertThat(JsonSize.measure(message) - produced(record)).isBetween(0L, 400L);
       }

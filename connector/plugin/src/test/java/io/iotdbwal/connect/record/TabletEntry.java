@@ -1,6 +1,6 @@
 package io.iotdbwal.connect.record;
 
-import io.iotdbwal.format.DataType;
+import io.iotdbwal.change.DataType;
 import io.iotdbwal.testing.Entries;
 import io.iotdbwal.testing.Wire;
 import java.util.Map;

@@ -9,7 +9,7 @@ import static io.iotdbwal.testing.Entries.DEVICE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.iotdbwal.format.DataType;
+import io.iotdbwal.change.DataType;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;

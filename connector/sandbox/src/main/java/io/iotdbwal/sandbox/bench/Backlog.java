@@ -1,6 +1,6 @@
 package io.iotdbwal.sandbox.bench;
 
-import io.iotdbwal.format.WalFileName;
+import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.sandbox.DataNode;
 import io.iotdbwal.sandbox.Disk;
 import io.iotdbwal.sandbox.IotdbClient;

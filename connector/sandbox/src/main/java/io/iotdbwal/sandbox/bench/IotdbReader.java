@@ -2,7 +2,7 @@ package io.iotdbwal.sandbox.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.iotdbwal.format.WalFileName;
+import io.iotdbwal.node.WalFileName;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.apache.iotdb.db.queryengine.plan.planner.plan.node.PlanNode;

@@ -1,7 +1,7 @@
 package io.iotdbwal.sandbox.bench;
 
 import io.iotdbwal.io.Disk;
-import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.node.DataNode;
 import io.iotdbwal.sandbox.SandboxException;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package io.iotdbwal.sandbox.bench;
 
-import io.iotdbwal.format.Insert;
+import io.iotdbwal.change.Insert;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Objects;

@@ -2,11 +2,13 @@ package io.iotdbwal.sandbox.bench;
 
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.task.RunningTask;
-import io.iotdbwal.connect.task.Share;
+import io.iotdbwal.connect.task.TaskAssignment;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.OpenFile;
+import io.iotdbwal.io.Platform;
+import io.iotdbwal.io.Threads;
 import io.iotdbwal.io.Time;
-import io.iotdbwal.replay.DataNode;
+import io.iotdbwal.node.DataNode;
 import io.iotdbwal.sandbox.SandboxException;
 import io.iotdbwal.sandbox.Wait;
 import io.iotdbwal.sandbox.bench.Pipeline.Source;
@@ -106,7 +108,11 @@ final class Restart implements OffsetStorageReader {
             Disk.LOCAL,
             (method, args, result) ->
                 result instanceof OpenFile file ? counted((Path) args[0], file) : result);
-    return new RunningTask(new ConnectorConfig(config), new Share(0, 1), this, disk, Time.SYSTEM);
+    return new RunningTask(
+        new ConnectorConfig(config),
+        new TaskAssignment(0, 1),
+        this,
+        new Platform(disk, Time.SYSTEM, Threads.SYSTEM));
   }
 
   /** Polls until so many rows are tallied, then stores the last offsets as a worker would. */

@@ -1,14 +1,14 @@
 package io.iotdbwal.sandbox.bench;
 
+import io.iotdbwal.change.Change;
+import io.iotdbwal.change.Insert;
 import io.iotdbwal.format.Buffers;
-import io.iotdbwal.format.Change;
 import io.iotdbwal.format.Entry;
 import io.iotdbwal.format.EntryDecoder;
-import io.iotdbwal.format.Insert;
-import io.iotdbwal.format.WalFileName;
 import io.iotdbwal.format.WalFileReader;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.OpenFile;
+import io.iotdbwal.node.WalFileName;
 import java.io.IOException;
 import java.nio.file.Path;
 

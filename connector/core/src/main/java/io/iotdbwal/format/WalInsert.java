@@ -1,0 +1,127 @@
+package io.iotdbwal.format;
+
+import io.iotdbwal.change.Columns;
+import io.iotdbwal.change.DataType;
+import io.iotdbwal.change.Insert;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A tablet or a single row, whose values are read from the entry's bytes on demand. */
+final class WalInsert implements Insert {
+  static final int NONE = -1;
+
+  private final boolean table;
+  private final String target;
+  private final Columns columns;
+  private final int rows;
+  private final byte[] bytes;
+  private final int times;
+  private final Cells cells;
+
+  /**
+   * Where the values lie in the entry.
+   *
+   * @param starts each column's first value, or {@link #NONE} for the null of a single row
+   * @param bitmaps each column's null bitmap, or {@link #NONE}
+   * @param offsets each row's value, for a tablet's columns of variable width
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, never exposed.
+  record Cells(int[] starts, int @Nullable [] bitmaps, int @Nullable [][] offsets) {}
+
+  WalInsert(
+      boolean table,
+      String target,
+      Columns columns,
+      int rows,
+      byte[] bytes,
+      int times,
+      Cells cells) {
+    this.table = table;
+    this.target = target;
+    this.columns = columns;
+    this.rows = rows;
+    this.bytes = bytes;
+    this.times = times;
+    this.cells = cells;
+  }
+
+  @Override
+  public boolean table() {
+    return table;
+  }
+
+  @Override
+  public String target() {
+    return target;
+  }
+
+  @Override
+  public Columns columns() {
+    return columns;
+  }
+
+  @Override
+  public int rows() {
+    return rows;
+  }
+
+  @Override
+  public long time(int row) {
+    return Bytes.int64(bytes, times + Long.BYTES * Objects.checkIndex(row, rows));
+  }
+
+  @Override
+  public boolean isNull(int row, int column) {
+    int[] bitmaps = cells.bitmaps();
+    if (bitmaps == null) {
+      return cells.starts()[column] == NONE;
+    }
+    return bitmaps[column] != NONE && (bytes[bitmaps[column] + (row >> 3)] & (1 << (row & 7))) != 0;
+  }
+
+  @Override
+  public @Nullable Object value(int row, int column) {
+    if (isNull(Objects.checkIndex(row, rows), column)) {
+      return null;
+    }
+    DataType type = columns.get(column).type();
+    int at = offset(row, column, type);
+    return switch (type) {
+      case BOOLEAN -> bytes[at] == 1;
+      case INT32, DATE -> Bytes.int32(bytes, at);
+      case INT64, TIMESTAMP -> Bytes.int64(bytes, at);
+      case FLOAT -> Float.intBitsToFloat(Bytes.int32(bytes, at));
+      case DOUBLE -> doubleValue(row, column);
+      case TEXT, STRING ->
+          new String(bytes, at + 4, Bytes.int32(bytes, at), StandardCharsets.UTF_8);
+      case BLOB, OBJECT -> Arrays.copyOfRange(bytes, at + 4, at + 4 + Bytes.int32(bytes, at));
+    };
+  }
+
+  @Override
+  public double doubleValue(int row, int column) {
+    if (columns.get(column).type() != DataType.DOUBLE) {
+      throw new IllegalArgumentException(columns.get(column) + " is not a DOUBLE");
+    }
+    int at = cells.starts()[column] + Double.BYTES * Objects.checkIndex(row, rows);
+    return Double.longBitsToDouble(Bytes.int64(bytes, at));
+  }
+
+  @Override
+  public int length(int row, int column) {
+    if (isNull(Objects.checkIndex(row, rows), column)) {
+      return 0;
+    }
+    DataType type = columns.get(column).type();
+    return type.variableWidth() ? Bytes.int32(bytes, offset(row, column, type)) : type.width();
+  }
+
+  private int offset(int row, int column, DataType type) {
+    int[][] offsets = cells.offsets();
+    return type.variableWidth() && offsets != null
+        ? offsets[column][row]
+        : cells.starts()[column] + row * type.width();
+  }
+}

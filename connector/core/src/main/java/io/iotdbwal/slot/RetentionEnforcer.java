@@ -1,0 +1,153 @@
+package io.iotdbwal.slot;
+
+import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.FileStamp;
+import io.iotdbwal.io.Text;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.node.WalFileName;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The files that only the slot keeps on disk, in the order in which they would be let go. */
+final class RetentionEnforcer {
+  private static final Logger LOG = LoggerFactory.getLogger(RetentionEnforcer.class);
+
+  private final Disk disk;
+  private final SlotSettings settings;
+  private final List<Item> items = new ArrayList<>();
+
+  /** For each of the slot's folders, the free bytes above the floor. */
+  private final Map<Path, Long> spare = new HashMap<>();
+
+  private long bytes;
+
+  private record Item(Generation generation, WalFileName name, FileStamp stamp, boolean evidence) {
+    Path path() {
+      return evidence ? generation.evidence(name) : generation.link(name);
+    }
+  }
+
+  private RetentionEnforcer(Disk disk, SlotSettings settings) {
+    this.disk = disk;
+    this.settings = settings;
+  }
+
+  static RetentionEnforcer take(Slot slot, Disk disk) throws IOException {
+    RetentionEnforcer inventory = new RetentionEnforcer(disk, slot.settings());
+    for (Region region : slot.regions()) {
+      inventory.addLinks(slot.region(region));
+    }
+    Set<Region> withEvidence = slot.regionsIn("evidence");
+    for (Path root : slot.roots()) {
+      for (Region region : withEvidence) {
+        inventory.addEvidence(root, region);
+      }
+    }
+    // Measured last, so that what another process frees meanwhile is not freed twice.
+    for (Path root : slot.roots()) {
+      Disk.Space space = disk.space(root);
+      long floor = space.total() / 100 * slot.settings().minFreePercent();
+      inventory.spare.put(root, space.usable() - floor);
+    }
+    inventory.items.sort(
+        Comparator.comparing((Item item) -> !item.evidence())
+            .thenComparingLong(item -> item.stamp().modifiedNanos())
+            .thenComparingLong(item -> item.name().version()));
+    return inventory;
+  }
+
+  SlotUsage usage() {
+    long headroom = Math.min(settings.maxBytes() - bytes, Collections.min(spare.values()));
+    return new SlotUsage(bytes, items.size(), Math.max(0, headroom), settings.maxBytes());
+  }
+
+  /** Lets files go until the slot is within both bounds. */
+  void enforce() throws IOException {
+    IOException failure = null;
+    for (Item item : items) {
+      Generation generation = item.generation();
+      boolean overLimit = bytes > settings.maxBytes();
+      if (!overLimit && spare.getOrDefault(generation.root(), 0L) >= 0) {
+        continue;
+      }
+      try {
+        if (item.evidence()) {
+          disk.delete(generation.evidence(item.name()));
+        } else {
+          generation.evict(item.name());
+        }
+      } catch (IOException e) {
+        failure = e;
+        if (disk.stat(item.path()) != null) {
+          continue; // The bounds hold even if this file stays.
+        }
+      }
+      LOG.warn(
+          "The slot has reached {}, and lets {} go. {}",
+          overLimit ? "slot.max.bytes" : "slot.min.free.percent",
+          Text.quote(item.path()),
+          item.evidence()
+              ? "It was evidence of a gap"
+              : "If it was not yet read, a gap will follow");
+      bytes -= item.stamp().length();
+      spare.merge(generation.root(), item.stamp().length(), Long::sum);
+    }
+    if (failure != null) {
+      throw failure;
+    }
+  }
+
+  private void addLinks(RegionSlot region) throws IOException {
+    NavigableMap<Long, Generation> generations = region.generations();
+    for (Generation generation : generations.values()) {
+      // The slot is listed first: a link that is missing from a later listing of the WAL is ours.
+      Generation.Content content = generation.content();
+      Set<Long> inWal = new HashSet<>();
+      if (generation.number() == generations.lastKey() && !content.removed()) {
+        inWal.addAll(region.versionsInWal());
+        if (!inWal.containsAll(content.links().keySet())) {
+          inWal.addAll(
+              region.versionsInWal()); // One listing can miss a file that is being renamed.
+        }
+      }
+      for (WalFileName name : content.links().values()) {
+        if (!inWal.contains(name.version())) {
+          add(generation, name, generation.link(name), false);
+        }
+      }
+    }
+  }
+
+  private void addEvidence(Path root, Region region) throws IOException {
+    Path folder = Generation.evidenceDir(root).resolve(region.folder());
+    for (long number : SlotMetadata.numbered(disk, folder)) {
+      Generation generation = new Generation(disk, root, region, number);
+      List<String> names = SlotMetadata.list(disk, folder.resolve(Long.toString(number)));
+      for (WalFileName name : WalFileName.byVersion(names).values()) {
+        if (disk.stat(generation.link(name)) == null) {
+          add(generation, name, generation.evidence(name), true);
+        }
+      }
+    }
+  }
+
+  private void add(Generation generation, WalFileName name, Path path, boolean evidence)
+      throws IOException {
+    FileStamp stamp = disk.stat(path);
+    if (stamp != null) {
+      items.add(new Item(generation, name, stamp, evidence));
+      bytes += stamp.length();
+    }
+  }
+}

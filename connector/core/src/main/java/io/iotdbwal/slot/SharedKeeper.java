@@ -1,0 +1,82 @@
+package io.iotdbwal.slot;
+
+import io.iotdbwal.io.Platform;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** The one keeper of a slot in this JVM, which runs while the connector or any task holds it. */
+public final class SharedKeeper {
+  /** Static, since Connect gives a connector and its tasks no other way to share an object. */
+  private static final Map<Key, SharedKeeper> KEEPERS = new HashMap<>();
+
+  private record Key(Platform platform, List<Path> roots) {}
+
+  private record Running(Slot slot, SlotKeeper keeper) {}
+
+  private final Key key;
+
+  /** Guarded by {@link #KEEPERS}, which is never held while a keeper starts or stops. */
+  private int holders;
+
+  private @Nullable Running running;
+
+  private SharedKeeper(Key key) {
+    this.key = key;
+  }
+
+  /** Keeps the slot until the result is closed. The settings of the latest holder apply. */
+  public static Closeable hold(Slot slot, Platform platform)
+      throws IOException, InterruptedException {
+    SharedKeeper shared;
+    synchronized (KEEPERS) {
+      shared = KEEPERS.computeIfAbsent(new Key(platform, slot.roots()), SharedKeeper::new);
+      shared.holders++;
+    }
+    try {
+      shared.keep(slot);
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      shared.leave();
+      throw e;
+    }
+    AtomicBoolean held = new AtomicBoolean(true);
+    return () -> {
+      if (held.getAndSet(false)) {
+        shared.leave();
+      }
+    };
+  }
+
+  private synchronized void keep(Slot slot) throws IOException, InterruptedException {
+    Running previous = running;
+    if (previous != null
+        && previous.slot().settings().equals(slot.settings())
+        && previous.slot().node().equals(slot.node())) {
+      return;
+    }
+    // The new keeper starts first, so that no file goes unseen.
+    running = new Running(slot, SlotKeeper.start(slot, key.platform()));
+    if (previous != null) {
+      previous.keeper().close();
+    }
+  }
+
+  private void leave() throws IOException {
+    synchronized (KEEPERS) {
+      if (--holders > 0) {
+        return;
+      }
+      KEEPERS.remove(key);
+    }
+    synchronized (this) {
+      if (running != null) {
+        running.keeper().close();
+      }
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package io.iotdbwal.source;
+
+import io.iotdbwal.node.Region;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Skips with no published change between them.
+ *
+ * @param first the first position that was lost
+ * @param knownEntries entries known to be skipped, discarded fragments included
+ * @param lostIndexes local search indexes known to be lost, or null if that cannot be told
+ * @param files the most recent {@link #MAX_DETAILS}
+ */
+public record Gap(
+    Position first,
+    long skippedFiles,
+    long knownEntries,
+    boolean entriesUnknown,
+    @Nullable Long lostIndexes,
+    List<SkippedFile> files) {
+  public static final int MAX_DETAILS = 8;
+
+  /** Logs and describes one row that was read, but cannot be published. */
+  public static Gap ofRow(Region region, Position row, SkippedFile detail) {
+    GapBuilder gap = new GapBuilder(region, row);
+    gap.add(detail, null);
+    gap.loseIndexes(0);
+    return gap.build();
+  }
+}

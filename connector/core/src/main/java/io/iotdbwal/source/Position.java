@@ -1,0 +1,19 @@
+package io.iotdbwal.source;
+
+/**
+ * A place in a region's log. It counts what is in the WAL, before filters and record formats.
+ *
+ * @param epoch raised each time the folder starts again or is cut back
+ * @param file the version id
+ * @param entry the entry's number in the file, from 0
+ * @param row the row of an insert, or the alternative of a delete
+ */
+public record Position(long epoch, long file, long entry, int row, int column) {
+  public static Position ofEntry(long epoch, long file, long entry) {
+    return new Position(epoch, file, entry, 0, 0);
+  }
+
+  public Position at(int newRow, int newColumn) {
+    return new Position(epoch, file, entry, newRow, newColumn);
+  }
+}

@@ -1,0 +1,41 @@
+package io.iotdbwal.source;
+
+import java.nio.file.Path;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What was skipped of one file. Whatever is not known is null.
+ *
+ * @param searchIndexAfter the whole file's indexes lie above this
+ * @param searchIndexThrough the whole file's indexes reach up to this
+ * @param toEntry the last entry skipped
+ */
+public record SkippedFile(
+    Cause cause,
+    @Nullable Path path,
+    long version,
+    @Nullable Long searchIndexAfter,
+    @Nullable Long searchIndexThrough,
+    long fromEntry,
+    @Nullable Long toEntry,
+    @Nullable Long entries,
+    String error) {
+
+  /** Why something was skipped. */
+  public enum Cause {
+    TRUNCATED,
+    CORRUPT,
+    OVERSIZED_ENTRY,
+    OVERSIZED_RECORD,
+    MISSING,
+    REWOUND,
+    REGION_REMOVED,
+    SLOT_LIMIT;
+
+    /** The name in events and logs. */
+    public String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+}

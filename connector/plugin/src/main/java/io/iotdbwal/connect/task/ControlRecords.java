@@ -1,0 +1,148 @@
+package io.iotdbwal.connect.task;
+
+import io.iotdbwal.connect.offset.Totals;
+import io.iotdbwal.io.Text;
+import io.iotdbwal.source.Gap;
+import io.iotdbwal.source.Position;
+import io.iotdbwal.source.RegionIdentity;
+import io.iotdbwal.source.SkippedFile;
+import java.util.stream.Collectors;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
+
+/** The values of gap events and heartbeats. */
+final class ControlRecords {
+  private static final Schema TOTALS =
+      SchemaBuilder.struct()
+          .name("io.iotdbwal.GapTotals")
+          .field("file_gap", Schema.INT64_SCHEMA)
+          .field("file_gap_entries", Schema.INT64_SCHEMA)
+          .field("wal_gap", Schema.INT64_SCHEMA)
+          .build();
+  private static final Schema FILE =
+      SchemaBuilder.struct()
+          .name("io.iotdbwal.SkippedFile")
+          .field("cause", Schema.STRING_SCHEMA)
+          .field("path", Schema.OPTIONAL_STRING_SCHEMA)
+          .field("version", Schema.INT64_SCHEMA)
+          .field("search_index_after", Schema.OPTIONAL_INT64_SCHEMA)
+          .field("search_index_through", Schema.OPTIONAL_INT64_SCHEMA)
+          .field("from_entry", Schema.INT64_SCHEMA)
+          .field("to_entry", Schema.OPTIONAL_INT64_SCHEMA)
+          .field("entries", Schema.OPTIONAL_INT64_SCHEMA)
+          .field("error", Schema.STRING_SCHEMA)
+          .build();
+  private static final Schema GAP =
+      SchemaBuilder.struct()
+          .name("io.iotdbwal.Gap")
+          .field("id", Schema.STRING_SCHEMA)
+          .field("severity", Schema.STRING_SCHEMA)
+          .field("connector", Schema.STRING_SCHEMA)
+          .field("cluster", Schema.STRING_SCHEMA)
+          .field("node", Schema.INT32_SCHEMA)
+          .field("region", Schema.STRING_SCHEMA)
+          .field("database", Schema.STRING_SCHEMA)
+          .field("detected_at", Schema.INT64_SCHEMA)
+          .field("skipped_files", Schema.INT64_SCHEMA)
+          .field("known_entries", Schema.INT64_SCHEMA)
+          .field("entries_unknown", Schema.BOOLEAN_SCHEMA)
+          .field("search_index_gap", Schema.OPTIONAL_INT64_SCHEMA)
+          .field("totals", TOTALS)
+          .field("files", SchemaBuilder.array(FILE).build())
+          .build();
+  private static final Schema HEARTBEAT =
+      SchemaBuilder.struct()
+          .name("io.iotdbwal.Heartbeat")
+          .field("connector", Schema.STRING_SCHEMA)
+          .field("cluster", Schema.STRING_SCHEMA)
+          .field("node", Schema.INT32_SCHEMA)
+          .field("region", Schema.OPTIONAL_STRING_SCHEMA)
+          .field("epoch", Schema.OPTIONAL_INT64_SCHEMA)
+          .field("file", Schema.OPTIONAL_INT64_SCHEMA)
+          .field("entry", Schema.OPTIONAL_INT64_SCHEMA)
+          .field("sent_at", Schema.INT64_SCHEMA)
+          .build();
+
+  /** Errors quote users' names, and the event itself must fit in a record. */
+  private static final int MAX_ERROR = 4000;
+
+  private ControlRecords() {}
+
+  static Struct gap(RegionIdentity origin, Gap gap, Totals totals, long now) {
+    Position first = gap.first();
+    // Not %d, whose digits follow the worker's locale.
+    String id =
+        "%s/%s/%s/%s/%s/%s"
+            .formatted(
+                origin.partition(),
+                first.epoch(),
+                first.file(),
+                first.entry(),
+                first.row(),
+                first.column());
+    return new Struct(GAP)
+        .put("id", id)
+        .put("severity", "critical")
+        .put("connector", origin.connector())
+        .put("cluster", origin.cluster())
+        .put("node", origin.node())
+        .put("region", origin.region().folder())
+        .put("database", origin.region().database())
+        .put("detected_at", now)
+        .put("skipped_files", gap.skippedFiles())
+        .put("known_entries", gap.knownEntries())
+        .put("entries_unknown", gap.entriesUnknown())
+        .put("search_index_gap", gap.lostIndexes())
+        .put(
+            "totals",
+            new Struct(TOTALS)
+                .put("file_gap", totals.fileGap())
+                .put("file_gap_entries", totals.fileGapEntries())
+                .put("wal_gap", totals.walGap()))
+        .put("files", gap.files().stream().map(ControlRecords::file).toList());
+  }
+
+  /** One of a gap's files, as the event has it. */
+  static String json(SkippedFile skipped) {
+    Struct file = file(skipped);
+    return FILE.fields().stream()
+        .map(
+            field -> {
+              Object value = file.get(field);
+              return Text.quote(field.name())
+                  + ":"
+                  + (value instanceof String text ? Text.quote(text) : value);
+            })
+        .collect(Collectors.joining(",", "{", "}"));
+  }
+
+  static Struct heartbeat(String connector, String cluster, int node, long now) {
+    return new Struct(HEARTBEAT)
+        .put("connector", connector)
+        .put("cluster", cluster)
+        .put("node", node)
+        .put("sent_at", now);
+  }
+
+  static Struct heartbeat(RegionIdentity origin, Position position, long now) {
+    return heartbeat(origin.connector(), origin.cluster(), origin.node(), now)
+        .put("region", origin.region().folder())
+        .put("epoch", position.epoch())
+        .put("file", position.file())
+        .put("entry", position.entry());
+  }
+
+  private static Struct file(SkippedFile file) {
+    return new Struct(FILE)
+        .put("cause", file.cause().label())
+        .put("path", file.path() == null ? null : file.path().toString())
+        .put("version", file.version())
+        .put("search_index_after", file.searchIndexAfter())
+        .put("search_index_through", file.searchIndexThrough())
+        .put("from_entry", file.fromEntry())
+        .put("to_entry", file.toEntry())
+        .put("entries", file.entries())
+        .put("error", file.error().substring(0, Math.min(MAX_ERROR, file.error().length())));
+  }
+}

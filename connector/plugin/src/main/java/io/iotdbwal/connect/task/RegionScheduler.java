@@ -1,0 +1,188 @@
+package io.iotdbwal.connect.task;
+
+import io.iotdbwal.io.Text;
+import io.iotdbwal.io.Watcher;
+import io.iotdbwal.node.Region;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides which region is read when. Waits on file events, and lists as a backstop. */
+final class RegionScheduler {
+  private static final Logger LOG = LoggerFactory.getLogger(RegionScheduler.class);
+
+  /** Connect can pause or stop a task only between polls. */
+  static final long MAX_WAIT_MILLIS = 200;
+
+  private final TaskContext context;
+  private final Regions regions;
+  private final Watcher watcher;
+  private final SlotReclaimer releaser;
+  private final DeferredFailure error;
+  private final boolean keepsNodeOffset;
+
+  /** Regions that may have records, in the order of their turns. */
+  private final Set<RegionPublisher> due = new LinkedHashSet<>();
+
+  private final Set<Region> named = new HashSet<>();
+  private long listAt;
+  private long sweepAt;
+
+  /** No region is due before this, unless a file event says so. */
+  private long idleUntil = Long.MIN_VALUE;
+
+  RegionScheduler(
+      TaskContext context,
+      Regions regions,
+      Watcher watcher,
+      SlotReclaimer releaser,
+      DeferredFailure error,
+      boolean keepsNodeOffset) {
+    this.context = context;
+    this.regions = regions;
+    this.watcher = watcher;
+    this.releaser = releaser;
+    this.error = error;
+    this.keepsNodeOffset = keepsNodeOffset;
+    this.listAt = now();
+    this.sweepAt = listAt;
+  }
+
+  /** The next records, after a short wait if there are none. */
+  Batch poll() throws InterruptedException {
+    Batch batch = new Batch(context.config().maxBatchSize());
+    long started = now();
+    long wait = 0;
+    while (true) {
+      notice(watcher.await(wait));
+      long next = schedule();
+      if (keepsNodeOffset) {
+        regions.known.publish(batch);
+      }
+      next = Math.min(next, takeTurns(batch));
+      long left = MAX_WAIT_MILLIS - (now() - started);
+      if (!batch.records.isEmpty() || batch.isFull() || error.isSaved() || left <= 0) {
+        return batch;
+      }
+      wait = due.isEmpty() ? Math.max(1, Math.min(left, next - now())) : 0;
+    }
+  }
+
+  /** A heartbeat of any region, for which nothing is read. */
+  Batch heartbeat() {
+    Batch batch = new Batch(1);
+    regions.all().stream().findAny().ifPresent(publisher -> publisher.heartbeat(batch));
+    idleUntil = Long.MIN_VALUE;
+    return batch;
+  }
+
+  private void notice(List<Watcher.Event> events) {
+    for (Watcher.Event event : events) {
+      RegionPublisher publisher = regions.in(event.folder());
+      String name = event.name();
+      if (publisher != null) {
+        due.add(publisher);
+      } else if (context.node().walDirs().contains(event.folder())) {
+        listAt = now();
+        Optional.ofNullable(name == null ? null : Region.parse(name)).ifPresent(named::add);
+      }
+    }
+  }
+
+  /** Queues the regions whose time has come, and returns when the next one's does. */
+  private long schedule() {
+    long now = now();
+    if (now < Math.min(idleUntil, listAt) && !releaser.hasFinished()) {
+      return Math.min(idleUntil, listAt);
+    }
+    if (now >= listAt) {
+      listAt = now + context.config().pollMillis();
+      discover();
+      for (RegionPublisher publisher : regions.all()) {
+        // With no slot, only a recent listing shows that a removal took nothing unread.
+        if (context.slot() == null || !regions.isQuiet(publisher.origin.region())) {
+          due.add(publisher);
+        }
+      }
+    }
+    boolean sweep = now >= sweepAt;
+    sweepAt = sweep ? now + MAX_WAIT_MILLIS : sweepAt;
+    long next = listAt;
+    for (RegionPublisher publisher : regions.all()) {
+      // A region with no folder gets no event when the slot marks its end.
+      boolean ending = !publisher.isRemoved() && !regions.hasFolder(publisher.origin.region());
+      long at = ending ? Math.min(publisher.dueAt(), sweep ? now : sweepAt) : publisher.dueAt();
+      if (at <= now) {
+        due.add(publisher);
+      } else if (sweep && releaser.takeFinished(publisher) && publisher.isRemoved()) {
+        retire(publisher);
+      } else {
+        next = Math.min(next, at);
+      }
+    }
+    idleUntil = next;
+    return next;
+  }
+
+  private void discover() {
+    try {
+      regions.discover(named);
+      named.clear();
+    } catch (IOException e) {
+      LOG.warn("Cannot list the WAL folders, retrying: {}", Text.quote(Text.describe(e)));
+    } catch (RuntimeException e) {
+      error.save(new ConnectException(e.getMessage(), e));
+    }
+  }
+
+  private void retire(RegionPublisher publisher) {
+    due.remove(publisher);
+    try {
+      regions.retire(publisher);
+    } catch (IOException e) {
+      LOG.warn("Cannot close region {}", publisher.origin.region(), e);
+    }
+  }
+
+  /** Gives each queued region one turn, and returns when the first of them is due again. */
+  private long takeTurns(Batch batch) {
+    long next = Long.MAX_VALUE;
+    for (int turns = due.size(); turns > 0 && !batch.isFull(); turns--) {
+      idleUntil = Long.MIN_VALUE;
+      RegionPublisher publisher = due.iterator().next();
+      boolean more = fill(publisher, batch);
+      if (more && publisher.isLoaded()) {
+        break; // It stays first, so that only one region at a time holds a whole segment.
+      }
+      publisher.endTurn();
+      due.remove(publisher);
+      if (more) {
+        due.add(publisher);
+      }
+      next = Math.min(next, publisher.dueAt());
+    }
+    return next;
+  }
+
+  private boolean fill(RegionPublisher publisher, Batch batch) {
+    try {
+      boolean more = publisher.fill(batch, due.size() > 1);
+      Optional.ofNullable(publisher.fatalGap()).ifPresent(error::saveGap);
+      return more;
+    } catch (RuntimeException e) {
+      String message = "Region " + publisher.origin.region() + " cannot go on. " + e.getMessage();
+      error.save(new ConnectException(message, e));
+      return false;
+    }
+  }
+
+  private long now() {
+    return context.time().monotonicMillis();
+  }
+}

@@ -1,0 +1,150 @@
+package io.iotdbwal.connect.task;
+
+import io.iotdbwal.connect.offset.RegionOffset;
+import io.iotdbwal.connect.offset.Totals;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.slot.Slot;
+import io.iotdbwal.source.Checkpoint;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Lets go of what Connect has stored offsets for. Only an offset read back from the store counts: a
+ * crash replays from there. That read blocks while Kafka is down, so this has its own thread.
+ */
+final class SlotReclaimer implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(SlotReclaimer.class);
+  private static final long PERIOD_MILLIS = 1000;
+
+  /** Files that IoTDB still has can stay for hours, so a quiet region is seldom looked at. */
+  private static final int QUIET_ROUNDS = 60;
+
+  private final TaskContext context;
+  private final Regions regions;
+  private final boolean keepsNodeOffset;
+  private final Map<RegionPublisher, State> states = new HashMap<>();
+  private final Set<RegionPublisher> finished = ConcurrentHashMap.newKeySet();
+  private final Set<Region> keptForGauges = new HashSet<>();
+  private volatile boolean open = true;
+
+  private static final class State {
+    @Nullable RegionOffset stored;
+    boolean released;
+    int rounds;
+  }
+
+  SlotReclaimer(TaskContext context, Regions regions, boolean keepsNodeOffset) {
+    this.context = context;
+    this.regions = regions;
+    this.keepsNodeOffset = keepsNodeOffset;
+  }
+
+  /** Whether {@link #takeFinished} is true of any region. */
+  boolean hasFinished() {
+    return !finished.isEmpty();
+  }
+
+  /** Whether the region's removal is stored, its files are gone, and it has no gap to show. */
+  boolean takeFinished(RegionPublisher publisher) {
+    return finished.remove(publisher);
+  }
+
+  @Override
+  public void close() {
+    open = false;
+  }
+
+  long takeTurn() {
+    try {
+      round();
+    } catch (RuntimeException e) {
+      if (open) {
+        LOG.warn("Cannot release published WAL files, retrying", e);
+      }
+    }
+    return PERIOD_MILLIS;
+  }
+
+  private void round() {
+    List<RegionPublisher> publishers = List.copyOf(regions.all());
+    states.keySet().retainAll(new HashSet<>(publishers));
+    finished.retainAll(states.keySet());
+    Set<Region> wanted = new HashSet<>();
+    for (RegionPublisher publisher : publishers) {
+      State state = states.computeIfAbsent(publisher, each -> new State());
+      if (state.stored == null || !sameFile(state.stored.progress(), publisher.sent().progress())) {
+        wanted.add(publisher.origin.region());
+      }
+    }
+    Set<Region> absent = new HashSet<>(keepsNodeOffset ? regions.known.regions() : Set.of());
+    absent.removeIf(region -> regions.hasFolder(region) || keptForGauges.contains(region));
+    wanted.addAll(absent);
+    Map<Region, RegionOffset> stored = regions.stored(wanted);
+    for (Map.Entry<RegionPublisher, State> each : states.entrySet()) {
+      Region region = each.getKey().origin.region();
+      try {
+        release(each.getKey(), each.getValue(), stored.get(region));
+      } catch (IOException e) {
+        if (open) {
+          LOG.warn("Cannot release the published WAL files of region {}, retrying", region, e);
+        }
+      }
+    }
+    for (Region region : absent) {
+      RegionOffset offset = stored.get(region);
+      if (offset != null && leavesNoTrace(offset)) {
+        regions.known.forget(region);
+      } else if (offset != null && offset.progress().removed() != 0) {
+        keptForGauges.add(region);
+      }
+    }
+  }
+
+  private void release(RegionPublisher publisher, State state, @Nullable RegionOffset read)
+      throws IOException {
+    if (read != null
+        && (state.stored == null || !sameFile(state.stored.progress(), read.progress()))) {
+      state.stored = read;
+      state.released = false;
+      state.rounds = 0;
+    }
+    RegionOffset stored = state.stored;
+    if (stored == null
+        || state.released
+        || !precedes(stored.progress(), publisher.sent().progress())
+        || (state.rounds++ % QUIET_ROUNDS != 0 && regions.isQuiet(publisher.origin.region()))) {
+      return;
+    }
+    Slot slot = context.slot();
+    state.released = slot == null || slot.release(publisher.origin.region(), stored.progress());
+    if (leavesNoTrace(stored)) {
+      finished.add(publisher);
+    }
+  }
+
+  private static boolean leavesNoTrace(RegionOffset offset) {
+    return offset.progress().removed() != 0 && offset.totals().equals(Totals.NONE);
+  }
+
+  private static boolean sameFile(Checkpoint one, Checkpoint other) {
+    return one.position().epoch() == other.position().epoch()
+        && one.position().file() == other.position().file()
+        && one.generation() == other.generation()
+        && one.removed() == other.removed();
+  }
+
+  /** False for an offset that names files of a slot that was deleted and made again. */
+  private static boolean precedes(Checkpoint stored, Checkpoint sent) {
+    return stored.generation() < sent.generation()
+        || (stored.generation() == sent.generation()
+            && stored.position().epoch() == sent.position().epoch());
+  }
+}
