@@ -23,6 +23,9 @@ public sealed interface SourceEvent {
       Checkpoint past,
       Checkpoint after)
       implements SourceEvent {
+    /** The search index of a change that was replicated from another node. */
+    public static final long NO_INDEX = -1;
+
     /** Where to go on once everything before this row and column is published. */
     public Checkpoint inside(int row, int column) {
       return past.within(start.at(row, column));
