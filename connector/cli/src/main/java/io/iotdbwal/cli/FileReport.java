@@ -60,7 +60,7 @@ record FileReport(
       try {
         return scan(reader, newest);
       } finally {
-        reader.release();
+        reader.recycle();
       }
     } catch (NoSuchFileException e) {
       return unread(State.GONE, "deleted or renamed just now", bytes);

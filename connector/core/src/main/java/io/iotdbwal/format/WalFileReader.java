@@ -193,8 +193,8 @@ public final class WalFileReader {
     stream.shrink(ended() ? Long.MAX_VALUE : entryStart);
   }
 
-  /** Gives all memory back, when this reader is no longer needed. */
-  public void release() {
+  /** Recycles all of its buffers, when this reader is no longer needed. */
+  public void recycle() {
     stream.shrink(Long.MAX_VALUE);
   }
 

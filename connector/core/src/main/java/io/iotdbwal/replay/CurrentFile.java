@@ -60,7 +60,7 @@ final class CurrentFile implements Closeable {
 
   /** Starts again on the same handle, which outlives the file's name. */
   CurrentFile fromStart(Region region, ReplayContext context) {
-    reader.release();
+    reader.recycle();
     return new CurrentFile(
         file, handle, identity, new WalFileReader(handle, region.database(), context.buffers()));
   }
@@ -105,7 +105,7 @@ final class CurrentFile implements Closeable {
 
   @Override
   public void close() throws IOException {
-    reader.release();
+    reader.recycle();
     handle.close();
   }
 }

@@ -63,7 +63,7 @@ class WalFileReaderTest {
     WalWriter file = new WalWriter().segments(50_000, true, broken, tablet(2, 0, 5000));
     WalFileReader reader = new MemoryFile(file.sealed()).reader();
     assertThatThrownBy(() -> reader.next(MIB)).isInstanceOf(CorruptWalException.class);
-    reader.release();
+    reader.recycle();
 
     assertThat(reader.skipDamaged()).isTrue();
 

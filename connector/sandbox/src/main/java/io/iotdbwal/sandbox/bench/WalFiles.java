@@ -34,7 +34,7 @@ final class WalFiles {
         for (Entry entry = reader.next(0); entry != null; entry = reader.next(0)) {
           changes += entry.type().isChange() ? 1 : 0;
         }
-        reader.release();
+        reader.recycle();
       }
     }
     return changes;
@@ -55,7 +55,7 @@ final class WalFiles {
             }
           }
         }
-        reader.release();
+        reader.recycle();
       }
     }
   }
