@@ -17,6 +17,9 @@
   </licenses>
 
   <modules>
+    <module>connector/model</module>
+    <module>connector/io</module>
+    <module>connector/testkit/files</module>
     <module>connector/core</module>
     <module>connector/plugin</module>
     <module>connector/client</module>
@@ -32,6 +35,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <root.dir>${maven.multiModuleProjectDirectory}</root.dir>
+    <nullaway.severity>ERROR</nullaway.severity>
 
     <!-- The oldest API with alterOffsets. The sandbox runs the plugin on the two releases below. -->
     <kafka.api.version>3.6.2</kafka.api.version>
@@ -63,14 +67,23 @@
       </dependency>
       <dependency>
         <groupId>io.iotdbwal</groupId>
-        <artifactId>iotdb-wal-core</artifactId>
+        <artifactId>iotdb-wal-model</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.iotdbwal</groupId>
+        <artifactId>iotdb-wal-io</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>io.iotdbwal</groupId>
         <artifactId>iotdb-wal-core</artifactId>
         <version>${project.version}</version>
-        <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>io.iotdbwal</groupId>
+        <artifactId>iotdb-wal-testkit-files</artifactId>
+        <version>${project.version}</version>
         <scope>test</scope>
       </dependency>
       <dependency>
@@ -230,7 +243,7 @@
                     <arg>-Xlint:all,-processing,-serial,-classfile,-path,-try</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.iotdbwal</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:${nullaway.severity} -XepOpt:NullAway:AnnotatedPackages=io.iotdbwal</arg>
                   </compilerArgs>
                   <annotationProcessorPaths combine.children="append">
                     <path>

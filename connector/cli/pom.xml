@@ -14,6 +14,10 @@
   <dependencies>
     <dependency>
       <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-io</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-core</artifactId>
     </dependency>
     <dependency>
@@ -100,8 +104,7 @@
 
     <dependency>
       <groupId>io.iotdbwal</groupId>
-      <artifactId>iotdb-wal-core</artifactId>
-      <type>test-jar</type>
+      <artifactId>iotdb-wal-testkit-files</artifactId>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -13,6 +13,14 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-model</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-io</artifactId>
+    </dependency>
+    <dependency>
       <groupId>at.yawk.lz4</groupId>
       <artifactId>lz4-java</artifactId>
       <version>${lz4.version}</version>
@@ -26,6 +34,11 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
+    </dependency>
+
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-testkit-files</artifactId>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -47,27 +60,8 @@
     </dependency>
   </dependencies>
 
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals>
-              <goal>test-jar</goal>
-            </goals>
-            <configuration>
-              <!-- Other modules resolve this jar even when tests are not compiled. -->
-              <skip>false</skip>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
-
   <profiles>
-    <!-- mvn -Pfuzz -pl connector/core test -DskipTests -Dfuzz.seconds=60 -->
+    <!-- mvn -Pfuzz -pl connector/core -am test -DskipTests -Dfuzz.seconds=60 -->
     <profile>
       <id>fuzz</id>
       <properties>

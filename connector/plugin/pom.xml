@@ -14,6 +14,14 @@
   <dependencies>
     <dependency>
       <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-model</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-io</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-core</artifactId>
     </dependency>
     <dependency>
@@ -52,8 +60,7 @@
 
     <dependency>
       <groupId>io.iotdbwal</groupId>
-      <artifactId>iotdb-wal-core</artifactId>
-      <type>test-jar</type>
+      <artifactId>iotdb-wal-testkit-files</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

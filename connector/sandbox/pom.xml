@@ -118,6 +118,14 @@
     <!-- For the benchmark. IoTDB's reader runs on the server's class path. -->
     <dependency>
       <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-model</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-io</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-core</artifactId>
     </dependency>
     <dependency>

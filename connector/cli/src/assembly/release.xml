@@ -72,6 +72,8 @@
       <outputDirectory>plugin/iotdb-wal</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
       <includes>
+        <include>io.iotdbwal:iotdb-wal-model</include>
+        <include>io.iotdbwal:iotdb-wal-io</include>
         <include>io.iotdbwal:iotdb-wal-core</include>
         <include>io.iotdbwal:iotdb-wal-plugin</include>
         <include>at.yawk.lz4:lz4-java</include>

@@ -32,7 +32,7 @@ class ArchitectureTest {
   private static final JavaClasses MAIN =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
-          .withImportOption(location -> !location.contains("-tests.jar"))
+          .withImportOption(location -> !location.contains("/io/iotdbwal/testing/"))
           .importPackages("io.iotdbwal");
 
   private static final Pattern FILES_AND_CLOCKS =

@@ -3,8 +3,8 @@ package io.iotdbwal.connect;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.testing.Corpus;
+import io.iotdbwal.testing.FileName;
 import io.iotdbwal.testing.RegionFolder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -63,7 +63,7 @@ class ResumePropertyTest {
         TaskRig rig = copy.rig(random.nextInt(4) == 0)) {
       Map<String, List<JsonNode>> expected = readInOneGo(copy, name);
       for (RegionFolder region : CorpusCopy.regions(copy.node)) {
-        List<WalFileName> files = List.copyOf(region.files().values());
+        List<FileName> files = List.copyOf(region.files().values());
         region.remove();
         region.add(files.get(0).version(), files.get(0).startIndex(), new byte[0]);
       }
@@ -72,7 +72,7 @@ class ResumePropertyTest {
 
       for (RegionFolder original : CorpusCopy.regions(Corpus.dataNode(name))) {
         RegionFolder region = RegionFolder.of(copy.node, original.name());
-        for (WalFileName file : original.files().values()) {
+        for (FileName file : original.files().values()) {
           byte[] whole = original.read(file.version());
           region.add(file.version(), file.startIndex(), new byte[0]);
           for (int length = 0; length < whole.length; ) {

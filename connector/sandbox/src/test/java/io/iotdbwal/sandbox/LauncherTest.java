@@ -94,7 +94,7 @@ class LauncherTest {
 
   private Path checkout() throws IOException {
     Files.createFile(root.resolve("pom.xml"));
-    for (String module : List.of("core", "plugin", "client", "cli", "sandbox")) {
+    for (String module : List.of("model", "io", "core", "plugin", "client", "cli", "sandbox")) {
       Files.createDirectories(root.resolve("connector/" + module + "/src/main"));
       Files.createFile(root.resolve("connector/" + module + "/pom.xml"));
     }

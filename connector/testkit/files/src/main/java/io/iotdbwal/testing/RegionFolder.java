@@ -1,7 +1,6 @@
 package io.iotdbwal.testing;
 
 import io.iotdbwal.io.Disk;
-import io.iotdbwal.node.WalFileName;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -9,6 +8,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
 
 /** A region's WAL folder, changed as a server or an accident would. Files go by version id. */
 public record RegionFolder(Path path) {
@@ -40,8 +41,13 @@ public record RegionFolder(Path path) {
     return path.getFileName().toString();
   }
 
-  public NavigableMap<Long, WalFileName> files() throws IOException {
-    return WalFileName.byVersion(Disk.LOCAL.list(path));
+  public NavigableMap<Long, FileName> files() throws IOException {
+    NavigableMap<Long, FileName> files = new TreeMap<>();
+    Disk.LOCAL.list(path).stream()
+        .map(FileName::parse)
+        .filter(Objects::nonNull)
+        .forEach(name -> files.put(name.version(), name));
+    return files;
   }
 
   public Path file(long version) throws IOException {
@@ -54,7 +60,7 @@ public record RegionFolder(Path path) {
 
   /** Adds a file, and the folder if need be. */
   public Path add(long version, long startIndex, byte[] content) throws IOException {
-    String name = new WalFileName(version, startIndex, true).toString();
+    String name = new FileName(version, startIndex, true).toString();
     return Files.write(Files.createDirectories(path).resolve(name), content);
   }
 

@@ -4,7 +4,6 @@ import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.io.OpenFile;
 import io.iotdbwal.io.Watcher;
-import io.iotdbwal.node.WalFileName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -210,7 +209,7 @@ public final class FaultyDisk implements Disk {
   }
 
   private static long versionOf(Path path) {
-    WalFileName name = WalFileName.parse(String.valueOf(path.getFileName()));
+    FileName name = FileName.parse(String.valueOf(path.getFileName()));
     return name == null ? -1 : name.version();
   }
 

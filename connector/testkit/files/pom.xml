@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.iotdbwal</groupId>
+    <artifactId>iotdb-wal</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>iotdb-wal-testkit-files</artifactId>
+  <description>Test fixtures: the corpus, a WAL writer, a fault-injecting disk and a manual clock</description>
+
+  <properties>
+    <nullaway.severity>OFF</nullaway.severity>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-io</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>${lz4.version}</version>
+    </dependency>
+  </dependencies>
+</project>
