@@ -50,6 +50,8 @@
     <slf4j.version>2.0.20</slf4j.version>
     <junit.version>5.14.5</junit.version>
     <jqwik.version>1.9.3</jqwik.version>
+    <!-- Seconds for all unit tests of a module. JUnit's timeout does not cover jqwik's properties. -->
+    <surefire.timeout>1800</surefire.timeout>
   </properties>
 
   <!--
@@ -181,6 +183,14 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <!-- A test in an endless loop ignores interrupts, so it runs on a thread that can be abandoned. -->
+            <properties>
+              <configurationParameters>
+                junit.jupiter.execution.timeout.default = 5 m
+                junit.jupiter.execution.timeout.thread.mode.default = SEPARATE_THREAD
+                junit.jupiter.execution.timeout.mode = disabled_on_debug
+              </configurationParameters>
+            </properties>
             <systemPropertyVariables>
               <iotdbwal.root>${root.dir}</iotdbwal.root>
             </systemPropertyVariables>

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.iotdbwal.format.UnsupportedWalException;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.testing.Corpus;
-import io.iotdbwal.testing.Disks;
+import io.iotdbwal.testing.FaultyDisk;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -14,7 +14,8 @@ class DataNodeTest {
   @Test
   void aRegionWhoseNameTheLocaleCannotDecodeIsNotPassedOver() throws IOException {
     DataNode node = DataNode.open(Disk.LOCAL, Corpus.dataNode("iotdb-2.0.10/live"), List.of());
-    Disk inAsciiLocale = Disks.answering("list", List.of("root." + (char) 0xFFFD + "-1"));
+    FaultyDisk inAsciiLocale = new FaultyDisk();
+    inAsciiLocale.pretendListing(node.walDirs().get(0), "root." + (char) 0xFFFD + "-1");
 
     assertThatThrownBy(() -> node.regions(inAsciiLocale))
         .isInstanceOf(UnsupportedWalException.class)

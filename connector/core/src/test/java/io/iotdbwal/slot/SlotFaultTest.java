@@ -12,7 +12,8 @@ import io.iotdbwal.slot.SlotRig.Replay;
 import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.SkippedFile;
 import io.iotdbwal.source.SkippedFile.Cause;
-import io.iotdbwal.testing.Disks;
+import io.iotdbwal.testing.FaultyDisk;
+import io.iotdbwal.testing.FaultyDisk.Call;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -35,14 +36,8 @@ class SlotFaultTest {
   void aRemovedRegionThatIsReleasedDuringAListingHasNotComeBack() throws IOException {
     Slot slot = rig.filled(NO_LIMIT);
     Checkpoint stored = removeAndReplay(slot);
-    Disk releasing =
-        Disks.intercepted(
-            (method, arguments) -> {
-              if (method.equals("readAll") && ((Path) arguments[0]).endsWith("removed")) {
-                slot.release(REGION, stored);
-              }
-              return null;
-            });
+    FaultyDisk releasing = new FaultyDisk();
+    releasing.before(Call.READ, FaultyDisk.named("removed"), () -> slot.release(REGION, stored));
 
     Replay replay = rig.replay(through(slot, releasing), stored);
 
@@ -83,14 +78,15 @@ class SlotFaultTest {
   void aDiskTooFullForANoteIsStillFreed() throws IOException {
     Slot slot = rig.filled(7_500);
     rig.deleteVersions(0, 9);
-    Disk full =
-        Disks.intercepted(
-            (method, arguments) -> {
-              if (method.equals("writeDurably") && rig.linked(slot).contains(0L)) {
-                throw new IOException("No space left on device");
-              }
-              return null;
-            });
+    FaultyDisk full = new FaultyDisk();
+    full.before(
+        Call.WRITE_DURABLY,
+        FaultyDisk.ANY,
+        () -> {
+          if (rig.linked(slot).contains(0L)) {
+            throw new IOException("No space left on device");
+          }
+        });
 
     RetentionEnforcer.take(through(slot, full), full).enforce();
 
@@ -104,7 +100,7 @@ class SlotFaultTest {
   void aFileThatCannotBeReadIsLetGoWithoutItsCount() throws IOException {
     Slot slot = rig.filled(7_500);
     rig.deleteVersions(0, 9);
-    Disk disk = refusing("open", "_0-0-1.wal");
+    Disk disk = refusing(Call.OPEN, "_0-0-1.wal");
 
     RetentionEnforcer.take(through(slot, disk), disk).enforce();
 
@@ -119,7 +115,7 @@ class SlotFaultTest {
   void aLinkThatCannotBeDeletedDoesNotLiftTheLimit() throws IOException {
     Slot slot = rig.filled(7_500);
     rig.deleteVersions(0, 9);
-    Disk disk = refusing("delete", "_0-0-1.wal");
+    Disk disk = refusing(Call.DELETE, "_0-0-1.wal");
 
     assertThatThrownBy(RetentionEnforcer.take(through(slot, disk), disk)::enforce)
         .isInstanceOf(AccessDeniedException.class);
@@ -161,13 +157,9 @@ class SlotFaultTest {
     return Slot.open(disk, rig.node, slot.settings());
   }
 
-  private static Disk refusing(String call, String name) {
-    return Disks.intercepted(
-        (method, arguments) -> {
-          if (method.equals(call) && ((Path) arguments[0]).endsWith(name)) {
-            throw new AccessDeniedException(arguments[0].toString());
-          }
-          return null;
-        });
+  private static Disk refusing(Call call, String name) {
+    FaultyDisk disk = new FaultyDisk();
+    disk.fail(call, FaultyDisk.named(name), new AccessDeniedException(name));
+    return disk;
   }
 }

@@ -11,13 +11,13 @@ import io.iotdbwal.node.DataNode;
 import io.iotdbwal.slot.SlotRig.Replay;
 import io.iotdbwal.source.SkippedFile;
 import io.iotdbwal.source.SkippedFile.Cause;
-import io.iotdbwal.testing.Disks;
+import io.iotdbwal.testing.FaultyDisk;
+import io.iotdbwal.testing.FaultyDisk.Call;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -25,8 +25,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The slot as stored data: its layout, its owner, and what a kill leaves. */
 class SlotLayoutTest {
-  private static final Set<String> WRITES =
-      Set.of("writeDurably", "create", "createFolders", "link", "rename", "delete");
 
   @TempDir Path home;
 
@@ -63,14 +61,17 @@ class SlotLayoutTest {
     for (; killed; kills++) {
       SlotRig rig = new SlotRig(home.resolve("run" + kills));
       AtomicInteger left = new AtomicInteger(kills);
-      Disk dying =
-          Disks.intercepted(
-              (method, arguments) -> {
-                if (WRITES.contains(method) && left.getAndDecrement() <= 0) {
-                  throw new IllegalStateException("killed");
-                }
-                return null;
-              });
+      FaultyDisk dying = new FaultyDisk();
+      for (Call write : Call.WRITES) {
+        dying.before(
+            write,
+            FaultyDisk.ANY,
+            () -> {
+              if (left.getAndDecrement() <= 0) {
+                throw new IllegalStateException("killed");
+              }
+            });
+      }
       try {
         fillAndEvict(rig, dying);
         killed = false;
@@ -167,14 +168,10 @@ class SlotLayoutTest {
   }
 
   private static Disk refusingLinksInto(Path folder) {
-    return Disks.intercepted(
-        (method, arguments) -> {
-          if (method.equals("link")
-              && ((Path) arguments[0]).startsWith(folder)
-              && !((Path) arguments[1]).startsWith(folder)) {
-            throw new FileSystemException("link", "file", "Invalid cross-device link");
-          }
-          return null;
-        });
+    FaultyDisk disk = new FaultyDisk();
+    disk.failLinks(
+        (existing, link) -> link.startsWith(folder) && !existing.startsWith(folder),
+        new FileSystemException("link", "file", "Invalid cross-device link"));
+    return disk;
   }
 }

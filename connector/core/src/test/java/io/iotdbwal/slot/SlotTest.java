@@ -15,7 +15,8 @@ import io.iotdbwal.source.Position;
 import io.iotdbwal.source.SkippedFile;
 import io.iotdbwal.source.SkippedFile.Cause;
 import io.iotdbwal.source.SourceEvent;
-import io.iotdbwal.testing.Disks;
+import io.iotdbwal.testing.FaultyDisk;
+import io.iotdbwal.testing.FaultyDisk.Call;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -134,7 +135,8 @@ class SlotTest {
         Slot.open(Disk.LOCAL, rig.node, new SlotSettings("plant", List.of(), NO_LIMIT, 10, 1000));
     slot.region(REGION).sync();
     rig.deleteVersions(0, 9);
-    Disk nearlyFull = Disks.answering("space", new Disk.Space(1_000_000, 98_000));
+    FaultyDisk nearlyFull = new FaultyDisk();
+    nearlyFull.pretendSpace(1_000_000, 98_000);
 
     RetentionEnforcer inventory = RetentionEnforcer.take(slot, nearlyFull);
     assertThat(inventory.usage().headroom()).isZero();
@@ -235,13 +237,9 @@ class SlotTest {
   @Test
   void linkingAndMarkingARemovalNeverWaitForASync() throws Exception {
     rig.open(NO_LIMIT);
-    List<String> calls = new ArrayList<>();
-    Disk recording =
-        Disks.intercepted(
-            (method, arguments) -> {
-              calls.add(method);
-              return null;
-            });
+    List<Call> calls = new ArrayList<>();
+    FaultyDisk recording = new FaultyDisk();
+    Call.WRITES.forEach(call -> recording.before(call, FaultyDisk.ANY, () -> calls.add(call)));
     RegionSlot links =
         Slot.open(recording, rig.node, SlotRig.settings("plant", NO_LIMIT)).region(REGION);
 
@@ -250,7 +248,7 @@ class SlotTest {
     links.markRemoved(Listing.RemovalEvidence.WATCHED, 10, 2);
 
     assertThat(links.list(0).end().stamp()).isEqualTo(2);
-    assertThat(calls).contains("link").doesNotContain("writeDurably");
+    assertThat(calls).contains(Call.LINK).doesNotContain(Call.WRITE_DURABLY);
   }
 
   @Test

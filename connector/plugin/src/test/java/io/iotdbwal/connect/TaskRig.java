@@ -9,7 +9,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.iotdbwal.io.Platform;
 import io.iotdbwal.io.Threads;
 import io.iotdbwal.testing.FaultyDisk;
+import io.iotdbwal.testing.ManualThreads;
 import io.iotdbwal.testing.ManualTime;
+import io.iotdbwal.testing.ManualWatchers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
@@ -46,6 +48,12 @@ public final class TaskRig implements AutoCloseable {
   public final FaultyDisk disk = new FaultyDisk(time);
   public final MemoryOffsets offsets = new MemoryOffsets();
 
+  /** In use after {@link #withoutThreads}. */
+  public final ManualThreads jobs = new ManualThreads();
+
+  /** In use after {@link #withoutThreads}. */
+  public final ManualWatchers watchers = new ManualWatchers(time);
+
   private final Map<String, String> settings = new HashMap<>();
   private final JsonConverter converter = converter();
   private final Logger logger = (Logger) LoggerFactory.getLogger("io.iotdbwal");
@@ -53,7 +61,17 @@ public final class TaskRig implements AutoCloseable {
   private final List<SourceRecord> sent = new ArrayList<>();
   private int acknowledged;
   private int committed;
+  private Threads threads = Threads.SYSTEM;
+  private Delivery delivery = Delivery.EXACTLY_ONCE;
   private IoTDBWalSourceTask task;
+
+  /** What becomes of the records whose offsets are not stored when the task stops. */
+  public enum Delivery {
+    /** They vanish with their aborted transaction. */
+    EXACTLY_ONCE,
+    /** They stay in Kafka, and the next task starts from the stale offset. */
+    AT_LEAST_ONCE
+  }
 
   public TaskRig(Path dataNode) {
     settings.put("name", "plant");
@@ -81,8 +99,28 @@ public final class TaskRig implements AutoCloseable {
     return this;
   }
 
+  /** The default is exactly-once. */
+  public TaskRig deliver(Delivery how) {
+    delivery = how;
+    return this;
+  }
+
+  /** From the next start, the test gives {@link #jobs} their turns and {@link #watchers} events. */
+  public TaskRig withoutThreads() {
+    threads = jobs;
+    disk.watchWith(watchers);
+    return this;
+  }
+
   public TaskRig start() {
-    IoTDBWalSourceTask started = new IoTDBWalSourceTask(new Platform(disk, time, Threads.SYSTEM));
+    task = startTask(new Platform(disk, time, threads), settings, offsets);
+    return this;
+  }
+
+  /** Starts a task as a worker does, for tests that play the rest of the worker themselves. */
+  public static IoTDBWalSourceTask startTask(
+      Platform platform, Map<String, String> settings, OffsetStorageReader offsets) {
+    IoTDBWalSourceTask started = new IoTDBWalSourceTask(platform);
     started.initialize(
         new SourceTaskContext() {
           @Override
@@ -96,17 +134,19 @@ public final class TaskRig implements AutoCloseable {
           }
         });
     started.start(Map.copyOf(settings));
-    task = started;
-    return this;
+    return started;
   }
 
-  /** Stops the task. What was not committed is forgotten, as in an aborted transaction. */
+  /** Stops the task. The offsets that were not committed are lost: see {@link Delivery}. */
   public TaskRig stop() {
     if (task != null) {
       task.stop();
       task = null;
     }
-    sent.subList(committed, sent.size()).clear();
+    if (delivery == Delivery.EXACTLY_ONCE) {
+      sent.subList(committed, sent.size()).clear();
+    }
+    committed = sent.size();
     acknowledged = committed;
     return this;
   }

@@ -17,33 +17,41 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 
-/**
- * The real file system, with hooks that run before a call and may fail it.
- *
- * <p>The polling thread's watcher reports nothing, and moves the clock instead of waiting. So an
- * idle poll takes no real time, and changes are found by the listing that backs the watcher up.
- */
+/** The real file system, with hooks that run before a call and may fail it. */
 public final class FaultyDisk implements Disk {
-  private static final int SPIN = 10_000;
+  /** Matches every path. */
+  public static final Predicate<Path> ANY = path -> true;
 
-  private final ManualTime time;
+  private final boolean syncs;
   private final List<Hook> hooks = new CopyOnWriteArrayList<>();
+  private final Map<Path, List<String>> listings = new ConcurrentHashMap<>();
   private final Map<Long, Long> bytesRead = new ConcurrentHashMap<>();
   private final AtomicInteger openFiles = new AtomicInteger();
+  private volatile Watchers watchers;
   private volatile Space space;
-  private volatile boolean slotSeesEvents = true;
 
-  /** The calls that can be hooked. */
+  /**
+   * The calls that can be hooked. A link is matched by its existing file, a rename by its target.
+   */
   public enum Call {
     LIST,
     STAT,
     OPEN,
+    /** Of an open file, or of a whole small one. */
     READ,
-    WRITE,
+    WRITE_DURABLY,
+    CREATE,
+    CREATE_FOLDERS,
     LINK,
-    DELETE
+    RENAME,
+    DELETE;
+
+    /** The calls that change the disk. */
+    public static final List<Call> WRITES =
+        List.of(WRITE_DURABLY, CREATE, CREATE_FOLDERS, LINK, RENAME, DELETE);
   }
 
   /** What happens before a call. */
@@ -51,10 +59,34 @@ public final class FaultyDisk implements Disk {
     void run() throws IOException;
   }
 
-  private record Hook(Call call, Predicate<Path> path, Action action) {}
+  /** Where {@link #watcher} gets its watchers. */
+  public interface Watchers {
+    Watcher open(boolean writes) throws IOException;
+  }
 
+  /** The predicate takes the call's path, then the new name if the call makes a link. */
+  private record Hook(Call call, BiPredicate<Path, Path> paths, Action action) {}
+
+  /** For the real clock: until it gets a hook, it differs from the real disk only by counting. */
+  public FaultyDisk() {
+    syncs = true;
+    watchers = LOCAL::watcher;
+  }
+
+  /**
+   * For a simulated clock. The polling thread's watcher reports nothing, and moves the clock
+   * instead of waiting. So an idle poll takes no real time, and changes are found by listing. No
+   * write waits for the disk, since no test cuts the power.
+   */
   public FaultyDisk(ManualTime time) {
-    this.time = time;
+    syncs = false;
+    Watchers silent = new ManualWatchers(time);
+    watchers = writes -> writes ? silent.open(true) : LOCAL.watcher(false);
+  }
+
+  /** Matches files and folders of this name. */
+  public static Predicate<Path> named(String name) {
+    return path -> path.endsWith(name);
   }
 
   /** Matches the WAL file with this version id, in IoTDB's folder or in the slot. */
@@ -64,7 +96,7 @@ public final class FaultyDisk implements Disk {
 
   /** Runs an action before every such call, until {@link #heal}. */
   public void before(Call call, Predicate<Path> path, Action action) {
-    hooks.add(new Hook(call, path, action));
+    hooks.add(new Hook(call, (first, link) -> path.test(first), action));
   }
 
   /** Runs an action before the next such call. */
@@ -75,14 +107,15 @@ public final class FaultyDisk implements Disk {
 
   /** Fails every such call, until {@link #heal}. */
   public void fail(Call call, Predicate<Path> path, IOException error) {
-    before(
-        call,
-        path,
-        () -> {
-          throw error;
-        });
+    before(call, path, throwing(error));
   }
 
+  /** Fails the links that match by existing file and new name, until {@link #heal}. */
+  public void failLinks(BiPredicate<Path, Path> existingAndLink, IOException error) {
+    hooks.add(new Hook(Call.LINK, existingAndLink, throwing(error)));
+  }
+
+  /** Removes all hooks. */
   public void heal() {
     hooks.clear();
   }
@@ -91,9 +124,19 @@ public final class FaultyDisk implements Disk {
     space = new Space(total, usable);
   }
 
-  /** Leaves linking to the reader's own listings, so that no other thread races with a test. */
+  public void pretendListing(Path folder, String... names) {
+    listings.put(folder, List.of(names));
+  }
+
+  /** Takes effect for the watchers that are opened from now on. */
+  public void watchWith(Watchers source) {
+    watchers = source;
+  }
+
+  /** Keeps a real linking thread asleep, so that it does not race with a test. */
   public void hideEventsFromSlot() {
-    slotSeesEvents = false;
+    Watchers usual = watchers;
+    watchers = writes -> writes ? usual.open(true) : new Asleep();
   }
 
   /** The bytes read from WAL files since the last call, by version id. */
@@ -110,7 +153,9 @@ public final class FaultyDisk implements Disk {
   @Override
   public List<String> list(Path folder) throws IOException {
     run(Call.LIST, folder);
-    return LOCAL.list(folder);
+    List<String> pretended = listings.get(folder);
+    // Sorted, so that a test takes the same course on every file system.
+    return pretended != null ? pretended : LOCAL.list(folder).stream().sorted().toList();
   }
 
   @Override
@@ -156,31 +201,35 @@ public final class FaultyDisk implements Disk {
 
   @Override
   public void writeDurably(Path file, byte[] content) throws IOException {
-    run(Call.WRITE, file);
-    // No test cuts the power, so none need wait for the disk.
-    LOCAL.rename(Files.write(file.resolveSibling(UUID.randomUUID() + ".tmp"), content), file);
+    run(Call.WRITE_DURABLY, file);
+    if (syncs) {
+      LOCAL.writeDurably(file, content);
+    } else {
+      LOCAL.rename(Files.write(file.resolveSibling(UUID.randomUUID() + ".tmp"), content), file);
+    }
   }
 
   @Override
   public void create(Path file, byte[] content) throws IOException {
+    run(Call.CREATE, file);
     LOCAL.create(file, content);
   }
 
   @Override
   public void createFolders(Path folder) throws IOException {
-    run(Call.WRITE, folder);
+    run(Call.CREATE_FOLDERS, folder);
     LOCAL.createFolders(folder);
   }
 
   @Override
   public void link(Path link, Path existing) throws IOException {
-    run(Call.LINK, existing);
+    run(Call.LINK, existing, link);
     LOCAL.link(link, existing);
   }
 
   @Override
   public void rename(Path from, Path to) throws IOException {
-    run(Call.WRITE, to);
+    run(Call.RENAME, to);
     LOCAL.rename(from, to);
   }
 
@@ -197,15 +246,25 @@ public final class FaultyDisk implements Disk {
 
   @Override
   public Watcher watcher(boolean writes) throws IOException {
-    return !writes && slotSeesEvents ? LOCAL.watcher(false) : new Blind(writes);
+    return watchers.open(writes);
   }
 
   private void run(Call call, Path path) throws IOException {
+    run(call, path, path);
+  }
+
+  private void run(Call call, Path path, Path link) throws IOException {
     for (Hook hook : hooks) {
-      if (hook.call() == call && hook.path().test(path)) {
+      if (hook.call() == call && hook.paths().test(path, link)) {
         hook.action().run();
       }
     }
+  }
+
+  private static Action throwing(IOException error) {
+    return () -> {
+      throw error;
+    };
   }
 
   private static long versionOf(Path path) {
@@ -213,29 +272,16 @@ public final class FaultyDisk implements Disk {
     return name == null ? -1 : name.version();
   }
 
-  private final class Blind implements Watcher {
-    private final boolean movesClock;
+  /** Reports nothing, and waits until it is closed. */
+  private static final class Asleep implements Watcher {
     private final CountDownLatch closed = new CountDownLatch(1);
-    private int withoutWait;
-
-    Blind(boolean movesClock) {
-      this.movesClock = movesClock;
-    }
 
     @Override
     public void watch(Path folder) {}
 
     @Override
     public List<Event> await(long timeoutMillis) throws InterruptedException {
-      if (!movesClock) {
-        closed.await(timeoutMillis == 0 ? 0 : 1, TimeUnit.HOURS);
-        return List.of();
-      }
-      withoutWait = timeoutMillis == 0 ? withoutWait + 1 : 0;
-      if (withoutWait > SPIN) {
-        throw new AssertionError("The polling thread spins");
-      }
-      time.advance(timeoutMillis);
+      closed.await(timeoutMillis == 0 ? 0 : 1, TimeUnit.HOURS);
       return List.of();
     }
 
