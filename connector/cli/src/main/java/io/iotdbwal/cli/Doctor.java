@@ -2,11 +2,11 @@ package io.iotdbwal.cli;
 
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.config.Keys;
-import io.iotdbwal.format.UnsupportedWalException;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Time;
 import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.SetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,7 +67,7 @@ final class Doctor implements Callable<Integer> {
     ServerChecks serverChecks = new ServerChecks(findings, config, server);
     // These come even without a node, since they may be why it cannot be opened.
     serverChecks.walMode();
-    if (Files.exists(dir.resolve("system/system.properties"))) {
+    if (Files.exists(DataNode.systemFile(dir))) {
       serverChecks.walDirs(dir);
     }
     if (node == null) {
@@ -96,7 +96,7 @@ final class Doctor implements Callable<Integer> {
           "%s is DataNode %s of cluster %s"
               .formatted(Text.quote(node.dir()), node.id(), Text.quote(node.cluster())));
       return node;
-    } catch (IOException | UnsupportedWalException e) {
+    } catch (IOException | SetupException e) {
       findings.failAsTold(
           "folder",
           Refusal.explain(e),

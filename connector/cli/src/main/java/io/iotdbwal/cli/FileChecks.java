@@ -9,6 +9,7 @@ import io.iotdbwal.io.OpenFile;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
+import io.iotdbwal.node.SetupException;
 import io.iotdbwal.node.WalFileName;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -60,7 +61,7 @@ final class FileChecks {
       } else if (sound) {
         findings.ok(TOPIC, "All can be read. Regions: " + published + ". Files: " + files);
       }
-    } catch (IOException | UnsupportedWalException e) {
+    } catch (IOException | SetupException e) {
       findings.failAsTold(TOPIC, Refusal.explain(e), GRANT);
     }
     return replicated;

@@ -5,6 +5,7 @@ import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Time;
 import io.iotdbwal.node.WalFileName;
+import io.iotdbwal.slot.SlotLayout;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -140,8 +141,9 @@ final class Inspect implements Callable<Integer> {
   private void addNote(WalFolder folder, WalFileName name, NavigableMap<Long, WalFileName> names)
       throws IOException {
     Properties note = new Properties();
-    note.load(new StringReader(SavedText.read(folder.path().resolve(name + ".note"))));
-    String entries = WalFolder.cell(note.getProperty("entries", NONE));
+    note.load(
+        new StringReader(SavedText.read(folder.path().resolve(name + SlotLayout.NOTE_SUFFIX))));
+    String entries = WalFolder.cell(note.getProperty(SlotLayout.NOTE_ENTRIES, NONE));
     String state = "let go: the slot was at its limit";
     table.add(folder.cell(), name, NONE, NONE, bounds(name, names), entries, NONE, state);
     files++;
@@ -158,6 +160,6 @@ final class Inspect implements Callable<Integer> {
   }
 
   private static NavigableMap<Long, WalFileName> byVersion(List<String> listed) {
-    return WalFileName.byVersion(listed.stream().map(WalFolder::withoutNote).toList());
+    return WalFileName.byVersion(listed.stream().map(SlotLayout::withoutNoteSuffix).toList());
   }
 }

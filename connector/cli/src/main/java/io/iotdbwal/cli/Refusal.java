@@ -2,7 +2,7 @@ package io.iotdbwal.cli;
 
 import io.iotdbwal.format.UnsupportedWalException;
 import io.iotdbwal.io.Text;
-import io.iotdbwal.slot.SlotException;
+import io.iotdbwal.node.SetupException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -36,7 +36,7 @@ final class Refusal extends RuntimeException {
     boolean inWords =
         error instanceof Refusal
             || error instanceof UnsupportedWalException
-            || error instanceof SlotException
+            || SetupException.in(error).isPresent()
             || error instanceof KafkaException;
     String message = error.getMessage();
     return inWords && message != null ? message : Text.describe(error);

@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 /** The doctor's checks of IoTDB's settings, and of the connector's against them. */
 final class ServerChecks {
   private static final String DELAY = "wal_async_mode_fsync_delay_in_ms";
-  private static final String PROTOCOL = "data_region_consensus_protocol_class";
-  private static final String IOT_CONSENSUS = "org.apache.iotdb.consensus.iot.IoTConsensus";
   private static final String FACTOR = "data_replication_factor";
   private static final String NO_FILE = "IoTDB's settings were not found, so %s is unknown";
 
@@ -98,19 +96,19 @@ final class ServerChecks {
 
   /** Opening the node has already refused what its ConfigNode or its folders give away. */
   void protocol(DataNode node) {
-    String stated = server == null ? "" : server.get(PROTOCOL, "");
-    if (node.precision() != null || stated.equals(IOT_CONSENSUS)) {
+    String stated = server == null ? "" : server.get(DataNode.PROTOCOL_KEY, "");
+    if (node.hasConfigNode() || stated.equals(DataNode.IOT_CONSENSUS)) {
       findings.ok("protocol", "IoTConsensus");
     } else if (stated.isEmpty()) {
       findings.unchecked(
           "protocol",
           "No ConfigNode's folder lies beside the DataNode's, and IoTConsensusV2 looks the same",
-          "See that SHOW VARIABLES gives " + IOT_CONSENSUS + " for data regions");
+          "See that SHOW VARIABLES gives " + DataNode.IOT_CONSENSUS + " for data regions");
     } else {
       findings.fail(
           "protocol",
-          PROTOCOL + " is " + Text.quote(stated) + ", whose log cannot be followed",
-          "Use a cluster that was first started with " + IOT_CONSENSUS);
+          DataNode.PROTOCOL_KEY + " is " + Text.quote(stated) + ", whose log cannot be followed",
+          "Use a cluster that was first started with " + DataNode.IOT_CONSENSUS);
     }
   }
 
@@ -123,14 +121,14 @@ final class ServerChecks {
           "precision",
           "No ConfigNode's folder lies beside the DataNode's, so time_unit would be null",
           ask + (stated.isEmpty() ? "" : ". IoTDB's settings say " + Text.quote(stated)));
-    } else if (unit.equals(node.precision())) {
-      findings.ok("precision", unit + ", as the ConfigNode says");
-    } else if (node.precision() != null) {
+    } else if (node.contradictsPrecision(unit)) {
       findings.fail(
           "precision",
           "%s is %s, but the ConfigNode says %s"
               .formatted(Keys.TIMESTAMP_PRECISION, unit, node.precision()),
           "Leave " + Keys.TIMESTAMP_PRECISION + " out");
+    } else if (node.hasConfigNode()) {
+      findings.ok("precision", unit + ", as the ConfigNode says");
     } else if (stated.isEmpty()) {
       findings.unchecked("precision", "Nothing here can confirm " + unit, ask);
     } else if (stated.equals(unit)) {

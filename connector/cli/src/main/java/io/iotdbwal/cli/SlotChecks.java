@@ -4,6 +4,7 @@ import io.iotdbwal.connect.config.Keys;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.SetupException;
 import io.iotdbwal.slot.LinkTrial;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.slot.SlotSettings;
@@ -57,7 +58,7 @@ final class SlotChecks {
         checks.space(place);
       }
       checks.limits(server);
-    } catch (IOException | Refusal e) {
+    } catch (IOException | SetupException e) {
       findings.failAsTold("slot", Refusal.explain(e), ELSEWHERE);
       findings.unchecked("space", "It needs a usable slot", "Mend the slot, and run doctor again");
     }
@@ -72,7 +73,7 @@ final class SlotChecks {
         place = place.getParent();
       }
       if (!Files.isDirectory(place) || !Files.isWritable(place)) {
-        throw new Refusal(
+        throw new SetupException(
             "The slot %s cannot be written: %s is not a folder that %s may write in"
                 .formatted(Text.quote(root), Text.quote(place), user()));
       }
@@ -98,7 +99,7 @@ final class SlotChecks {
 
   private void space(Path place) throws IOException {
     Disk.Space space = disk.space(place);
-    long floor = space.total() / 100 * settings.minFreePercent();
+    long floor = settings.minFreeBytes(space);
     long room = space.usable() - floor;
     String free = "The disk of " + Text.quote(place) + " has " + size(space.usable()) + " free";
     if (room <= 0) {

@@ -4,6 +4,7 @@ import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.node.WalFileName;
+import io.iotdbwal.slot.SlotLayout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,9 +25,9 @@ record WalFolder(Path path, String label) {
   /** The folders under a DataNode's folder, a wal folder or a slot, or the folder itself. */
   static List<WalFolder> under(Path path) throws IOException {
     List<WalFolder> folders = new ArrayList<>();
-    if (Files.exists(path.resolve("slot.properties"))) {
-      addBelow(path.resolve("regions"), "", folders);
-      addBelow(path.resolve("evidence"), "evidence/", folders);
+    if (Files.exists(path.resolve(SlotLayout.DESCRIPTOR))) {
+      addBelow(path.resolve(SlotLayout.REGIONS), "", folders);
+      addBelow(path.resolve(SlotLayout.EVIDENCE), SlotLayout.EVIDENCE + "/", folders);
       return folders;
     }
     for (String wal : List.of("wal", "datanode/wal", "data/datanode/wal")) {
@@ -46,11 +47,6 @@ record WalFolder(Path path, String label) {
     return new WalFolder(path, String.valueOf(path.getFileName()));
   }
 
-  /** The name of the file that a slot's note is about, or the name itself. */
-  static String withoutNote(String name) {
-    return name.replaceFirst("\\.note$", "");
-  }
-
   /** In a slot, the region's name is that of the folder above. */
   String database() {
     Region region = Region.parse(String.valueOf(path.getFileName()));
@@ -63,8 +59,7 @@ record WalFolder(Path path, String label) {
 
   /** Evidence is single files, of which the last was not the region's newest. */
   boolean hasLiveFile() {
-    int names = path.getNameCount();
-    return names < 3 || !path.getName(names - 3).toString().equals("evidence");
+    return !SlotLayout.isEvidence(path);
   }
 
   /** The label as one cell of a table. */
@@ -78,7 +73,7 @@ record WalFolder(Path path, String label) {
   }
 
   private static boolean isWalOrNote(String name) {
-    return WalFileName.parse(withoutNote(name)) != null;
+    return WalFileName.parse(SlotLayout.withoutNoteSuffix(name)) != null;
   }
 
   /** Numbered folders are a slot's generations, or SimpleConsensus's WAL nodes. */

@@ -1,12 +1,10 @@
 package io.iotdbwal.node;
 
-import io.iotdbwal.format.UnsupportedWalException;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.io.Text;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -19,63 +17,56 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The DataNode whose log is read.
+ * The DataNode whose WAL is read.
  *
  * @param precision the cluster's {@code timestamp_precision}, if a ConfigNode's file says it
  */
 public record DataNode(
     Path dir, List<Path> walDirs, String cluster, int id, @Nullable String precision) {
-  private static final String PROTOCOL_KEY = "data_region_consensus_protocol_class";
-  private static final String PROTOCOL = "org.apache.iotdb.consensus.iot.IoTConsensus";
+  /** IoTDB's setting for the consensus protocol of data regions. */
+  public static final String PROTOCOL_KEY = "data_region_consensus_protocol_class";
+
+  /** The only protocol whose WAL can be followed. */
+  public static final String IOT_CONSENSUS = "org.apache.iotdb.consensus.iot.IoTConsensus";
+
+  /** What Java puts in a file name for bytes that the locale cannot decode. */
   private static final char UNDECODABLE = 0xFFFD;
+
   private static final Pattern NUMBERED = Pattern.compile("\\d+");
-  private static final Pattern RATIS_GROUP = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}+){4}");
 
   /** A region's folder and the WAL files in it, by version id. */
   public record Folder(Path path, NavigableMap<Long, WalFileName> files) {}
 
   /**
-   * Reads the node's identity and checks that it has a log that can be followed.
+   * Reads the node's identity and checks that its WAL can be followed.
    *
    * @param walDirs none for the default
-   * @throws UnsupportedWalException naming what is wrong with the folder
+   * @throws SetupException naming what is wrong with the folder
    */
   public static DataNode open(Disk disk, Path folder, List<Path> walDirs) throws IOException {
     Path dir = folder.toAbsolutePath().normalize();
-    Properties system = identity(disk, dir);
+    NodeChecks.requireFolder(disk, dir);
+    Properties system = load(disk, systemFile(dir));
+    if (system == null) {
+      throw NodeChecks.notADataNode(disk, dir);
+    }
     String cluster = system.getProperty("cluster_id", "");
     String id = system.getProperty("data_node_id", "");
-    if (cluster.isEmpty() || !id.matches("\\d{1,9}")) {
-      throw new UnsupportedWalException(
-          Text.quote(systemFile(dir))
-              + " has no cluster_id or data_node_id. Start the DataNode once, so that it joins its"
-              + " cluster");
-    }
-    Properties config =
+    NodeChecks.requireIdentity(dir, cluster, id);
+    Properties configNode =
         load(disk, dir.resolveSibling("confignode/system/confignode-system.properties"));
-    for (Properties source : config == null ? List.of(system) : List.of(system, config)) {
-      String protocol = source.getProperty(PROTOCOL_KEY, PROTOCOL);
-      if (!protocol.equals(PROTOCOL)) {
-        throw unsupportedProtocol("The cluster's data regions use " + Text.quote(protocol));
-      }
+    NodeChecks.requireProtocol(system);
+    String precision = null;
+    if (configNode != null) {
+      NodeChecks.requireProtocol(configNode);
+      precision = configNode.getProperty("timestamp_precision");
     }
     List<Path> roots =
         walDirs.isEmpty()
             ? List.of(dir.resolve("wal"))
             : walDirs.stream().map(path -> path.toAbsolutePath().normalize()).distinct().toList();
-    for (Path root : roots) {
-      FileStamp stamp = disk.stat(root);
-      if (stamp == null || !stamp.folder()) {
-        throw new UnsupportedWalException(
-            "The WAL folder "
-                + Text.quote(root)
-                + " does not exist. Set iotdb.wal.dirs to the DataNode's dn_wal_dirs, and check"
-                + " that its wal_mode is not DISABLE");
-      }
-    }
-    String precision = config == null ? null : config.getProperty("timestamp_precision");
     DataNode node = new DataNode(dir, roots, cluster, Integer.parseInt(id), precision);
-    node.requireLogForData(disk);
+    NodeChecks.requireWal(disk, node);
     return node;
   }
 
@@ -84,14 +75,30 @@ public record DataNode(
     return cluster + "/" + id;
   }
 
-  /** The regions that have a folder now, in name order. */
+  /** Whether a ConfigNode's folder lies beside this one, and states the cluster's settings. */
+  public boolean hasConfigNode() {
+    return precision != null;
+  }
+
+  /** Whether the ConfigNode states another timestamp precision than this one. */
+  public boolean contradictsPrecision(String unit) {
+    return hasConfigNode() && !unit.equals(precision);
+  }
+
+  /**
+   * The regions that have a folder now, in name order.
+   *
+   * @throws SetupException for a folder whose changes would be missed
+   */
   public Map<Region, Path> regions(Disk disk) throws IOException {
     Map<Region, Path> regions = new TreeMap<>(Comparator.comparing(Region::folder));
     for (Path root : walDirs) {
       for (String name : disk.list(root)) {
         Region region = Region.parse(name);
         if (name.indexOf(UNDECODABLE) >= 0) {
-          requireNoRegion(region);
+          if (region != null) {
+            throw NodeChecks.undecodable(region);
+          }
           continue;
         }
         Path path = root.resolve(name);
@@ -101,14 +108,15 @@ public record DataNode(
           continue;
         }
         if (region == null) {
-          throw unsupportedProtocol(
+          throw NodeChecks.unsupportedProtocol(
               "The WAL folder " + Text.quote(path) + " is numbered, as under SimpleConsensus");
         }
         Path other = regions.put(region, path);
         if (other != null) {
-          throw new UnsupportedWalException(
-              "Region %s has two folders, %s and %s. iotdb.wal.dirs must name one DataNode's folders"
-                  .formatted(region, Text.quote(other), Text.quote(path)));
+          throw new SetupException(
+              "Region %s has two folders, %s and %s"
+                  .formatted(region, Text.quote(other), Text.quote(path)),
+              "iotdb.wal.dirs must name one DataNode's folders");
         }
       }
     }
@@ -122,7 +130,7 @@ public record DataNode(
       try {
         return new Folder(path, WalFileName.byVersion(disk.list(path)));
       } catch (NoSuchFileException e) {
-        // A lost mount must not pass for a dropped database.
+        // A lost mount must not be mistaken for a dropped database.
         if (disk.stat(root) == null || disk.stat(systemFile(dir)) == null) {
           throw new IOException("The DataNode's folder " + Text.quote(root) + " is gone", e);
         }
@@ -141,83 +149,8 @@ public record DataNode(
     return true;
   }
 
-  /** A name that Java could not decode leads to no file, so its region would be passed over. */
-  private static void requireNoRegion(@Nullable Region undecodable) {
-    if (undecodable != null) {
-      throw new UnsupportedWalException(
-          "The name of region %s cannot be decoded as %s. Run the worker and IoTDB in a UTF-8 locale, such as LC_ALL=C.UTF-8"
-              .formatted(undecodable, System.getProperty("sun.jnu.encoding")));
-    }
-  }
-
-  /** A node that has data but no log would look idle for ever. */
-  private void requireLogForData(Disk disk) throws IOException {
-    for (String group : namesIn(disk, dir.resolve("consensus/data_region"))) {
-      if (RATIS_GROUP.matcher(group).matches()) {
-        throw unsupportedProtocol("The DataNode's data regions use Ratis");
-      }
-    }
-    // The order matters: a region's WAL folder appears with its first write, before any TsFile.
-    Path data = dir.resolve("data/sequence");
-    Path tsFile = regions(disk).isEmpty() ? findTsFile(disk, data, 4) : null;
-    if (tsFile != null && regions(disk).isEmpty() && disk.stat(tsFile) != null) {
-      throw new UnsupportedWalException(
-          "The DataNode has data, such as "
-              + Text.quote(tsFile)
-              + ", but no region has a folder in "
-              + Text.quote(walDirs)
-              + ". Check iotdb.wal.dirs against dn_wal_dirs, and that wal_mode is not DISABLE");
-    }
-  }
-
-  private static @Nullable Path findTsFile(Disk disk, Path folder, int depth) throws IOException {
-    for (String name : namesIn(disk, folder)) {
-      Path path = folder.resolve(name);
-      Path found =
-          name.endsWith(".tsfile") ? path : depth > 1 ? findTsFile(disk, path, depth - 1) : null;
-      if (found != null) {
-        return found;
-      }
-    }
-    return null;
-  }
-
-  /** For folders that are only a hint, and that the connector need have no access to. */
-  private static List<String> namesIn(Disk disk, Path folder) throws IOException {
-    try {
-      return disk.list(folder);
-    } catch (FileSystemException e) {
-      return List.of();
-    }
-  }
-
-  private static Properties identity(Disk disk, Path dir) throws IOException {
-    FileStamp stamp = disk.stat(dir);
-    if (stamp == null || !stamp.folder()) {
-      throw new UnsupportedWalException(
-          "The DataNode folder "
-              + Text.quote(dir)
-              + (stamp == null ? " does not exist on this machine" : " is not a folder"));
-    }
-    Properties system = load(disk, systemFile(dir));
-    if (system != null) {
-      return system;
-    }
-    String hint = "Name the folder that holds wal/ and system/, usually data/datanode";
-    for (String near : List.of("datanode", "data/datanode", "..", "../..")) {
-      Path candidate = dir.resolve(near).normalize();
-      if (disk.stat(systemFile(candidate)) != null) {
-        hint = "Did you mean " + Text.quote(candidate) + "?";
-        break;
-      }
-    }
-    throw new UnsupportedWalException(
-        Text.quote(dir)
-            + " is not a DataNode's folder: it has no system/system.properties. "
-            + hint);
-  }
-
-  private static Path systemFile(Path dir) {
+  /** The file that marks a folder as a DataNode's, and holds its identity. */
+  public static Path systemFile(Path dir) {
     return dir.resolve("system/system.properties");
   }
 
@@ -229,12 +162,7 @@ public record DataNode(
     } catch (NoSuchFileException e) {
       return null;
     } catch (IllegalArgumentException e) {
-      throw new UnsupportedWalException(Text.quote(file) + " is not a properties file", e);
+      throw new SetupException(Text.quote(file) + " is not a properties file", null, e);
     }
-  }
-
-  private static UnsupportedWalException unsupportedProtocol(String finding) {
-    return new UnsupportedWalException(
-        finding + ". Only IoTConsensus keeps a log that can be followed: see " + PROTOCOL_KEY);
   }
 }

@@ -8,16 +8,16 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Tells by two stats that a region's folder has not changed, so that idle regions cost little. */
+/** Detects an unchanged region folder with two stat calls, so that idle regions cost little. */
 public final class QuietFolder {
-  /** Modification times are coarse: a younger one could stay the same through a further change. */
+  /** Modification times are coarse: a recent one may not move at the next change. */
   private static final long SETTLED_MILLIS = 2000;
 
   private final Disk disk;
   private final Time time;
   private final Path folder;
 
-  /** Of the folder and its newest file, or none if they cannot be relied on. */
+  /** The stamps of the folder and its newest file. Empty if either is too recent to rely on. */
   private final Map<Path, FileStamp> stamps = new HashMap<>();
 
   public QuietFolder(Disk disk, Time time, Path folder) {
@@ -27,7 +27,8 @@ public final class QuietFolder {
   }
 
   /**
-   * Whether nothing has changed since this last said false, after which the caller looks itself.
+   * Whether nothing has changed since the last call that returned false. After false, the caller
+   * must list the folder.
    */
   public boolean isQuiet() {
     try {
@@ -42,7 +43,7 @@ public final class QuietFolder {
         }
       }
     } catch (IOException e) {
-      stamps.clear(); // The caller's own look reports it.
+      stamps.clear(); // The caller's own listing reports the failure.
     }
     return false;
   }

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The slot's folder for one life of a region: links, notes on files let go, and an end mark. */
 record Generation(Disk disk, Path root, Region region, long number) {
-  private static final String NOTE = ".note";
   private static final String REMOVED = "removed";
 
   /** What the folder held when it was listed. Names all have status 1. */
@@ -35,11 +34,11 @@ record Generation(Disk disk, Path root, Region region, long number) {
   }
 
   static Path regionDir(Path root, Region region) {
-    return root.resolve("regions").resolve(region.folder());
+    return root.resolve(SlotLayout.REGIONS).resolve(region.folder());
   }
 
   static Path evidenceDir(Path root) {
-    return root.resolve("evidence");
+    return root.resolve(SlotLayout.EVIDENCE);
   }
 
   Path dir() {
@@ -66,8 +65,8 @@ record Generation(Disk disk, Path root, Region region, long number) {
     List<String> names = SlotMetadata.list(disk, dir());
     List<String> noted =
         names.stream()
-            .filter(name -> name.endsWith(NOTE))
-            .map(name -> name.substring(0, name.length() - NOTE.length()))
+            .filter(name -> name.endsWith(SlotLayout.NOTE_SUFFIX))
+            .map(SlotLayout::withoutNoteSuffix)
             .toList();
     return new Content(
         WalFileName.byVersion(names), WalFileName.byVersion(noted), names.contains(REMOVED));
@@ -83,7 +82,8 @@ record Generation(Disk disk, Path root, Region region, long number) {
     } catch (IOException e) {
       entries = null; // The gap will say that the count is unknown.
     }
-    Map<String, Long> details = entries == null ? Map.of() : Map.of("entries", entries);
+    Map<String, Long> details =
+        entries == null ? Map.of() : Map.of(SlotLayout.NOTE_ENTRIES, entries);
     try {
       SlotMetadata.write(disk, note(name), details);
     } catch (IOException e) {
@@ -97,7 +97,7 @@ record Generation(Disk disk, Path root, Region region, long number) {
   EvictedFile released(WalFileName name, Path origin) throws IOException {
     Properties note = SlotMetadata.read(disk, note(name));
     return new EvictedFile(
-        name, origin, note == null ? null : SlotMetadata.number(note, "entries"));
+        name, origin, note == null ? null : SlotMetadata.number(note, SlotLayout.NOTE_ENTRIES));
   }
 
   void forget(WalFileName name) throws IOException {
@@ -159,6 +159,6 @@ record Generation(Disk disk, Path root, Region region, long number) {
   }
 
   private Path note(WalFileName name) {
-    return dir().resolve(name.withStatus(true) + NOTE);
+    return dir().resolve(name.withStatus(true) + SlotLayout.NOTE_SUFFIX);
   }
 }

@@ -1,6 +1,5 @@
 package io.iotdbwal.slot;
 
-import io.iotdbwal.format.UnsupportedWalException;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Time;
@@ -8,6 +7,7 @@ import io.iotdbwal.io.Watcher;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.QuietFolder;
 import io.iotdbwal.node.Region;
+import io.iotdbwal.node.SetupException;
 import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.replay.Listing.RemovalEvidence;
 import java.io.IOException;
@@ -93,7 +93,7 @@ final class LinkLoop {
         scan(all);
       }
       lastFailure = null;
-    } catch (IOException | UnsupportedWalException e) {
+    } catch (IOException | SetupException e) {
       String failure = Text.describe(e);
       if (open.getAsBoolean() && !failure.equals(lastFailure)) {
         LOG.warn("Cannot link WAL files into the slot, retrying: {}", Text.quote(failure));

@@ -4,6 +4,7 @@ import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.Region;
+import io.iotdbwal.node.SetupException;
 import io.iotdbwal.node.WalFileName;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -23,7 +24,7 @@ public final class LinkTrial {
    * Links one file of a WAL directory into each folder in turn, and removes the link again.
    *
    * @return the first folder that takes it, or null if the directory has no file to try
-   * @throws SlotException if none does
+   * @throws SetupException if none does
    */
   public static @Nullable Path find(Disk disk, Path walDir, List<Path> folders) throws IOException {
     for (Path file : candidates(disk, walDir, true)) {
@@ -65,12 +66,12 @@ public final class LinkTrial {
         refusal instanceof FileSystemException known && known.getReason() != null
             ? known.getReason()
             : String.valueOf(refusal);
-    throw new SlotException(
-        ("Cannot hard-link %s into the slot %s: %s. Put slot.dir on the same mount as the WAL (two"
-                + " bind mounts of one disk count as two), and run as the user that owns IoTDB's"
-                + " files or with write permission on them. Or set slot.mode=off, which turns every"
-                + " outage into a gap")
+    throw new SetupException(
+        "Cannot hard-link %s into the slot %s: %s"
             .formatted(Text.quote(file), Text.quote(folders), reason),
+        "Put slot.dir on the same mount as the WAL (two bind mounts of one disk count as two), and"
+            + " run as the user that owns IoTDB's files or with write permission on them. Or set"
+            + " slot.mode=off, which turns every outage into a gap",
         refusal);
   }
 

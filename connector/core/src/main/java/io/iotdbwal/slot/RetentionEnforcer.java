@@ -48,7 +48,7 @@ final class RetentionEnforcer {
     for (Region region : slot.regions()) {
       inventory.addLinks(slot.region(region));
     }
-    Set<Region> withEvidence = slot.regionsIn("evidence");
+    Set<Region> withEvidence = slot.regionsIn(SlotLayout.EVIDENCE);
     for (Path root : slot.roots()) {
       for (Region region : withEvidence) {
         inventory.addEvidence(root, region);
@@ -57,7 +57,7 @@ final class RetentionEnforcer {
     // Measured last, so that what another process frees meanwhile is not freed twice.
     for (Path root : slot.roots()) {
       Disk.Space space = disk.space(root);
-      long floor = space.total() / 100 * slot.settings().minFreePercent();
+      long floor = slot.settings().minFreeBytes(space);
       inventory.spare.put(root, space.usable() - floor);
     }
     inventory.items.sort(

@@ -4,6 +4,7 @@ import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
+import io.iotdbwal.node.SetupException;
 import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.replay.WalStore;
 import io.iotdbwal.source.Checkpoint;
@@ -20,8 +21,6 @@ import java.util.UUID;
 
 /** One connector's hard links to one DataNode's WAL files. It never changes IoTDB's folders. */
 public final class Slot {
-  private static final String LAYOUT_VERSION = "1";
-  private static final String DESCRIPTOR = "slot.properties";
   private static final String CLAIM = ".claim";
 
   private final Disk disk;
@@ -39,7 +38,7 @@ public final class Slot {
   /**
    * Opens the slot, creating it if need be.
    *
-   * @throws SlotException if it is someone else's, of a later layout, or cannot take links
+   * @throws SetupException if it is someone else's, of a later layout, or cannot take links
    */
   public static Slot open(Disk disk, DataNode node, SlotSettings settings) throws IOException {
     Slot slot = new Slot(disk, node, settings);
@@ -59,31 +58,32 @@ public final class Slot {
   public static void check(Disk disk, DataNode node, SlotSettings settings) throws IOException {
     for (Path root : settings.dirsFor(node)) {
       if (node.walDirs().stream().anyMatch(root::startsWith)) {
-        throw refusal(root, "lies in IoTDB's WAL folder. Set slot.dir to a folder beside it");
+        throw refusal(root, "lies in IoTDB's WAL folder", "Set slot.dir to a folder beside it");
       }
-      Properties found = SlotMetadata.read(disk, root.resolve(DESCRIPTOR));
+      Properties found = SlotMetadata.read(disk, root.resolve(SlotLayout.DESCRIPTOR));
       if (found == null) {
         continue;
       }
       String version = found.getProperty("version", "");
-      if (!version.equals(LAYOUT_VERSION)) {
+      if (!version.equals(SlotLayout.VERSION)) {
         throw refusal(
             root,
-            "has layout version %s, and this release reads %s. Use the release that wrote it"
-                .formatted(Text.quote(version), LAYOUT_VERSION));
+            "has layout version %s, and this release reads %s"
+                .formatted(Text.quote(version), SlotLayout.VERSION),
+            "Use the release that wrote it");
       }
       String owner = found.getProperty("connector", "");
       String identity = found.getProperty("datanode", "");
       if (!owner.equals(settings.owner()) || !identity.equals(node.identity())) {
         throw refusal(
             root,
-            ("belongs to connector %s on DataNode %s, not to %s on %s. Set another slot.dir, or"
-                    + " delete the folder if its connector is gone")
+            "belongs to connector %s on DataNode %s, not to %s on %s"
                 .formatted(
                     Text.quote(owner),
                     Text.quote(identity),
                     Text.quote(settings.owner()),
-                    Text.quote(node.identity())));
+                    Text.quote(node.identity())),
+            "Set another slot.dir, or delete the folder if its connector is gone");
       }
     }
   }
@@ -98,7 +98,7 @@ public final class Slot {
 
   /** The regions that the slot has anything of. IoTDB may have removed some. */
   public Set<Region> regions() throws IOException {
-    return regionsIn("regions");
+    return regionsIn(SlotLayout.REGIONS);
   }
 
   /** Reads a region from the slot. Each listing first links what is new. */
@@ -167,6 +167,15 @@ public final class Slot {
 
   /** The folder that takes links from a region that is new to the slot. */
   Path rootFor(DataNode.Folder folder) throws IOException {
+    try {
+      return findRoot(folder);
+    } catch (SetupException e) {
+      // The slot worked when it was opened, so callers retry this like any other I/O failure.
+      throw new IOException(e.getMessage(), e);
+    }
+  }
+
+  private Path findRoot(DataNode.Folder folder) throws IOException {
     for (Path root : roots) {
       create(root); // An operator may have deleted it.
     }
@@ -182,31 +191,30 @@ public final class Slot {
     throw new NoSuchFileException(folder.path().toString());
   }
 
-  private void create(Path root) throws IOException {
+  private void create(Path root) {
     try {
       disk.createFolders(root);
       SlotMetadata.writeOnce(
           disk,
           disk::writeDurably,
-          root.resolve(DESCRIPTOR),
+          root.resolve(SlotLayout.DESCRIPTOR),
           Map.of(
               "version",
-              LAYOUT_VERSION,
+              SlotLayout.VERSION,
               "connector",
               settings.owner(),
               "datanode",
               node.identity()));
     } catch (IOException e) {
-      throw new SlotException(
-          ("Cannot create the slot %s: %s. Make it writable for this user, set slot.dir to a"
-                  + " writable folder on the WAL's mount, or set slot.mode=off, which turns every"
-                  + " outage into a gap")
-              .formatted(Text.quote(root), Text.describe(e)),
+      throw new SetupException(
+          "Cannot create the slot %s: %s".formatted(Text.quote(root), Text.describe(e)),
+          "Make it writable for this user, set slot.dir to a writable folder on the WAL's mount, or"
+              + " set slot.mode=off, which turns every outage into a gap",
           e);
     }
   }
 
-  private static SlotException refusal(Path root, String reason) {
-    return new SlotException("The slot " + Text.quote(root) + " " + reason, null);
+  private static SetupException refusal(Path root, String problem, String remedy) {
+    return new SetupException("The slot " + Text.quote(root) + " " + problem, remedy);
   }
 }

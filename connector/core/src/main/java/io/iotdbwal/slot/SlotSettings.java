@@ -1,5 +1,6 @@
 package io.iotdbwal.slot;
 
+import io.iotdbwal.io.Disk;
 import io.iotdbwal.node.DataNode;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -21,6 +22,11 @@ public record SlotSettings(
     return dirs.isEmpty()
         ? List.of(node.dir().resolveSibling("wal-slots").resolve(folderName()))
         : dirs.stream().map(dir -> dir.toAbsolutePath().normalize()).distinct().toList();
+  }
+
+  /** The free space under which the slot evicts files from a disk. */
+  public long minFreeBytes(Disk.Space space) {
+    return space.total() / 100 * minFreePercent;
   }
 
   /** The owner's name as one path element, distinct for distinct names. */

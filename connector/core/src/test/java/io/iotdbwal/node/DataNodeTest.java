@@ -2,7 +2,6 @@ package io.iotdbwal.node;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.iotdbwal.format.UnsupportedWalException;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.testing.Corpus;
 import io.iotdbwal.testing.FaultyDisk;
@@ -18,7 +17,7 @@ class DataNodeTest {
     inAsciiLocale.pretendListing(node.walDirs().get(0), "root." + (char) 0xFFFD + "-1");
 
     assertThatThrownBy(() -> node.regions(inAsciiLocale))
-        .isInstanceOf(UnsupportedWalException.class)
+        .isInstanceOf(SetupException.class)
         .hasMessageContaining("LC_ALL=C.UTF-8");
   }
 }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.SetupException;
 import io.iotdbwal.slot.SlotRig.Replay;
 import io.iotdbwal.source.SkippedFile;
 import io.iotdbwal.source.SkippedFile.Cause;
@@ -134,7 +135,7 @@ class SlotLayoutTest {
     Disk otherMount = refusingLinksInto(home.resolve("wal-slots"));
 
     assertThatThrownBy(() -> Slot.open(otherMount, rig.node, SlotRig.settings("plant", NO_LIMIT)))
-        .isInstanceOf(SlotException.class)
+        .isInstanceOf(SetupException.class)
         .hasMessageContainingAll("Invalid cross-device link", "slot.dir", "owns", "slot.mode=off");
   }
 

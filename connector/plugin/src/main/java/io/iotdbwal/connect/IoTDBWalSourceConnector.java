@@ -11,7 +11,7 @@ import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Platform;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.DataNode;
-import io.iotdbwal.slot.SlotException;
+import io.iotdbwal.node.SetupException;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -61,13 +61,14 @@ public final class IoTDBWalSourceConnector extends SourceConnector {
       if (lease != null) {
         stop = () -> lease.end(store, () -> {});
       }
-    } catch (IOException | UnsupportedWalException e) {
+    } catch (IOException | SetupException e) {
       throw cannotStart(e);
     }
   }
 
   static ConnectException cannotStart(Exception cause) {
-    boolean explained = cause instanceof UnsupportedWalException || cause instanceof SlotException;
+    boolean explained =
+        cause instanceof UnsupportedWalException || SetupException.in(cause).isPresent();
     return new ConnectException(
         explained
             ? cause.getMessage()

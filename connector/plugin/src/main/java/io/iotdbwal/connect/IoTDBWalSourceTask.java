@@ -5,6 +5,7 @@ import io.iotdbwal.connect.task.RunningTask;
 import io.iotdbwal.connect.task.TaskAssignment;
 import io.iotdbwal.format.UnsupportedWalException;
 import io.iotdbwal.io.Platform;
+import io.iotdbwal.node.SetupException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +39,7 @@ public final class IoTDBWalSourceTask extends SourceTask {
       running =
           new RunningTask(
               config, TaskAssignment.of(props), context.offsetStorageReader(), platform);
-    } catch (IOException | UnsupportedWalException e) {
+    } catch (IOException | SetupException | UnsupportedWalException e) {
       throw IoTDBWalSourceConnector.cannotStart(e);
     }
   }

@@ -9,6 +9,7 @@ import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Time;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
+import io.iotdbwal.node.SetupException;
 import io.iotdbwal.replay.ReplayContext;
 import io.iotdbwal.replay.WalSource;
 import java.io.IOException;
@@ -41,8 +42,7 @@ public final class FolderDump {
    * Dumps every region in turn, taking only its newest file as live.
    *
    * @return whether there was a gap
-   * @throws UnsupportedWalException or IOException for the first region that could not be read,
-   *     once the others are done
+   * @throws SetupException naming the regions that could not be read, once the others are done
    */
   public static boolean run(ConnectorConfig config, Sink sink)
       throws IOException, InterruptedException {
@@ -51,7 +51,7 @@ public final class FolderDump {
     TaskContext context = TaskContext.of(config, node, null, replay);
     Set<Region> regions = node.regions(Disk.LOCAL).keySet();
     if (regions.isEmpty()) {
-      throw new UnsupportedWalException(
+      throw new SetupException(
           Text.quote(node.walDirs())
               + " holds no region's folder, so nothing was ever logged there");
     }
@@ -64,12 +64,12 @@ public final class FolderDump {
       try (RegionPublisher publisher = new RegionPublisher(context, region, from)) {
         drain(publisher, config, sink);
         gap |= publisher.sent().totals().fileGap() > 0;
-      } catch (UnsupportedWalException e) {
+      } catch (SetupException | UnsupportedWalException e) {
         failures.add(e.getMessage());
       }
     }
     if (!failures.isEmpty()) {
-      throw new UnsupportedWalException(String.join(". ", failures));
+      throw new SetupException(String.join(". ", failures));
     }
     return gap;
   }
@@ -97,7 +97,7 @@ public final class FolderDump {
         break;
       }
       if (reader.retriesInARow() > MAX_RETRIES) {
-        throw new UnsupportedWalException(
+        throw new SetupException(
             "Cannot read region " + publisher.origin.region() + ": " + reader.obstacle());
       }
       Thread.sleep(Math.max(0, reader.dueAt() - Time.SYSTEM.monotonicMillis()));

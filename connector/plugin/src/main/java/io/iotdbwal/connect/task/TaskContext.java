@@ -8,6 +8,7 @@ import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Time;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
+import io.iotdbwal.node.SetupException;
 import io.iotdbwal.replay.FolderStore;
 import io.iotdbwal.replay.InitialPosition;
 import io.iotdbwal.replay.ReplayContext;
@@ -16,7 +17,6 @@ import io.iotdbwal.slot.Slot;
 import io.iotdbwal.source.RegionIdentity;
 import java.io.IOException;
 import java.util.Map;
-import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,10 +38,11 @@ record TaskContext(
           "The cluster's timestamp precision is unknown, since no ConfigNode's folder lies beside"
               + " {}. Records have a null time_unit until timestamp.precision is set",
           Text.quote(node.dir()));
-    } else if (node.precision() != null && !unit.equals(node.precision())) {
-      throw new ConnectException(
-          "timestamp.precision is %s, but the ConfigNode beside %s says %s. Leave the setting out"
-              .formatted(unit, Text.quote(node.dir()), node.precision()));
+    } else if (node.contradictsPrecision(unit)) {
+      throw new SetupException(
+          "timestamp.precision is %s, but the ConfigNode beside %s says %s"
+              .formatted(unit, Text.quote(node.dir()), node.precision()),
+          "Leave the setting out");
     }
     return new TaskContext(config, node, slot, replay, new RecordFormats(config));
   }

@@ -1,0 +1,39 @@
+package io.iotdbwal.slot;
+
+import java.nio.file.Path;
+
+/**
+ * The names in a slot's folder, which are a stored format. Links are at {@code
+ * regions/<region>/<generation>/<file>}, and evidence at the same path under {@code evidence}.
+ */
+public final class SlotLayout {
+  /** The file that names the slot's owner and layout version. */
+  public static final String DESCRIPTOR = "slot.properties";
+
+  public static final String REGIONS = "regions";
+
+  /** The folder of links to damaged files, which are kept for diagnosis. */
+  public static final String EVIDENCE = "evidence";
+
+  /** Added to the name of an evicted file, for the note that takes its place. */
+  public static final String NOTE_SUFFIX = ".note";
+
+  /** The key in a note for the number of entries that the evicted file had. */
+  public static final String NOTE_ENTRIES = "entries";
+
+  static final String VERSION = "1";
+
+  private SlotLayout() {}
+
+  /** For a note's name, the name of the evicted file. Any other name is returned as it is. */
+  public static String withoutNoteSuffix(String name) {
+    return name.endsWith(NOTE_SUFFIX)
+        ? name.substring(0, name.length() - NOTE_SUFFIX.length())
+        : name;
+  }
+
+  /** Whether a folder is one generation's evidence. */
+  public static boolean isEvidence(Path folder) {
+    return folder.resolve("../..").normalize().endsWith(EVIDENCE);
+  }
+}
