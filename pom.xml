@@ -24,9 +24,11 @@
     <module>connector/plugin</module>
     <module>connector/client</module>
     <module>connector/cli</module>
-    <module>connector/sandbox/servers</module>
-    <module>connector/sandbox</module>
-    <module>connector/deployment-test</module>
+    <module>connector/testkit/classpaths</module>
+    <module>connector/testkit/servers</module>
+    <module>connector/demo</module>
+    <module>connector/bench</module>
+    <module>connector/e2e</module>
   </modules>
 
   <properties>
@@ -37,11 +39,12 @@
     <root.dir>${maven.multiModuleProjectDirectory}</root.dir>
     <nullaway.severity>ERROR</nullaway.severity>
 
-    <!-- The oldest API with alterOffsets. The sandbox runs the plugin on the two releases below. -->
+    <!-- The oldest API with alterOffsets. The end-to-end tests run the plugin on the two releases below. -->
     <kafka.api.version>3.6.2</kafka.api.version>
     <kafka4.version>4.4.0</kafka4.version>
     <kafka3.version>3.9.2</kafka3.version>
     <iotdb.version>2.0.1-beta</iotdb.version>
+    <tsfile.version>2.0.1</tsfile.version>
     <jackson.version>2.22.4</jackson.version>
     <lz4.version>1.14.1</lz4.version>
     <jmx.agent.version>1.0.1</jmx.agent.version>
@@ -55,7 +58,7 @@
   </properties>
 
   <!--
-    Libraries that the sandbox's servers also use (Kafka, Jackson, SLF4J, Logback, LZ4) are not
+    Libraries that the test kit's servers also use (Kafka, Jackson, SLF4J, Logback, LZ4) are not
     managed here, so that each server keeps the versions it was released with.
   -->
   <dependencyManagement>
@@ -101,6 +104,11 @@
       <dependency>
         <groupId>io.iotdbwal</groupId>
         <artifactId>iotdb-wal-cli</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.iotdbwal</groupId>
+        <artifactId>iotdb-wal-testkit-servers</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -178,6 +186,21 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
+          <executions>
+            <!-- A module that runs from its class path gives this execution a phase. -->
+            <execution>
+              <id>class-path</id>
+              <phase>none</phase>
+              <goals>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <excludeTypes>pom</excludeTypes>
+                <outputFile>${project.build.directory}/classpath.txt</outputFile>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>

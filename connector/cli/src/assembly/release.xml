@@ -6,7 +6,7 @@
   <!-- Modes are fixed, since IoTDB's user must read what root unpacked, whatever the build's umask. -->
   <fileSets>
     <fileSet>
-      <directory>${root.dir}/bin</directory>
+      <directory>src/bin</directory>
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
       <directoryMode>0755</directoryMode>

@@ -1,0 +1,70 @@
+package io.iotdbwal.bench;
+
+import java.nio.file.Path;
+import java.util.Map;
+
+/**
+ * What a worker runs: a source of records in some format, and a converter.
+ *
+ * @param changes settings that differ from those of {@code config/}
+ */
+record ConnectorSetup(Source source, String converter, Map<String, String> changes) {
+  enum Source {
+    ROW("iotdb-wal row"),
+    TABLET("iotdb-wal tablet"),
+    MEMORY("rows from memory");
+
+    private final String label;
+
+    Source(String label) {
+      this.label = label;
+    }
+  }
+
+  ConnectorSetup(Source source, String converter) {
+    this(source, converter, Map.of());
+  }
+
+  /** With the converter of {@code config/}. */
+  static ConnectorSetup shipped(Source source) {
+    return new ConnectorSetup(source, ShippedSettings.converter());
+  }
+
+  ConnectorSetup with(Map.Entry<String, String> change) {
+    return new ConnectorSetup(source, converter, Map.ofEntries(change));
+  }
+
+  String label() {
+    String label = source.label + ", " + ShippedSettings.shortName(converter);
+    return changes.isEmpty() ? label : label + ", " + changes;
+  }
+
+  /** The connector of {@code config/}, with topics that start with its name. */
+  Map<String, String> config(String name, Path dataNode) {
+    Map<String, String> config = ShippedSettings.connector();
+    config.put("name", name);
+    config.put("iotdb.datanode.dir", dataNode.toString());
+    config.put("topic.prefix", name);
+    config.put("gap.topic", "iotdb-gaps");
+    config.put("heartbeat.topic", "iotdb-heartbeat");
+    config.put("gap.policy", "fail");
+    config.put("record.format", source == Source.TABLET ? "tablet" : "row");
+    config.put("value.converter", converter);
+    config.put("value.converter.schemas.enable", "false");
+    config.putAll(changes);
+    return config;
+  }
+
+  Map<String, String> config(String name, RecordedBacklog backlog) {
+    Map<String, String> config = config(name, backlog.dataNode());
+    if (source == Source.MEMORY) {
+      config.putAll(MemoryScript.write(backlog, name));
+    }
+    return config;
+  }
+
+  long records(RecordedBacklog backlog) {
+    long rows = backlog.expected().rows();
+    return source == Source.TABLET ? rows / backlog.workload().rowsPerInsert() : rows;
+  }
+}

@@ -1,0 +1,158 @@
+package io.iotdbwal.bench;
+
+import io.iotdbwal.testing.servers.ConnectWorker;
+import io.iotdbwal.testing.servers.IotdbCluster;
+import io.iotdbwal.testing.servers.KafkaBroker;
+import io.iotdbwal.testing.servers.KafkaRelease;
+import io.iotdbwal.testing.servers.Sandbox;
+import io.iotdbwal.testing.servers.SandboxException;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The servers and backlogs of one run. Each is made when a part first asks for it. */
+final class Rig {
+  final Sandbox sandbox;
+  final Report report;
+  final int rounds;
+
+  private final double scale;
+  private final Map<Workload, RecordedBacklog> backlogs = new HashMap<>();
+  private @Nullable IotdbCluster iotdb;
+  private @Nullable KafkaBroker broker;
+  private @Nullable ConnectWorker worker;
+  private int names;
+
+  Rig(Sandbox sandbox, Report report, double scale, int rounds) {
+    this.sandbox = sandbox;
+    this.report = report;
+    this.scale = scale;
+    this.rounds = rounds;
+  }
+
+  int scaled(int full) {
+    return (int) Math.max(1, Math.round(full * scale));
+  }
+
+  /** A name that no connector, topic or group of this run has had. */
+  String newName() {
+    return "run" + ++names;
+  }
+
+  RecordedBacklog usual() {
+    return backlog(Workload.tablets("bench", scaled(2_000_000)));
+  }
+
+  RecordedBacklog warmUp() {
+    return backlog(Workload.tablets("warmup", scaled(1_000_000)));
+  }
+
+  /** At full scale, one segment of nearly the largest size that IoTDB writes. */
+  RecordedBacklog oneSegment() {
+    return backlog(Workload.tablets("segment", scaled(100_000)));
+  }
+
+  RecordedBacklog singleRows() {
+    return backlog(Workload.singleRows("single", scaled(30_000)));
+  }
+
+  RecordedBacklog wideTable() {
+    return backlog(Workload.wideTable("wide", scaled(50_000)));
+  }
+
+  IotdbCluster iotdb() {
+    if (iotdb == null) {
+      report.progress("Starting IoTDB");
+      iotdb =
+          sandbox
+              .iotdb(1)
+              .heap("3g")
+              .property("data_region_group_extension_policy", "CUSTOM")
+              .property("default_data_region_group_num_per_database", "1")
+              // Files are then deleted only by FLUSH, when the backlog has its links.
+              .property("delete_wal_files_period_in_ms", "86400000")
+              .start()
+              .awaitReady();
+    }
+    return iotdb;
+  }
+
+  KafkaBroker broker() {
+    if (broker == null) {
+      report.progress("Starting Kafka");
+      broker =
+          sandbox
+              .broker(KafkaRelease.V4)
+              .heap("1g")
+              // Every run is timed by the broker's clock.
+              .property("log.message.timestamp.type", "LogAppendTime")
+              .property("log.segment.delete.delay.ms", "0")
+              .start()
+              .awaitReady();
+    }
+    return broker;
+  }
+
+  /** The worker for whatever does not test a small heap. */
+  ConnectWorker worker() {
+    if (worker == null) {
+      worker = newWorker("1g", Map.of());
+    }
+    return worker;
+  }
+
+  /**
+   * A worker that ends at its first OutOfMemoryError.
+   *
+   * @param changes settings that differ from those of {@code config/}
+   */
+  ConnectWorker newWorker(String heap, Map<String, String> changes) {
+    KafkaBroker kafka = broker();
+    report.progress("Starting a worker with a heap of " + heap);
+    ConnectWorker started =
+        sandbox
+            .worker(kafka, newName())
+            .heap(heap)
+            .jvmOption("-Xms" + heap)
+            .jvmOption("-Xlog:gc:file=" + Heap.LOG)
+            .plugin(ownJar())
+            .property(
+                "offset.flush.interval.ms", ShippedSettings.worker("offset.flush.interval.ms"))
+            // Kafka's defaults, where the sandbox has shorter ones.
+            .property("session.timeout.ms", "10000")
+            .property("heartbeat.interval.ms", "3000");
+    changes.forEach(started::property);
+    return started.start().awaitReady();
+  }
+
+  private RecordedBacklog backlog(Workload workload) {
+    RecordedBacklog backlog = backlogs.get(workload);
+    if (backlog == null) {
+      IotdbCluster cluster = iotdb();
+      report.progress("Writing %,d rows to %s", workload.rows(), workload.database());
+      Path home = sandbox.dir().resolve("backlogs").resolve(workload.name());
+      backlog = RecordedBacklog.ingest(cluster.node(0), workload, home);
+      backlogs.put(workload, backlog);
+      report.line(
+          "WAL of %s: %,d rows of %d columns, %d an insert, in %d sealed files of %.1f MB in all",
+          workload.database(),
+          workload.rows(),
+          workload.columns(),
+          workload.rowsPerInsert(),
+          RecordedBacklog.sealed(backlog.region()).size(),
+          backlog.bytes() / 1e6);
+    }
+    return backlog;
+  }
+
+  /** The jar that holds {@link MemoryConnector}. */
+  private static Path ownJar() {
+    try {
+      return Path.of(Rig.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    } catch (URISyntaxException e) {
+      throw new SandboxException("Cannot find the benchmark's jar", e);
+    }
+  }
+}

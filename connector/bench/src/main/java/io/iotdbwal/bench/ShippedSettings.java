@@ -1,0 +1,46 @@
+package io.iotdbwal.bench;
+
+import io.iotdbwal.testing.servers.Checkout;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+
+/** The settings in {@code config/}. The benchmark has none of its own, so it measures these. */
+final class ShippedSettings {
+  static final String STOCK_CONVERTER = "org.apache.kafka.connect.json.JsonConverter";
+  static final String STREAMING_CONVERTER = "io.iotdbwal.connect.json.StreamingJsonConverter";
+
+  private static final String OVERRIDE = "producer.override.";
+
+  private ShippedSettings() {}
+
+  static Map<String, String> connector() {
+    return Checkout.configProperties("connector.properties");
+  }
+
+  static String worker(String key) {
+    return Objects.requireNonNull(
+        Checkout.configProperties("connect-distributed.properties").get(key), key);
+  }
+
+  static String converter() {
+    return connector().getOrDefault("value.converter", worker("value.converter"));
+  }
+
+  /** The connector's producer settings, for a producer outside Connect. */
+  static Map<String, Object> producer() {
+    Map<String, Object> settings = new HashMap<>();
+    connector()
+        .forEach(
+            (key, value) -> {
+              if (key.startsWith(OVERRIDE)) {
+                settings.put(key.substring(OVERRIDE.length()), value);
+              }
+            });
+    return settings;
+  }
+
+  static String shortName(String converter) {
+    return converter.substring(converter.lastIndexOf('.') + 1);
+  }
+}

@@ -1,0 +1,96 @@
+package io.iotdbwal.bench;
+
+import io.iotdbwal.testing.servers.KafkaBroker;
+import io.iotdbwal.testing.servers.SandboxException;
+import io.iotdbwal.testing.servers.Wait;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/** A topic of one partition that lives for one run. */
+final class Topic implements AutoCloseable {
+  private static final Duration LOOK_EVERY = Duration.ofMillis(250);
+
+  private final TopicPartition partition;
+  private final Admin admin;
+  private final KafkaConsumer<byte[], byte[]> consumer;
+
+  Topic(KafkaBroker broker, String name) {
+    partition = new TopicPartition(name, 0);
+    admin = broker.admin();
+    await(admin.createTopics(List.of(new NewTopic(name, 1, (short) 1))).all());
+    consumer =
+        new KafkaConsumer<>(
+            Map.of(
+                "bootstrap.servers", broker.address(),
+                "auto.offset.reset", "earliest",
+                "allow.auto.create.topics", "false",
+                "max.partition.fetch.bytes", String.valueOf(8 << 20),
+                "receive.buffer.bytes", "-1",
+                "fetch.max.wait.ms", "100",
+                "max.poll.records", "10000"),
+            new ByteArrayDeserializer(),
+            new ByteArrayDeserializer());
+    consumer.assign(List.of(partition));
+  }
+
+  String name() {
+    return partition.topic();
+  }
+
+  /** Waits for so many records without reading them, which would take CPU from the run. */
+  void awaitRecords(long count, Runnable whenStalled) {
+    long movedAt = System.nanoTime();
+    for (long before = 0, now = end(); now < count; before = now, now = end()) {
+      if (now > before) {
+        movedAt = System.nanoTime();
+      } else if (System.nanoTime() - movedAt > Wait.PATIENCE.toNanos()) {
+        throw new SandboxException(name() + " stays at " + now + " of " + count + " records");
+      } else {
+        whenStalled.run();
+      }
+      Wait.pause(LOOK_EVERY);
+    }
+  }
+
+  ConsumerRecords<byte[], byte[]> poll() {
+    return consumer.poll(Duration.ofMillis(100));
+  }
+
+  /** Reads the rest of the topic, once nothing writes to it any more. */
+  Delivery drainInto(Delivery delivery) {
+    for (long end = end(); consumer.position(partition) < end; ) {
+      delivery.addAll(poll().records(partition));
+    }
+    return delivery;
+  }
+
+  /** Deletes the topic, so that writing it out to disk does not slow the next run. */
+  @Override
+  public void close() {
+    try (admin) {
+      consumer.close();
+      await(admin.deleteTopics(List.of(name())).all());
+    }
+  }
+
+  private long end() {
+    return consumer.endOffsets(List.of(partition)).getOrDefault(partition, 0L);
+  }
+
+  private void await(KafkaFuture<Void> future) {
+    try {
+      future.toCompletionStage().toCompletableFuture().join();
+    } catch (CompletionException e) {
+      throw new SandboxException("Cannot create or delete the topic " + name(), e);
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package io.iotdbwal.bench;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Rows of DOUBLE columns, as inserts that go round the devices. Each value follows from its place,
+ * so the expected checksum owes nothing to any of the readers that it checks.
+ *
+ * @param table whether the rows go into a table with the device as its tag, not into a tree
+ */
+record Workload(String name, boolean table, int columns, int rowsPerInsert, int inserts) {
+  static final int DEVICES = 100;
+  static final int TABLET_ROWS = 100;
+  static final String TABLE = "readings";
+  static final String TAG = "device";
+  static final long FIRST_TIME = 1_767_225_600_000L;
+  static final long TIME_STEP = 1000;
+
+  /** Aligned tablets of 100 rows and 10 columns. */
+  static Workload tablets(String name, int rows) {
+    return new Workload(name, false, 10, TABLET_ROWS, Math.max(1, rows / TABLET_ROWS));
+  }
+
+  static Workload singleRows(String name, int rows) {
+    return new Workload(name, false, 10, 1, Math.max(1, rows));
+  }
+
+  static Workload wideTable(String name, int rows) {
+    return new Workload(name, true, 200, TABLET_ROWS, Math.max(1, rows / TABLET_ROWS));
+  }
+
+  /** A sensor's reading: two decimals, from 0 to 99.99, with no pattern to compress. */
+  static double value(int device, long time, int column) {
+    long hash = (time * 1_000_003 + device * 1009L + column) * 0x9E3779B97F4A7C15L;
+    hash = (hash ^ (hash >>> 32)) * 0xD6E8FEB86659FD93L;
+    return (((hash >>> 32) * 10_000) >>> 32) / 100.0;
+  }
+
+  long rows() {
+    return (long) inserts * rowsPerInsert;
+  }
+
+  String database() {
+    return table ? name : "root." + name;
+  }
+
+  String topic(String prefix) {
+    return prefix + "." + database() + (table ? "." + TABLE : "");
+  }
+
+  List<String> columnNames() {
+    return IntStream.range(0, columns).mapToObj(i -> "s" + i).toList();
+  }
+
+  int device(int insert) {
+    return insert % DEVICES;
+  }
+
+  /** The device's path, or its tag in a table. */
+  String deviceName(int device) {
+    return (table ? "d" : database() + ".d") + device;
+  }
+
+  long time(int insert, int row) {
+    return FIRST_TIME + ((long) (insert / DEVICES) * rowsPerInsert + row) * TIME_STEP;
+  }
+
+  Tally expected() {
+    Tally tally = new Tally();
+    List<String> names = columnNames();
+    for (int insert = 0; insert < inserts; insert++) {
+      int device = device(insert);
+      String name = deviceName(device);
+      for (int row = 0; row < rowsPerInsert; row++) {
+        long time = time(insert, row);
+        long key = tally.row(name, time);
+        for (int column = 0; column < columns; column++) {
+          tally.add(Tally.cell(key, names.get(column).hashCode(), value(device, time, column)));
+        }
+      }
+    }
+    return tally;
+  }
+}

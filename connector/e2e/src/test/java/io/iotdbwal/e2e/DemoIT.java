@@ -1,0 +1,87 @@
+package io.iotdbwal.e2e;
+
+import static io.iotdbwal.e2e.Scenario.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.iotdbwal.testing.servers.Checkout;
+import io.iotdbwal.testing.servers.SandboxFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The demo, through the launcher, as a user starts it. */
+class DemoIT {
+  @TempDir Path dir;
+
+  @Test
+  void onceChecksItsTourAndLeavesNothingBehind() throws Exception {
+    Process demo = launch("--once");
+    try {
+      await("the demo to end").atMost(Duration.ofMinutes(5)).until(() -> !demo.isAlive());
+      assertThat(demo.exitValue()).as(output()).isZero();
+      assertThat(output())
+          .contains(
+              "\"device\":\"root.factory.oven\"",
+              "\"table\":\"pump\"",
+              "WalGapException",
+              "slot_limit")
+          .containsPattern("subscription_consensus_wal_file_gap\\{.*} [1-9]");
+      assertThat(dir.resolve("tmp")).isEmptyDirectory();
+    } finally {
+      demo.destroyForcibly();
+    }
+  }
+
+  @Test
+  @Tag("faults")
+  void leftRunningItTakesSqlUntilASignalEndsEveryProcess() throws Exception {
+    Process demo = launch();
+    try {
+      await("the prompt")
+          .atMost(Duration.ofMinutes(5))
+          .until(() -> output().contains("Ctrl-C") || !demo.isAlive());
+      assertThat(output()).contains("password Wal_");
+      demo.outputWriter()
+          .append("NOT SQL\n")
+          .append("INSERT INTO root.factory.oven(time, temp) VALUES (now(), 180.5)\n")
+          .append("INSERT INTO pump(time, line, rpm) VALUES (now(), 'b', 1200);\n")
+          .flush();
+      await("the records")
+          .untilAsserted(() -> assertThat(output()).contains("\"temp\":180.5", "\"rpm\":1200"));
+      List<ProcessHandle> servers = demo.descendants().toList();
+      assertThat(servers).hasSize(4);
+
+      demo.toHandle().destroy();
+      await("the demo to end").until(() -> !demo.isAlive());
+      assertThat(servers).noneMatch(ProcessHandle::isAlive);
+      assertThat(dir.resolve("tmp")).isEmptyDirectory();
+    } finally {
+      demo.destroyForcibly();
+    }
+  }
+
+  private Process launch(String... options) throws IOException {
+    List<String> command =
+        new ArrayList<>(List.of(Checkout.root().resolve("bin/iotdb-wal").toString(), "demo"));
+    command.addAll(List.of(options));
+    Files.createDirectory(dir.resolve("tmp"));
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(dir.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(dir.resolve("output").toFile());
+    builder.environment().put("IOTDB_WAL_NO_BUILD", "1");
+    builder.environment().put("JAVA_OPTS", "-Djava.io.tmpdir=tmp");
+    return builder.start();
+  }
+
+  private String output() {
+    return SandboxFiles.read(dir.resolve("output"));
+  }
+}

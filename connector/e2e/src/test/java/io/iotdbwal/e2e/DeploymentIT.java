@@ -1,0 +1,199 @@
+package io.iotdbwal.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.iotdbwal.testing.Corpus;
+import io.iotdbwal.testing.servers.Checkout;
+import io.iotdbwal.testing.servers.KafkaBroker;
+import io.iotdbwal.testing.servers.KafkaRelease;
+import io.iotdbwal.testing.servers.Ports;
+import io.iotdbwal.testing.servers.Sandbox;
+import io.iotdbwal.testing.servers.SandboxFiles;
+import io.iotdbwal.testing.servers.TopicReader;
+import io.iotdbwal.testing.servers.Tuning;
+import io.iotdbwal.testing.servers.Wait;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Follows {@code docs/deployment.md} from the archive alone, with other paths and ports. */
+class DeploymentIT {
+  private static final String CASE = "iotdb-2.0.10/fragments";
+  private static final String REGION = "kiln43-3";
+
+  @TempDir Path machine;
+  private final List<Step> steps = new ArrayList<>();
+  private final int restPort = Ports.free();
+  private final int metricsPort = Ports.free();
+  private Sandbox sandbox;
+  private KafkaBroker broker;
+
+  /** One block of commands, in a terminal of its own. */
+  private record Step(Process shell, Path log) {
+    String output() {
+      return SandboxFiles.read(log);
+    }
+
+    String finish() throws InterruptedException {
+      assertThat(shell.waitFor(Wait.PATIENCE.toSeconds(), TimeUnit.SECONDS)).as(output()).isTrue();
+      assertThat(shell.exitValue()).as(output()).isZero();
+      return output();
+    }
+
+    void awaitOutput(Predicate<String> condition) {
+      await()
+          .atMost(Wait.PATIENCE)
+          .failFast(() -> assertThat(shell.isAlive()).as(output()).isTrue())
+          .until(this::output, condition);
+    }
+
+    /** The records that a console consumer has printed, without a line that is still growing. */
+    static List<String> records(String output) {
+      return output
+          .substring(0, output.lastIndexOf('\n') + 1)
+          .lines()
+          .filter(line -> line.startsWith("{\"op\":"))
+          .toList();
+    }
+  }
+
+  @AfterEach
+  void endProcesses() {
+    for (Step step : steps) {
+      List<ProcessHandle> all = new ArrayList<>(step.shell().descendants().toList());
+      all.add(step.shell().toHandle());
+      all.forEach(ProcessHandle::destroyForcibly);
+    }
+    if (sandbox != null) {
+      sandbox.close();
+    }
+  }
+
+  @Test
+  void thePageBringsRecordsIntoKafka() throws Exception {
+    sandbox = new Sandbox(machine.resolve("sandbox"), Tuning.QUICK_START);
+    broker = sandbox.broker(KafkaRelease.V4).start();
+    prepareMachine();
+    List<String> oneNode = blocks("One node");
+    assertThat(oneNode).hasSize(6);
+
+    start(oneNode.get(0)).finish();
+    for (Path file : SandboxFiles.list(machine.resolve("etc/iotdb-wal"))) {
+      Files.writeString(file, localised(SandboxFiles.read(file)));
+    }
+    assertThat(start(oneNode.get(1)).finish()).contains("Failures: 0.");
+    start(oneNode.get(2)).awaitOutput(output -> output.contains("Ready: "));
+    Step worker = start(oneNode.get(3));
+    worker.awaitOutput(output -> Ports.isListening(restPort));
+    start(oneNode.get(4)).finish();
+    // A reader takes longer between two steps than the first records do.
+    int changes = Files.readAllLines(Corpus.ROOT.resolve(CASE).resolve("expected.jsonl")).size();
+    List<String> all = new ArrayList<>();
+    try (TopicReader topics = broker.read("iotdb\\..*")) {
+      worker.awaitOutput(
+          output -> {
+            topics.drain(record -> all.add(record.value()));
+            return all.size() >= changes;
+          });
+    }
+    Step consumer = start(oneNode.get(5));
+
+    List<String> expected = new ArrayList<>(all);
+    assertPrinted(consumer, expected);
+    assertThat(new HashSet<>(all)).hasSize(changes);
+    assertThat(consumer.output())
+        .contains("\"tasks\":[{", "RUNNING")
+        .doesNotContain("FAILED")
+        .containsPattern("subscription_consensus_wal_file_gap\\{.*" + REGION + ".*} 0\\.0");
+
+    List<String> offsets = blocks("Changing offsets");
+    assertThat(offsets).hasSize(4);
+    String partition = found("\"([^\"]+/" + REGION + ")\"", start(offsets.get(0)).finish()).get(0);
+    start(offsets.get(1).replace("CLUSTER_ID/1/root.sg-1", partition)).finish();
+    start(offsets.get(3)).finish();
+    Pattern fromFile3 = Pattern.compile("\"region\":\"" + REGION + "\",\"epoch\":0,\"file\":[3-9]");
+    assertThat(expected.addAll(all.stream().filter(fromFile3.asPredicate()).toList())).isTrue();
+    assertPrinted(consumer, expected);
+
+    start(offsets.get(0)).finish();
+    start(offsets.get(2)).finish();
+    start(offsets.get(3)).finish();
+    expected.addAll(all);
+    assertPrinted(consumer, expected);
+  }
+
+  private static void assertPrinted(Step consumer, List<String> expected) {
+    consumer.awaitOutput(output -> Step.records(output).size() >= expected.size());
+    assertThat(Step.records(consumer.output())).containsExactlyInAnyOrderElementsOf(expected);
+  }
+
+  /** What the page takes for granted: IoTDB's files, Kafka's scripts and the download. */
+  private void prepareMachine() throws IOException {
+    Corpus.copy(CASE, machine.resolve("opt/iotdb/data"));
+    script("connect-distributed.sh", "org.apache.kafka.connect.cli.ConnectDistributed");
+    script("kafka-console-consumer.sh", "org.apache.kafka.tools.consumer.ConsoleConsumer");
+    Path home = Files.createDirectory(machine.resolve("home"));
+    for (Path file : SandboxFiles.list(Checkout.root().resolve("connector/cli/target"))) {
+      if (file.toString().endsWith(".tar.gz")) {
+        Files.copy(file, home.resolve(file.getFileName()));
+      }
+    }
+  }
+
+  private void script(String name, String mainClass) throws IOException {
+    Path bin = Files.createDirectories(machine.resolve("opt/kafka/bin"));
+    String options =
+        String.join(" ", Tuning.QUICK_START.jvmOptions())
+            + " -Xmx512m "
+            + KafkaRelease.V4.loggingOption(bin);
+    String text =
+        "#!/bin/sh\nexec \"$JAVA_HOME/bin/java\" %s $KAFKA_OPTS -cp '%s' %s \"$@\"\n"
+            .formatted(options, KafkaRelease.V4.classPath(), mainClass);
+    assertThat(Files.writeString(bin.resolve(name), text).toFile().setExecutable(true)).isTrue();
+  }
+
+  private Step start(String block) throws IOException {
+    Path home = machine.resolve("home");
+    Path log = machine.resolve("step-" + steps.size() + ".log");
+    ProcessBuilder shell =
+        new ProcessBuilder("bash", "-eo", "pipefail", "-c", localised(block))
+            .directory(home.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile());
+    Map<String, String> environment = shell.environment();
+    environment.keySet().retainAll(List.of("PATH"));
+    environment.put("HOME", home.toString());
+    environment.put("JAVA_HOME", System.getProperty("java.home"));
+    Step step = new Step(shell.start(), log);
+    steps.add(step);
+    return step;
+  }
+
+  private String localised(String text) {
+    return text.replaceAll("(?<![\\w/.-])/(opt|etc)\\b", machine + "/$1")
+        .replace("localhost:9092", broker.address())
+        .replace("127.0.0.1:8083", Ports.HOST + ":" + restPort)
+        .replace("127.0.0.1:9404", Ports.HOST + ":" + metricsPort);
+  }
+
+  private static List<String> blocks(String heading) {
+    String page = SandboxFiles.read(Checkout.root().resolve("docs/deployment.md"));
+    String section = found("(?s)\n## " + heading + "\n(.*?)\n## ", page).get(0);
+    return found("(?s)```sh\n(.*?)```", section);
+  }
+
+  private static List<String> found(String regex, String text) {
+    return Pattern.compile(regex).matcher(text).results().map(match -> match.group(1)).toList();
+  }
+}

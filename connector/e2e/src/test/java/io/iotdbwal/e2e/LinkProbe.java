@@ -1,0 +1,65 @@
+package io.iotdbwal.e2e;
+
+import io.iotdbwal.testing.FileName;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/**
+ * The test's own hard links to a region's files. Link counts tell what a slot still holds, and the
+ * footers what a lost file held, without a word from the connector.
+ */
+final class LinkProbe {
+  private static final int MAGIC_BYTES = 6;
+
+  private final NavigableMap<Long, Path> links = new TreeMap<>();
+
+  LinkProbe(Path dir, List<Path> walFiles) throws IOException {
+    Files.createDirectories(dir);
+    for (Path file : walFiles) {
+      links.put(version(file), Files.createLink(dir.resolve(file.getFileName()), file));
+    }
+  }
+
+  static long version(Path walFile) {
+    return FileName.parse(walFile.getFileName().toString()).version();
+  }
+
+  /** The number of names that a file has; 0 if this one is gone. */
+  static int links(Path file) {
+    try {
+      return (int) Files.getAttribute(file, "unix:nlink");
+    } catch (NoSuchFileException e) {
+      return 0;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Versions that neither IoTDB nor a slot holds. */
+  List<Long> gone() {
+    return links.keySet().stream().filter(version -> links(links.get(version)) == 1).toList();
+  }
+
+  /** The size of the files that IoTDB has deleted and a slot still holds. */
+  long bytesInSlot(List<Path> walFiles) {
+    List<Long> inWal = walFiles.stream().map(LinkProbe::version).toList();
+    return links.entrySet().stream()
+        .filter(link -> !inWal.contains(link.getKey()) && links(link.getValue()) > 1)
+        .mapToLong(link -> link.getValue().toFile().length())
+        .sum();
+  }
+
+  /** The entry count in a sealed file's footer, where it follows the first search index. */
+  int entries(long version) throws IOException {
+    ByteBuffer file = ByteBuffer.wrap(Files.readAllBytes(links.get(version)));
+    int footerEnd = file.limit() - MAGIC_BYTES - Integer.BYTES;
+    return file.getInt(footerEnd - file.getInt(footerEnd) + Long.BYTES);
+  }
+}

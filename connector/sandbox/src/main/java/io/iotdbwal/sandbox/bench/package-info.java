@@ -1,5 +1,0 @@
-/** {@code iotdb-wal bench}: the connector and its peers, measured in one run on real servers. */
-@NullMarked
-package io.iotdbwal.sandbox.bench;
-
-import org.jspecify.annotations.NullMarked;

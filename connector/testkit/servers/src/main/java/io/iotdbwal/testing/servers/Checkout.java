@@ -1,0 +1,64 @@
+package io.iotdbwal.testing.servers;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.Map;
+
+/** Finds files of the checkout, which the system property {@code iotdbwal.root} names. */
+public final class Checkout {
+  private Checkout() {}
+
+  public static Path root() {
+    String root = System.getProperty("iotdbwal.root");
+    if (root == null) {
+      throw new SandboxException("Set the system property iotdbwal.root to the checkout");
+    }
+    return Path.of(root).toAbsolutePath().normalize();
+  }
+
+  /** A file of {@code config/}. */
+  public static Path config(String name) {
+    return root().resolve("config").resolve(name);
+  }
+
+  /** A properties file of {@code config/}, as a map that the caller may change. */
+  public static Map<String, String> configProperties(String name) {
+    return SandboxFiles.readProperties(config(name));
+  }
+
+  /** The class path of IoTDB's ConfigNode and DataNode, as resolved by the build. */
+  public static String iotdbClassPath() {
+    return serverClassPath("iotdb");
+  }
+
+  static String serverClassPath(String module) {
+    return SandboxFiles.read(
+            built("connector/testkit/classpaths/" + module + "/target/classpath.txt"))
+        .trim();
+  }
+
+  static Path jmxAgent() {
+    return built("connector/testkit/servers/target/jmx_prometheus_javaagent.jar");
+  }
+
+  public static Path pluginZip() {
+    Path target = built("connector/plugin/target");
+    return SandboxFiles.list(target).stream()
+        .filter(file -> file.getFileName().toString().matches("iotdb-wal-plugin-.*\\.zip"))
+        .max(Comparator.comparingLong(file -> file.toFile().lastModified()))
+        .orElseThrow(() -> notBuilt(target.resolve("iotdb-wal-plugin-*.zip")));
+  }
+
+  private static Path built(String relative) {
+    Path path = root().resolve(relative);
+    if (!Files.exists(path)) {
+      throw notBuilt(path);
+    }
+    return path;
+  }
+
+  private static SandboxException notBuilt(Path path) {
+    return new SandboxException(path + " is missing. Run mvn package in " + root());
+  }
+}

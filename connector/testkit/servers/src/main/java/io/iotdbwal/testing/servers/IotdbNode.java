@@ -1,0 +1,139 @@
+package io.iotdbwal.testing.servers;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One DataNode of an {@link IotdbCluster}. It keeps its ports and data across restarts. */
+public final class IotdbNode {
+  private final IotdbCluster cluster;
+  private final JavaProcess process;
+  private final int rpcPort = Ports.free();
+  private final Map<String, String> addresses = new HashMap<>();
+
+  IotdbNode(IotdbCluster cluster, JavaProcess process) {
+    this.cluster = cluster;
+    this.process = process;
+    addresses.put("dn_rpc_address", Ports.HOST);
+    addresses.put("dn_internal_address", Ports.HOST);
+    addresses.put("dn_rpc_port", String.valueOf(rpcPort));
+    for (String service :
+        List.of(
+            "internal", "mpp_data_exchange", "schema_region_consensus", "data_region_consensus")) {
+      addresses.put("dn_" + service + "_port", String.valueOf(Ports.free()));
+    }
+  }
+
+  /** Starts the node and returns at once. */
+  public IotdbNode start() {
+    cluster.launch(
+        process,
+        addresses,
+        List.of(
+            "-Xmx" + cluster.dataNodeHeap(),
+            "-DIOTDB_HOME=" + home(),
+            "-DIOTDB_DATA_HOME=" + home(),
+            "-DIOTDB_CONF=" + home().resolve("conf")),
+        "org.apache.iotdb.db.service.DataNode");
+    return this;
+  }
+
+  /** Waits until the node serves clients and the ConfigNode sees it running. */
+  public IotdbNode awaitReady() {
+    process.await("to serve clients", () -> Ports.isListening(rpcPort) && isRunningInCluster());
+    return this;
+  }
+
+  /** For stopping, killing and the log. */
+  public JavaProcess process() {
+    return process;
+  }
+
+  public String host() {
+    return Ports.HOST;
+  }
+
+  public int rpcPort() {
+    return rpcPort;
+  }
+
+  /** The folder that holds {@code wal/} and {@code system/}. */
+  public Path dataDir() {
+    return home().resolve("data/datanode");
+  }
+
+  /** The WAL folders of a database's regions. */
+  public List<Path> walFolders(String database) {
+    return SandboxFiles.list(dataDir().resolve("wal")).stream()
+        .filter(dir -> dir.getFileName().toString().replaceFirst("-\\d+$", "").equals(database))
+        .toList();
+  }
+
+  /** The WAL files of a database that exist now. */
+  public List<Path> walFiles(String database) {
+    return walFolders(database).stream()
+        .flatMap(dir -> SandboxFiles.list(dir).stream())
+        .filter(file -> file.getFileName().toString().endsWith(".wal"))
+        .toList();
+  }
+
+  /**
+   * Makes IoTDB delete the WAL of a database that nobody is writing to, all but its newest file.
+   *
+   * @return the number of files deleted
+   */
+  public int flushAwayWal(String database) {
+    List<Path> before = walFiles(database);
+    try (IotdbClient client = tree()) {
+      // The clean-up pass of a FLUSH can come before the WAL has heard that the memtable is gone.
+      process.await(
+          "to delete the WAL of " + database,
+          () -> {
+            client.execute("FLUSH");
+            return walFiles(database).size() <= walFolders(database).size();
+          });
+    }
+    return (int) before.stream().filter(Files::notExists).count();
+  }
+
+  /** The least that a connector for this node needs, in a map that the caller may add to. */
+  public Map<String, String> connectorConfig() {
+    Map<String, String> config = new HashMap<>();
+    config.put("connector.class", "io.iotdbwal.connect.IoTDBWalSourceConnector");
+    config.put("iotdb.datanode.dir", dataDir().toString());
+    return config;
+  }
+
+  /** Opens a session in the tree model's dialect. */
+  public IotdbClient tree() {
+    return open("tree", null);
+  }
+
+  /** Opens a session in the table model's dialect, using {@code database} if one is given. */
+  public IotdbClient table(@Nullable String database) {
+    return open("table", database);
+  }
+
+  Path home() {
+    return process.dir();
+  }
+
+  private IotdbClient open(String dialect, @Nullable String database) {
+    return new IotdbClient(rpcPort, cluster.password(), dialect, database);
+  }
+
+  private boolean isRunningInCluster() {
+    try (IotdbClient client = tree()) {
+      return client.query("SHOW DATANODES").stream()
+          .anyMatch(
+              row ->
+                  String.valueOf(rpcPort).equals(row.get("RpcPort"))
+                      && "Running".equals(row.get("Status")));
+    } catch (SandboxException notYet) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package io.iotdbwal.testing.servers;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A folder and the processes that work in it. None outlives {@link #close} or this JVM.
+ *
+ * <p>Each server's {@code start} returns at once and {@code awaitReady} blocks, so that several
+ * start side by side:
+ *
+ * <pre>{@code
+ * try (Sandbox sandbox = new Sandbox(dir, Tuning.QUICK_START)) {
+ *   IotdbCluster iotdb = sandbox.iotdb(1).property("wal_mode", "SYNC").start();
+ *   KafkaBroker broker = sandbox.broker(KafkaRelease.V4).start();
+ *   ConnectWorker worker = sandbox.worker(broker, "group").withJmxAgent().start();
+ *   iotdb.awaitReady();
+ *   worker.awaitReady().rest().put("plant", iotdb.node(0).connectorConfig());
+ * }
+ * }</pre>
+ */
+public final class Sandbox implements AutoCloseable {
+  private final Path dir;
+  private final Tuning tuning;
+  private final List<JavaProcess> processes = new ArrayList<>();
+  private final Map<String, Integer> namesInUse = new HashMap<>();
+  private boolean closed;
+
+  /** Takes a folder that is empty or does not exist. It is left behind, logs included. */
+  public Sandbox(Path dir, Tuning tuning) {
+    this.dir = dir.toAbsolutePath().normalize();
+    this.tuning = tuning;
+    if (!SandboxFiles.list(this.dir).isEmpty()) {
+      throw new SandboxException(this.dir + " is not empty");
+    }
+    String classFile = Tether.class.getName().replace('.', '/') + ".class";
+    SandboxFiles.copyResource("/" + classFile, tetherDir().resolve(classFile));
+  }
+
+  public Path dir() {
+    return dir;
+  }
+
+  /** One ConfigNode and so many DataNodes, each of which holds a replica of every region. */
+  public IotdbCluster iotdb(int dataNodes) {
+    return new IotdbCluster(this, dataNodes);
+  }
+
+  public KafkaBroker broker(KafkaRelease release) {
+    return new KafkaBroker(process("broker"), release);
+  }
+
+  /** A distributed worker. Workers of one {@code group} form a cluster. */
+  public ConnectWorker worker(KafkaBroker broker, String group) {
+    return new ConnectWorker(this, process("worker"), broker, group);
+  }
+
+  /** Any other JVM, in a folder of its own. */
+  public synchronized JavaProcess process(String kind) {
+    if (closed) {
+      throw new SandboxException("The sandbox is closed");
+    }
+    String name = kind + "-" + namesInUse.merge(kind, 1, Integer::sum);
+    JavaProcess process = new JavaProcess(name, dir.resolve(name), tetherDir(), tuning);
+    processes.add(process);
+    return process;
+  }
+
+  /** Kills every process. It may be called again, and from a shutdown hook. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    processes.forEach(JavaProcess::retire);
+  }
+
+  /** The folder for {@code plugin.path}, into which the packaged plugin is unpacked once. */
+  synchronized Path pluginPath() {
+    Path plugins = dir.resolve("plugins");
+    if (!Files.exists(plugins)) {
+      SandboxFiles.unzip(Checkout.pluginZip(), plugins);
+    }
+    return plugins;
+  }
+
+  private Path tetherDir() {
+    return dir.resolve("tether");
+  }
+}
