@@ -21,11 +21,11 @@ import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the connector's data topics together with its gap topic. Healthy records are returned once,
+ * Reads the connector's data topics together with its gap topic. Data records are returned once,
  * and each gap event that came with them is thrown by a later {@link #poll}, after which polling
- * can go on. No commit, automatic or explicit, passes an event that has not been thrown.
+ * can continue. No commit, automatic or explicit, passes an event that has not been thrown.
  *
- * <p>Like the consumer that it wraps, it belongs to one thread, apart from {@link #wakeup}.
+ * <p>Like the consumer that it wraps, it is not thread-safe, apart from {@link #wakeup}.
  */
 public final class GapAwareConsumer<K, V> implements AutoCloseable {
   private final Consumer<K, V> consumer;
@@ -33,8 +33,8 @@ public final class GapAwareConsumer<K, V> implements AutoCloseable {
   private final GapPartitions gaps;
 
   /**
-   * Opens a {@link KafkaConsumer} whose deserializers see the data topics alone. As there, they
-   * must be configured already.
+   * Opens a {@link KafkaConsumer} whose deserializers see only the data topics. As with that
+   * class's constructor, they must be configured already.
    */
   public GapAwareConsumer(
       Map<String, Object> config, Deserializer<K> keys, Deserializer<V> values, String gapTopic) {
@@ -47,8 +47,8 @@ public final class GapAwareConsumer<K, V> implements AutoCloseable {
   }
 
   /**
-   * Takes over a consumer that has no subscription yet. Events are parsed if its values are byte
-   * arrays or print as JSON, as strings do; with other values they are thrown unparsed.
+   * Wraps a consumer that has no subscription yet. Events are parsed if its values are byte arrays,
+   * or if their {@code toString()} is JSON; with other values they are thrown unparsed.
    */
   public GapAwareConsumer(Consumer<K, V> consumer, String gapTopic) {
     this.consumer = consumer;
@@ -61,7 +61,7 @@ public final class GapAwareConsumer<K, V> implements AutoCloseable {
     subscribe(topics, null);
   }
 
-  /** The listener is told of data partitions alone. */
+  /** The listener is called with data partitions only. */
   public void subscribe(Collection<String> topics, @Nullable ConsumerRebalanceListener listener) {
     Set<String> all = new LinkedHashSet<>(topics);
     all.add(gapTopic);
@@ -73,7 +73,7 @@ public final class GapAwareConsumer<K, V> implements AutoCloseable {
     subscribe(topics, null);
   }
 
-  /** The listener is told of data partitions alone. */
+  /** The listener is called with data partitions only. */
   public void subscribe(Pattern topics, @Nullable ConsumerRebalanceListener listener) {
     int flags = topics.flags() & ~Pattern.LITERAL;
     String data = flags == topics.flags() ? topics.pattern() : Pattern.quote(topics.pattern());
@@ -106,17 +106,17 @@ public final class GapAwareConsumer<K, V> implements AutoCloseable {
    * @throws WalGapException once for each message in the gap topic, even one that is unreadable
    */
   public ConsumerRecords<K, V> poll(Duration timeout) {
-    gaps.raiseNext();
-    gaps.place();
+    gaps.throwNext();
+    gaps.initializePositions();
     ConsumerRecords<K, V> batch = fetch(timeout);
     if (!gaps.hold(batch)) {
       return batch;
     }
-    ConsumerRecords<K, V> healthy = Batches.without(gapTopic, batch);
-    if (healthy.isEmpty()) {
-      gaps.raiseNext();
+    ConsumerRecords<K, V> data = Batches.without(gapTopic, batch);
+    if (data.isEmpty()) {
+      gaps.throwNext();
     }
-    return healthy;
+    return data;
   }
 
   /** Commits the records that were returned and the gaps that were thrown. */
@@ -126,7 +126,7 @@ public final class GapAwareConsumer<K, V> implements AutoCloseable {
 
   /** Commits these offsets of data partitions, and the gaps that were thrown. */
   public void commitSync(Map<TopicPartition, OffsetAndMetadata> offsets) {
-    consumer.commitSync(gaps.complete(offsets));
+    consumer.commitSync(gaps.withGapOffsets(offsets));
   }
 
   /** As {@link #commitSync()}, without waiting. */
@@ -137,7 +137,7 @@ public final class GapAwareConsumer<K, V> implements AutoCloseable {
   /** As {@link #commitSync(Map)}, without waiting. */
   public void commitAsync(
       Map<TopicPartition, OffsetAndMetadata> offsets, @Nullable OffsetCommitCallback callback) {
-    consumer.commitAsync(gaps.complete(offsets), callback);
+    consumer.commitAsync(gaps.withGapOffsets(offsets), callback);
   }
 
   /** The assigned data partitions. */
@@ -145,7 +145,7 @@ public final class GapAwareConsumer<K, V> implements AutoCloseable {
     return Set.copyOf(dataOnly(consumer.assignment()));
   }
 
-  /** Moves in a data partition. */
+  /** Sets the position in a data partition. */
   public void seek(TopicPartition partition, long offset) {
     if (gaps.contains(partition)) {
       throw new IllegalArgumentException("Seeking in " + partition + " could skip gap events");
@@ -182,7 +182,7 @@ public final class GapAwareConsumer<K, V> implements AutoCloseable {
         throw e;
       }
       WalGapException gap = WalGapException.unreadable(e.topicPartition(), e.offset(), "", e);
-      gaps.pass(gap);
+      gaps.seekPast(gap);
       throw gap;
     }
   }
@@ -208,9 +208,9 @@ public final class GapAwareConsumer<K, V> implements AutoCloseable {
     @Override
     public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
       gaps.assigned(partitions);
-      // Kafka does not repeat this call, so the listener must hear of it even if place() throws.
+      // Kafka does not repeat this call, so the listener must get it even if this throws.
       try {
-        gaps.place();
+        gaps.initializePositions();
       } finally {
         if (listener != null) {
           listener.onPartitionsAssigned(dataOnly(partitions));

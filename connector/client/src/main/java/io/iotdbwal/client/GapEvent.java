@@ -8,10 +8,11 @@ import org.jspecify.annotations.Nullable;
  * Says which part of a region's WAL did not reach Kafka. What is not known is null.
  *
  * @param id the same for every delivery of one gap
- * @param knownEntries a lower bound on the loss: zero proves nothing
+ * @param knownEntries a lower bound on the loss: zero does not mean that nothing was lost
  * @param entriesUnknown whether more than {@code knownEntries} may be lost
- * @param searchIndexGap local search indexes lost, which is no count of rows
- * @param files the most recent eight at most; the worker's log holds every one
+ * @param searchIndexGap local search indexes lost: about one for each write request, not for each
+ *     row
+ * @param files the last eight skipped files at most; the worker's log lists all of them
  */
 public record GapEvent(
     String id,

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what {@code JsonConverter} makes of a gap event, with or without its schema envelope. */
+/** Parses a gap event as {@code JsonConverter} writes it, with or without its schema envelope. */
 final class GapEventParser {
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -19,7 +19,7 @@ final class GapEventParser {
   /**
    * Parses an event, ignoring unknown fields.
    *
-   * @throws IllegalArgumentException if the text is no gap event
+   * @throws IllegalArgumentException if the text is not a gap event
    */
   static GapEvent parse(String text) {
     JsonNode root;

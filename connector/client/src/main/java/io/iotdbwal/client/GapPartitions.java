@@ -17,7 +17,7 @@ import org.apache.kafka.common.errors.InvalidGroupIdException;
 
 /**
  * Keeps the consumer's position in each partition of the gap topic on the first event that was not
- * raised yet. Auto-commit, a plain commit, a rebalance and {@code close} all commit positions, so
+ * thrown yet. Auto-commit, a plain commit, a rebalance and {@code close} all commit positions, so
  * none of them can pass such an event.
  */
 final class GapPartitions {
@@ -25,7 +25,7 @@ final class GapPartitions {
   private final String topic;
   private final Deque<ConsumerRecord<?, ?>> held = new ArrayDeque<>();
   private final Map<TopicPartition, OffsetAndMetadata> positions = new HashMap<>();
-  private final Set<TopicPartition> unplaced = new HashSet<>();
+  private final Set<TopicPartition> uninitialized = new HashSet<>();
 
   GapPartitions(Consumer<?, ?> consumer, String topic) {
     this.consumer = consumer;
@@ -37,30 +37,31 @@ final class GapPartitions {
   }
 
   void assigned(Collection<TopicPartition> partitions) {
-    partitions.stream().filter(this::contains).forEach(unplaced::add);
+    partitions.stream().filter(this::contains).forEach(uninitialized::add);
   }
 
-  /** Whoever gets these partitions next reads their held events again. */
+  /** The next owner of these partitions reads their held events again. */
   void revoked(Collection<TopicPartition> partitions) {
     held.removeIf(event -> partitions.contains(partitionOf(event)));
     partitions.forEach(positions::remove);
-    partitions.forEach(unplaced::remove);
+    partitions.forEach(uninitialized::remove);
   }
 
   /**
-   * Starts new partitions with no committed offset at their beginning. The gap topic may be born
-   * with its first event, which {@code auto.offset.reset=latest} would skip.
+   * Starts new partitions with no committed offset at their beginning. The gap topic may be
+   * auto-created by its first event, which {@code auto.offset.reset=latest} would skip.
    */
-  void place() {
-    if (unplaced.isEmpty()) {
+  void initializePositions() {
+    if (uninitialized.isEmpty()) {
       return;
     }
-    Map<TopicPartition, OffsetAndMetadata> committed = committed(Set.copyOf(unplaced));
-    List<TopicPartition> unread = unplaced.stream().filter(p -> committed.get(p) == null).toList();
+    Map<TopicPartition, OffsetAndMetadata> committed = committed(Set.copyOf(uninitialized));
+    List<TopicPartition> unread =
+        uninitialized.stream().filter(p -> committed.get(p) == null).toList();
     if (!unread.isEmpty()) {
       consumer.seekToBeginning(unread);
     }
-    unplaced.clear();
+    uninitialized.clear();
   }
 
   /** Holds the batch's gap events, and says whether it had any. */
@@ -75,22 +76,23 @@ final class GapPartitions {
   }
 
   /** Throws the oldest held event, if there is one. */
-  void raiseNext() {
+  void throwNext() {
     ConsumerRecord<?, ?> event = held.peek();
     if (event != null) {
       WalGapException gap = WalGapException.of(event);
-      pass(gap);
+      seekPast(gap);
       held.remove();
       throw gap;
     }
   }
 
-  void pass(WalGapException gap) {
+  void seekPast(WalGapException gap) {
     moveTo(gap.partition(), gap.offset() + 1);
   }
 
-  /** The given offsets, with those of the gap topic set to what has been raised. */
-  Map<TopicPartition, OffsetAndMetadata> complete(Map<TopicPartition, OffsetAndMetadata> offsets) {
+  /** The given offsets, with those of the gap topic set to the first event not yet thrown. */
+  Map<TopicPartition, OffsetAndMetadata> withGapOffsets(
+      Map<TopicPartition, OffsetAndMetadata> offsets) {
     Map<TopicPartition, OffsetAndMetadata> all = new HashMap<>(offsets);
     all.keySet().removeIf(this::contains);
     all.putAll(positions);

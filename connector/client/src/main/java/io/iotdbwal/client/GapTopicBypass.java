@@ -5,7 +5,7 @@ import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.Deserializer;
 
-/** Keeps the gap topic away from a deserializer that was made for data. */
+/** Returns the gap topic's messages as bytes, and passes all others to the data deserializer. */
 final class GapTopicBypass implements Deserializer<Object> {
   private static final Deserializer<byte[]> RAW = new ByteArrayDeserializer();
 
@@ -17,7 +17,7 @@ final class GapTopicBypass implements Deserializer<Object> {
     this.forData = forData;
   }
 
-  // The gap topic's byte arrays are no T, but GapAwareConsumer never hands those records out.
+  // The gap topic's byte arrays are not a T, but GapAwareConsumer never returns those records.
   @SuppressWarnings("unchecked")
   static <T> Deserializer<T> around(Deserializer<T> forData, String gapTopic) {
     return (Deserializer<T>) new GapTopicBypass(gapTopic, forData);

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Changes that IoTDB logged did not reach Kafka. The consumer that threw this can be polled again.
  *
- * <p>Deliberately no {@code KafkaException}, which poll loops tend to catch and retry.
+ * <p>Deliberately not a {@code KafkaException}, which poll loops tend to catch and retry.
  */
 public final class WalGapException extends RuntimeException {
   private static final long serialVersionUID = 1L;
@@ -81,7 +81,7 @@ public final class WalGapException extends RuntimeException {
     return Optional.ofNullable(event);
   }
 
-  /** The message as it stands in the gap topic; empty if it has no value or none could be read. */
+  /** The raw message from the gap topic; empty if it has no value or none could be read. */
   public String text() {
     return text;
   }

@@ -243,6 +243,20 @@ class GapAwareConsumerTest {
     assertThat(next).isEqualTo(Map.of(DATA, new OffsetAndMetadata(1)));
   }
 
+  @Test
+  @EnabledIfSystemProperty(named = "kafka4", matches = "true")
+  void aFailureOfNextOffsetsIsNotTakenForKafka3() {
+    RuntimeException failure = new UnsupportedOperationException();
+    ConsumerRecords<String, String> batch =
+        new ConsumerRecords<String, String>(Map.of()) {
+          // Overrides on Kafka 4 only.
+          public Map<TopicPartition, OffsetAndMetadata> nextOffsets() {
+            throw failure;
+          }
+        };
+    assertThatThrownBy(() -> Batches.without(GAPS.topic(), batch)).hasRootCause(failure);
+  }
+
   private void join() {
     consumer.subscribe(List.of(DATA.topic()));
     kafka.give(DATA, GAPS, MORE_GAPS);
