@@ -200,6 +200,52 @@
                 <outputFile>${project.build.directory}/classpath.txt</outputFile>
               </configuration>
             </execution>
+            <!-- Likewise, in a module that ships third-party jars. -->
+            <execution>
+              <id>license-texts</id>
+              <phase>none</phase>
+              <goals>
+                <goal>unpack-dependencies</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <excludeGroupIds>io.iotdbwal</excludeGroupIds>
+                <includes>**/*LICENSE*,**/*NOTICE*</includes>
+                <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+                <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+                <stripVersion>true</stripVersion>
+                <stripType>true</stripType>
+                <overWriteReleases>true</overWriteReleases>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>license-maven-plugin</artifactId>
+          <version>2.7.1</version>
+          <executions>
+            <execution>
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>add-third-party</goal>
+              </goals>
+              <configuration>
+                <includedScopes>compile,runtime</includedScopes>
+                <excludedGroups>io\.iotdbwal</excludedGroups>
+                <fileTemplate>${root.dir}/connector/plugin/src/assembly/licenses.ftl</fileTemplate>
+                <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+                <thirdPartyFilename>README.md</thirdPartyFilename>
+                <force>true</force>
+                <!-- The build fails on a dependency with no licence, or with none of these. -->
+                <failOnMissing>true</failOnMissing>
+                <failOnBlacklist>true</failOnBlacklist>
+                <includedLicenses>Apache-2.0|EPL-2.0|MIT</includedLicenses>
+                <licenseMerges>
+                  <licenseMerge>Apache-2.0|Apache License, Version 2.0|The Apache License, Version 2.0|The Apache Software License, Version 2.0|The Apache Software License, version 2.0</licenseMerge>
+                </licenseMerges>
+              </configuration>
+            </execution>
           </executions>
         </plugin>
         <plugin>

@@ -97,6 +97,19 @@
       <version>${logback.version}</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- Shipped in the archive's agent/, and not on the commands' class path. -->
+    <dependency>
+      <groupId>io.prometheus.jmx</groupId>
+      <artifactId>jmx_prometheus_javaagent</artifactId>
+      <version>${jmx.agent.version}</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
@@ -145,6 +158,7 @@
             </goals>
             <configuration>
               <includeScope>runtime</includeScope>
+              <excludeArtifactIds>jmx_prometheus_javaagent</excludeArtifactIds>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <!-- So that a new version replaces the old one. -->
               <stripVersion>true</stripVersion>
@@ -152,19 +166,14 @@
             </configuration>
           </execution>
           <execution>
-            <id>jmx-agent</id>
+            <id>license-texts</id>
             <phase>prepare-package</phase>
-            <goals>
-              <goal>copy</goal>
-            </goals>
-            <configuration>
-              <artifact>io.prometheus.jmx:jmx_prometheus_javaagent:${jmx.agent.version}</artifact>
-              <outputDirectory>${project.build.directory}/agent</outputDirectory>
-              <stripVersion>true</stripVersion>
-              <overWriteReleases>true</overWriteReleases>
-            </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>

@@ -3,6 +3,9 @@
   <formats>
     <format>tar.gz</format>
   </formats>
+  <componentDescriptors>
+    <componentDescriptor>../plugin/src/assembly/licenses.xml</componentDescriptor>
+  </componentDescriptors>
   <!-- Modes are fixed, since IoTDB's user must read what root unpacked, whatever the build's umask. -->
   <fileSets>
     <fileSet>
@@ -29,13 +32,15 @@
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>
+    <!-- Folders alone: without entries of their own, they would get the umask of whoever unpacks. -->
     <fileSet>
-      <directory>${project.build.directory}/agent</directory>
+      <directory>src/assembly</directory>
       <outputDirectory>agent</outputDirectory>
-      <fileMode>0644</fileMode>
+      <excludes>
+        <exclude>*.xml</exclude>
+      </excludes>
       <directoryMode>0755</directoryMode>
     </fileSet>
-    <!-- Folders alone: without entries of their own, they would get the umask of whoever unpacks. -->
     <fileSet>
       <directory>src/assembly</directory>
       <outputDirectory>lib</outputDirectory>
@@ -63,11 +68,23 @@
   </fileSets>
   <dependencySets>
     <dependencySet>
-      <outputDirectory>lib</outputDirectory>
+      <outputDirectory>agent</outputDirectory>
+      <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
+      <includes>
+        <include>io.prometheus.jmx:jmx_prometheus_javaagent</include>
+      </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </dependencySet>
-    <!-- The plugin zip's jars. A test holds the two to each other. -->
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <excludes>
+        <exclude>io.prometheus.jmx:jmx_prometheus_javaagent</exclude>
+      </excludes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </dependencySet>
+    <!-- The plugin zip's jars. ArchiveIT checks that the two are the same. -->
     <dependencySet>
       <outputDirectory>plugin/iotdb-wal</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>

@@ -4,6 +4,9 @@
     <format>zip</format>
   </formats>
   <baseDirectory>iotdb-wal</baseDirectory>
+  <componentDescriptors>
+    <componentDescriptor>src/assembly/licenses.xml</componentDescriptor>
+  </componentDescriptors>
   <dependencySets>
     <dependencySet>
       <scope>runtime</scope>

@@ -84,21 +84,10 @@ class ArchiveIT {
   }
 
   @Test
-  void everyThirdPartyJarHasItsLicence() throws IOException {
-    Path licenses = release.resolve("licenses");
-    String index = Files.readString(licenses.resolve("README.md"));
-    try (Stream<Path> files = Files.walk(release)) {
-      assertThat(
-              files
-                  .map(file -> file.getFileName().toString())
-                  .filter(name -> name.endsWith(".jar") && !name.startsWith("iotdb-wal-"))
-                  .map(name -> name.replaceFirst("(-\\d.*)?\\.jar", ""))
-                  .distinct())
-          .as("the jars, against connector/cli/src/licenses/README.md")
-          .containsExactlyInAnyOrderElementsOf(found("(?m)^\\| `(.+?)` .*\\.txt\\)", index));
-    }
-    assertThat(found("\\((\\S+\\.txt)\\)", index))
-        .allSatisfy(text -> assertThat(licenses.resolve(text)).isNotEmptyFile());
+  void demoNeedsACheckout() throws Exception {
+    Run run = shell("iotdb-wal demo");
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("demo needs a checkout");
   }
 
   @Test
@@ -240,10 +229,6 @@ class ArchiveIT {
     try (InputStream in = metrics.toURL().openStream()) {
       return new String(in.readAllBytes(), StandardCharsets.UTF_8);
     }
-  }
-
-  private static List<String> found(String regex, String text) {
-    return Pattern.compile(regex).matcher(text).results().map(match -> match.group(1)).toList();
   }
 
   private static List<String> names(Path folder) throws IOException {
