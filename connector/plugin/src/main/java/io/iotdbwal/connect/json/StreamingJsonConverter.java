@@ -1,5 +1,10 @@
 package io.iotdbwal.connect.json;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import java.io.IOException;
 import java.util.Map;
 import org.apache.kafka.common.config.ConfigDef;
@@ -13,17 +18,25 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the JSON that Kafka's {@code JsonConverter} writes with {@code schemas.enable=false}, but
- * straight into bytes. A float may have fewer digits, which stand for the same value. It is for
- * source connectors only.
+ * without building a tree first. A float may have fewer digits, which stand for the same value. It
+ * is for source connectors only.
  */
 public final class StreamingJsonConverter implements Converter {
   private static final String SCHEMAS = "schemas.enable";
   private static final String DECIMALS = "decimal.format";
   private static final String DEFAULTS = "replace.null.with.default";
   private static final String OTHER = "org.apache.kafka.connect.json.JsonConverter";
+  private static final JsonFactory JSON =
+      new JsonFactoryBuilder()
+          .rootValueSeparator((String) null)
+          .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+          .build();
 
-  private final JsonOutput out = new JsonOutput();
+  private final ByteArrayBuilder bytes = new ByteArrayBuilder();
   private ValueWriter writer = new ValueWriter(false, true);
+
+  /** Used for record after record. One that failed inside a value is dropped. */
+  private @Nullable JsonGenerator reusable;
 
   /** For Connect's plugin loader. */
   public StreamingJsonConverter() {}
@@ -76,12 +89,16 @@ public final class StreamingJsonConverter implements Converter {
       return null;
     }
     try {
-      writer.write(out, schema, value);
-      return out.copyFrom(0);
+      JsonGenerator generator = reusable == null ? JSON.createGenerator(bytes) : reusable;
+      reusable = null;
+      writer.write(generator, schema, value);
+      generator.flush();
+      reusable = generator;
+      return bytes.toByteArray();
     } catch (IOException | ClassCastException e) {
       throw new DataException("A record for topic " + topic + " cannot be written as JSON", e);
     } finally {
-      out.clear();
+      bytes.reset();
     }
   }
 

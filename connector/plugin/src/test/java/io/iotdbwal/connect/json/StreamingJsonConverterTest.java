@@ -115,7 +115,7 @@ class StreamingJsonConverterTest {
             .field("integer", Schema.INT64_SCHEMA)
             .build();
     Struct struct = new Struct(schema).put("real", -9999999.999999).put("integer", Long.MIN_VALUE);
-    for (int length = 3980; length < 4100; length++) {
+    for (int length = 7900; length < 8020; length++) {
       struct.put("padding", "x".repeat(length));
       assertThat(text(new StreamingJsonConverter(), schema, struct))
           .isEqualTo(text(kafkas, schema, struct));
