@@ -1,6 +1,8 @@
 package io.iotdbwal.cli;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
@@ -72,6 +74,26 @@ class ArchitectureTest {
   }
 
   @Test
+  void theChangeModelUsesNothingElseOfOurs() {
+    useOfOursOnly("io.iotdbwal.change..", "io.iotdbwal.change..");
+  }
+
+  @Test
+  void recordLayoutsSeeChangesButNeitherPositionsNorTheCursor() {
+    String layouts = "io.iotdbwal.connect.record.layout..";
+    useOfOursOnly(layouts, layouts, "io.iotdbwal.change..");
+  }
+
+  @Test
+  void recordsAreMadeWithoutKnowledgeOfTheWal() {
+    forbid(
+        new String[] {"io.iotdbwal.connect.record.."},
+        "io.iotdbwal.format..",
+        "io.iotdbwal.replay..",
+        "io.iotdbwal.slot..");
+  }
+
+  @Test
   void coreKnowsNothingOfKafka() {
     forbid(CORE, "org.apache.kafka..");
   }
@@ -107,6 +129,16 @@ class ArchitectureTest {
                 access ->
                     target(access).startsWith("org.slf4j.")
                         && !SLF4J_1_7.matcher(target(access)).matches()))
+        .check(MAIN);
+  }
+
+  private static void useOfOursOnly(String user, String... allowed) {
+    noClasses()
+        .that()
+        .resideInAPackage(user)
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("io.iotdbwal..").and(resideOutsideOfPackages(allowed)))
         .check(MAIN);
   }
 

@@ -88,7 +88,7 @@ public final class TaskRig implements AutoCloseable {
     return converter;
   }
 
-  /** The formats fill their structs without Connect's validation, so every test makes up for it. */
+  /** Checks the whole value against its schema, as a converter or a transformation may. */
   public static void validate(SourceRecord record) {
     ConnectSchema.validateValue(record.valueSchema(), record.value());
   }

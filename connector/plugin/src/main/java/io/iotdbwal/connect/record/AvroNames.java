@@ -8,7 +8,7 @@ final class AvroNames {
   private static final HexFormat HEX = HexFormat.of().withUpperCase();
   private static final Pattern ESCAPE = Pattern.compile("_u[0-9A-F]{4}");
 
-  /** An escaped underscore, which in every other name has more behind it. */
+  /** Stands for the empty name. No other name gives an escaped underscore and nothing else. */
   private static final String EMPTY = "_u005F";
 
   private AvroNames() {}

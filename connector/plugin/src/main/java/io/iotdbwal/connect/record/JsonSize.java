@@ -2,96 +2,117 @@ package io.iotdbwal.connect.record;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToLongFunction;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
-import org.apache.kafka.connect.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Upper bounds on what {@code JsonConverter} writes with schemas, the bulkiest usual encoding.
- * Connect fails a task for good on a record that is too large, so sizes must be known beforehand.
- *
- * <p>Formats add up {@link #widest} sizes, which costs next to nothing, and {@link #measure} only a
- * record that they would otherwise refuse.
+ * The bytes that {@code JsonConverter} writes for values and schemas. Punctuation is counted from
+ * samples, in which {@code '} stands for a double quote.
  */
 final class JsonSize {
-  /** A character, or a byte of the log, as an escape. */
+  /** A character as a Unicode escape. */
   static final int WIDEST_CHAR = 6;
 
-  /** Kafka's batch and record overhead, the key's and the header's schema, the header's name. */
-  private static final int FRAMING = 300;
+  static final int NULL = "null".length();
+
+  private static final int QUOTES = 2;
+  private static final int BRACKETS = 2;
+  private static final int COLON_AND_COMMA = 2;
+
+  /** Before Java 19, {@code toString} can give more digits than a float needs. */
+  private static final int SURPLUS_DIGITS = 2;
+
+  private static final int WIDEST_NUMBER = "-2.2250738585072014E-308".length() + SURPLUS_DIGITS;
 
   private JsonSize() {}
 
-  /** The whole record as the producer counts it, too high by less than the framing. */
-  static long measure(FormatResult.RecordData message) {
-    long size = overhead(message.value().schema()) + of(message.key()) + of(message.value());
-    if (message.headers() != null) {
-      for (Header header : message.headers()) {
-        size += of(header.value());
-      }
-    }
-    return size;
+  /** The size of a value. It is exact, but that a date counts as the widest. */
+  static long of(@Nullable Object value) {
+    return sum(value, JsonSize::ofScalar);
   }
 
-  /** A record of this schema, short of its key, its header and what its texts and arrays hold. */
-  static long widestRecord(Schema schema) {
-    return overhead(schema) + widest(schema) + "insert".length();
+  /** An upper bound on {@link #of} that neither scans texts nor prints numbers. */
+  static long atMost(@Nullable Object value) {
+    return sum(value, JsonSize::atMostScalar);
   }
 
-  /** A value of this schema, short of what its texts and arrays hold. */
+  /** The widest value of a schema, without what its texts, BLOBs and collections hold. */
   static long widest(Schema schema) {
     return switch (schema.type()) {
       case BOOLEAN -> "false".length();
       case INT8, INT16, INT32 -> "-2147483648".length();
       case INT64 -> "-9223372036854775808".length();
-      // Before Java 19, toString can give more digits than are needed.
-      case FLOAT32 -> "-1.17549435E-38".length() + 2;
-      case FLOAT64 -> "-2.2250738585072014E-308".length() + 2;
-      // Two quotes and the padding of Base64.
-      case BYTES -> 6;
-      case STRING, ARRAY, MAP -> "null".length();
+      case FLOAT32 -> "-1.17549435E-38".length() + SURPLUS_DIGITS;
+      case FLOAT64 -> WIDEST_NUMBER;
+      case BYTES -> "'AA=='".length();
+      case STRING, ARRAY, MAP -> NULL;
       case STRUCT ->
-          "null".length()
+          NULL
               + schema.fields().stream()
-                  .mapToLong(field -> of(field.name()) + 2 + widest(field.schema()))
+                  .mapToLong(field -> of(field.name()) + COLON_AND_COMMA + widest(field.schema()))
                   .sum();
     };
   }
 
-  static long widest(String text) {
-    return 2 + (long) WIDEST_CHAR * text.length();
+  private static long sum(@Nullable Object value, ToLongFunction<Object> scalar) {
+    if (value == null) {
+      return NULL;
+    }
+    if (value instanceof Number || value instanceof String) {
+      return scalar.applyAsLong(value);
+    }
+    long items = 0;
+    if (value instanceof Struct struct) {
+      for (Field field : struct.schema().fields()) {
+        items +=
+            scalar.applyAsLong(field.name()) + COLON_AND_COMMA + sum(struct.get(field), scalar);
+      }
+    } else if (value instanceof List<?> list) {
+      for (Object item : list) {
+        items += sum(item, scalar) + 1;
+      }
+    } else if (value instanceof Map<?, ?> map) {
+      for (Map.Entry<?, ?> entry : map.entrySet()) {
+        items += sum(entry.getKey(), scalar) + COLON_AND_COMMA + sum(entry.getValue(), scalar);
+      }
+    } else {
+      return scalar.applyAsLong(value);
+    }
+    return enclosed(items);
   }
 
-  static long of(@Nullable Object value) {
+  private static long ofScalar(Object value) {
     if (value instanceof String text) {
       return ofText(text);
     } else if (value instanceof byte[] bytes) {
-      return 2 + (bytes.length + 2L) / 3 * 4;
-    } else if (value instanceof Struct struct) {
-      return enclosed(
-          struct.schema().fields().stream()
-              .mapToLong(field -> of(field.name()) + 2 + of(struct.get(field)))
-              .sum());
-    } else if (value instanceof List<?> list) {
-      return enclosed(list.stream().mapToLong(item -> of(item) + 1).sum());
-    } else if (value instanceof Map<?, ?> map) {
-      return enclosed(
-          map.entrySet().stream().mapToLong(at -> of(at.getKey()) + 2 + of(at.getValue())).sum());
+      return ofBase64(bytes);
     } else if (value instanceof java.util.Date) {
       return "-99999999".length();
     }
-    return String.valueOf(value).length() + (SpecialFloats.isSpecial(value) ? 2L : 0L);
+    return value.toString().length() + (SpecialFloats.isSpecial(value) ? (long) QUOTES : 0);
   }
 
-  /** Adds brackets to items that each count a comma. */
+  private static long atMostScalar(Object value) {
+    if (value instanceof String text) {
+      return QUOTES + (long) WIDEST_CHAR * text.length();
+    }
+    return value instanceof byte[] bytes ? ofBase64(bytes) : WIDEST_NUMBER;
+  }
+
+  private static long ofBase64(byte[] bytes) {
+    return QUOTES + (bytes.length + 2L) / 3 * 4;
+  }
+
+  /** Adds brackets to items that each count a comma, which the last does not have. */
   private static long enclosed(long items) {
-    return Math.max(2, items + 1);
+    return Math.max(BRACKETS, items - 1 + BRACKETS);
   }
 
   private static long ofText(String text) {
-    long size = 2;
+    long size = QUOTES;
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       if (c < 0x20 || Character.isSurrogate(c)) {
@@ -103,12 +124,8 @@ final class JsonSize {
     return size;
   }
 
-  private static long overhead(Schema schema) {
-    return FRAMING + "{'schema':,'payload':}".length() + ofSchema(schema);
-  }
-
-  /** Our schemas have no documentation, parameters or defaults. */
-  private static long ofSchema(Schema schema) {
+  /** The size of a schema that has no documentation, parameters or defaults. */
+  static long ofSchema(Schema schema) {
     long size = "{'type':'','optional':}".length() + of(schema.isOptional());
     size += schema.name() == null ? 0 : ",'name':".length() + of(schema.name());
     size += schema.version() == null ? 0 : ",'version':".length() + of(schema.version());

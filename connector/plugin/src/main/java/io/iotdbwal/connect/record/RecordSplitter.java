@@ -1,110 +1,263 @@
 package io.iotdbwal.connect.record;
 
 import io.iotdbwal.change.Change;
+import io.iotdbwal.change.Column;
 import io.iotdbwal.change.Insert;
-import io.iotdbwal.format.Entry;
+import io.iotdbwal.change.TableDelete;
+import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connect.record.FormatResult.RecordData;
+import io.iotdbwal.connect.record.layout.Cell;
+import io.iotdbwal.connect.record.layout.Deletes;
+import io.iotdbwal.connect.record.layout.RecordContext;
+import io.iotdbwal.connect.record.layout.RecordLayout;
+import io.iotdbwal.connect.record.layout.Row;
 import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.RegionIdentity;
 import io.iotdbwal.source.SourceEvent;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.header.Headers;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts one region's steps into pieces, one step after the other. */
+/**
+ * Splits one region's changes into records within the size limit, each with its checkpoint. The
+ * cursor passes a cell only if it is filtered out, or is in the record or rejection returned.
+ */
 public final class RecordSplitter {
-  private static final int MAX_TABLES = 1000;
+  private final RecordFormat format;
+  private final RegionIdentity region;
+  private final String regionKey;
+  private final ChangeFilter filter;
+  private final TopicRouter router;
+  private final SourceInfo source;
+  private final RecordSizer deleteSizer;
+  private final int maxBytes;
+  private final boolean nullifiesFloats;
 
-  private final RecordFormats formats;
-  private final RegionIdentity origin;
-  private final String key;
-  private final long originBytes;
-  private final String treeTopic;
-  private final Map<String, Optional<String>> tableTopics = new HashMap<>();
-  private @Nullable RowCursor walk;
+  private @Nullable RowCursor cursor;
 
-  /** The index of the change that {@link #topic} is for, so that its rows are filtered once. */
-  private int routed;
+  /** The index of the last change that passed the filter, which its other rows need not repeat. */
+  private int accepted;
 
-  private @Nullable String topic;
+  private String topic = "";
 
-  RecordSplitter(RecordFormats formats, RegionIdentity origin) {
-    this.formats = formats;
-    this.origin = origin;
-    this.key = origin.partition();
-    this.originBytes =
-        JsonSize.of(origin.region().database())
-            + JsonSize.of(origin.cluster())
-            + JsonSize.of(origin.region().folder())
-            + JsonSize.of(origin.timeUnit());
-    this.treeTopic = TopicNames.ofTree(formats.prefix, origin.region().database());
+  RecordSplitter(ConnectorConfig config, RecordFormat format, RegionIdentity region) {
+    this.format = format;
+    this.region = region;
+    regionKey = region.partition();
+    filter = new ChangeFilter(config, region.region().database());
+    router = new TopicRouter(config.topicPrefix(), region.region().database());
+    source = format instanceof RecordFormat.PerCell ? SourceInfo.OF_CELLS : SourceInfo.OF_ROWS;
+    deleteSizer = new RecordSizer(format.deletes(), List.of());
+    maxBytes = config.maxRecordBytes();
+    nullifiesFloats = config.nullifiesSpecialFloats();
   }
 
-  public void begin(SourceEvent.Changes step) {
-    walk = new RowCursor(origin, key, originBytes, step);
-    routed = -1;
+  /** Starts on an event, at its start position. */
+  public void begin(SourceEvent.Changes event) {
+    cursor = new RowCursor(event);
+    accepted = -1;
   }
 
-  /** The next piece, or null once the step is used up. */
+  /** The event's next record or rejection, or null if it has no more. */
   public @Nullable FormatResult next() {
-    RowCursor at = walk;
+    RowCursor at = cursor;
     while (at != null && !at.done()) {
-      Change change = at.current();
-      if (routed != at.change) {
-        routed = at.change;
-        topic = route(change, at.step.searchIndex());
+      if (accepted != at.changeIndex()) {
+        if (!filter.accepts(at.change(), at.searchIndex() == SourceEvent.Changes.NO_INDEX)) {
+          at.passChange();
+          continue;
+        }
+        accepted = at.changeIndex();
+        topic = router.topic(at.change());
       }
-      if (topic == null) {
-        at.passChange();
-        continue;
-      }
-      FormatResult piece =
-          change instanceof Insert insert
-              ? formats.inserts.next(at, insert, topic)
-              : formats.deletes.next(at, topic);
-      if (piece != null) {
-        return piece;
+      FormatResult result = at.change() instanceof Insert ? takeInsert(at) : takeDeletes(at);
+      if (result != null) {
+        return result;
       }
     }
-    walk = null;
+    cursor = null;
     return null;
   }
 
-  /** Where to go on once the last piece is published. */
+  /** Where to resume once the last result of {@link #next} is published. */
   public Checkpoint checkpoint() {
-    RowCursor at = Objects.requireNonNull(walk);
-    return at.done() ? at.step.after() : at.step.inside(at.entryRow(), at.column);
+    return Objects.requireNonNull(cursor).checkpoint();
   }
 
-  /** The change's topic, or null if it is filtered out. */
-  private @Nullable String route(Change change, long searchIndex) {
-    String table;
-    if (change instanceof Insert insert) {
-      if (formats.skipsInserts
-          || (formats.skipsReplicated && searchIndex == Entry.NO_INDEX)
-          || (!insert.table() && !formats.devices.accepts(insert.target()))) {
-        return null;
-      }
-      table = insert.table() ? insert.target() : null;
-    } else if (formats.skipsDeletes) {
+  /** Null if the cursor was resumed after its row's last cell. */
+  private @Nullable FormatResult takeInsert(RowCursor at) {
+    boolean perCell = format instanceof RecordFormat.PerCell;
+    boolean atCell = perCell && at.seekCell(at.column());
+    if (perCell && !atCell && at.column() > 0) {
+      at.passRow();
       return null;
-    } else {
-      table = DeleteFormat.table(change);
     }
-    if (table == null) {
-      return treeTopic;
+    InsertPart part = at.part(!atCell);
+    RecordContext context = context(at);
+    if (!atCell || !at.seekCell(at.column() + 1)) {
+      at.passRow();
     }
-    if (tableTopics.size() > MAX_TABLES) {
-      tableTopics.clear();
+    try {
+      if (format instanceof RecordFormat.PerCell cells) {
+        return cell(part, context, cells);
+      } else if (format instanceof RecordFormat.PerRow rows) {
+        return row(part, context, rows.rows().of(part.insert()));
+      }
+      return run(part, context, ((RecordFormat.PerRun) format).runs().of(part.insert()), at);
+    } catch (InvalidCellException e) {
+      return Rejections.invalid(part, e);
     }
-    return tableTopics.computeIfAbsent(table, this::tableTopic).orElse(null);
   }
 
-  private Optional<String> tableTopic(String table) {
-    String database = origin.region().database();
-    return formats.tables.accepts(database + "." + table)
-        ? Optional.of(TopicNames.ofTable(formats.prefix, database, table))
-        : Optional.empty();
+  private FormatResult cell(InsertPart part, RecordContext context, RecordFormat.PerCell cells)
+      throws InvalidCellException {
+    Insert insert = part.insert();
+    SpecialFloats floats = new SpecialFloats(nullifiesFloats);
+    Column column = null;
+    Object value = null;
+    long valueBytes = 0;
+    if (!part.wholeRow()) {
+      int index = part.at().column();
+      valueBytes = insert.length(part.row(), index);
+      if (valueBytes > maxBytes) {
+        return Rejections.oversized(part, valueBytes, maxBytes);
+      }
+      column = insert.columns().get(index);
+      value = floats.note(CellReader.read(insert, part.row(), index), 0, column.name());
+    }
+    Cell cell = new Cell(part.device(), insert.time(part.row()), column, value);
+    long memory = RecordSizer.memoryOfCell(cell, valueBytes);
+    RecordData record = record(cells.cells(), cell, context, floats.headers(), memory);
+    return withinLimit(record, cells.sizer(), part);
+  }
+
+  private FormatResult row(InsertPart part, RecordContext context, RowLayouts.Entry<Row> rows)
+      throws InvalidCellException {
+    long variableBytes = rows.reader().variableBytes(part.insert(), part.row());
+    if (variableBytes > maxBytes) {
+      return Rejections.oversized(part, variableBytes, maxBytes);
+    }
+    Row row = rows.reader().read(part.insert(), part.row());
+    Headers headers = noteSpecialFloats(List.of(row), rows.reader());
+    long memory = rows.sizer().memoryOfRow(variableBytes, headers);
+    return withinLimit(record(rows.layout(), row, context, headers, memory), rows.sizer(), part);
+  }
+
+  /** The first row, with as many from the cursor on as can share its record. */
+  private FormatResult run(
+      InsertPart first, RecordContext context, RowLayouts.Entry<List<Row>> runs, RowCursor at)
+      throws InvalidCellException {
+    long variableBytes = runs.reader().variableBytes(first.insert(), first.row());
+    if (variableBytes > maxBytes) {
+      return Rejections.oversized(first, variableBytes, maxBytes);
+    }
+    List<Row> rows = new ArrayList<>(List.of(runs.reader().read(first.insert(), first.row())));
+    Object key = runs.layout().key(rows, context);
+    long room = maxBytes - runs.sizer().encodedEmptyRun(region, first.insert().target(), key);
+    long used = runs.sizer().encodedInRun(rows.get(0));
+    while (!at.done()) {
+      Row row = rowLike(first.insert(), at, runs.reader());
+      if (row == null || !runs.layout().key(List.of(row), context).equals(key)) {
+        break;
+      }
+      long more = runs.sizer().encodedInRun(row);
+      if (used + more > room) {
+        break;
+      }
+      used += more;
+      rows.add(row);
+      at.passRow();
+    }
+    Headers headers = noteSpecialFloats(rows, runs.reader());
+    long memory = runs.sizer().memoryOfRun(rows.size(), used);
+    RecordData record = record(runs.layout(), rows, context, headers, memory);
+    // Only a first row can exceed the room, and then the run has no other.
+    return used <= room ? record : withinLimit(record, runs.sizer(), first);
+  }
+
+  /** The row at the cursor, or null unless it is valid and has this insert's target and columns. */
+  private @Nullable Row rowLike(Insert first, RowCursor at, RowReader reader) {
+    if (!(at.change() instanceof Insert insert)
+        || insert.table() != first.table()
+        || !insert.target().equals(first.target())
+        || !insert.columns().equals(first.columns())
+        || reader.variableBytes(insert, at.row()) > maxBytes) {
+      return null;
+    }
+    try {
+      return reader.read(insert, at.row());
+    } catch (InvalidCellException e) {
+      return null; // The next call begins with this row, and rejects it.
+    }
+  }
+
+  /** Takes the delete at the cursor, and as many of the following as can share its record. */
+  private FormatResult takeDeletes(RowCursor at) {
+    RecordLayout<Deletes> layout = format.deletes();
+    RecordContext context = context(at);
+    String table = tableOf(at.change());
+    Deletes none = new Deletes(table, List.of());
+    Struct empty = layout.value(none, context);
+    long bytes = deleteSizer.encoded(layout.key(none, context), empty, null);
+    List<Change> taken = new ArrayList<>();
+    while (!at.done()
+        && !(at.change() instanceof Insert)
+        && Objects.equals(table, tableOf(at.change()))) {
+      Struct alone = layout.value(new Deletes(table, List.of(at.change())), context);
+      long needed = bytes + RecordSizer.encodedDelete(alone, empty);
+      if (needed > maxBytes) {
+        if (!taken.isEmpty()) {
+          break;
+        }
+        FormatResult rejected =
+            Rejections.oversizedDelete(at.position(), at.change(), needed, maxBytes);
+        at.passRow();
+        return rejected;
+      }
+      bytes = needed;
+      taken.add(at.change());
+      at.passRow();
+    }
+    return record(layout, new Deletes(table, taken), context, null, bytes);
+  }
+
+  private static @Nullable String tableOf(Change delete) {
+    return delete instanceof TableDelete inTable ? inTable.table() : null;
+  }
+
+  private RecordContext context(RowCursor at) {
+    Struct value = source.value(region, at.position(), at.searchIndex());
+    return new RecordContext(region.region().database(), regionKey, value);
+  }
+
+  private @Nullable Headers noteSpecialFloats(List<Row> rows, RowReader reader) {
+    SpecialFloats floats = new SpecialFloats(nullifiesFloats);
+    for (int i = 0; i < rows.size(); i++) {
+      floats.note(rows.get(i), i, reader.fields());
+    }
+    return floats.headers();
+  }
+
+  private <T> RecordData record(
+      RecordLayout<T> layout,
+      T content,
+      RecordContext context,
+      @Nullable Headers headers,
+      long memory) {
+    Object key = layout.key(content, context);
+    return new RecordData(
+        topic, layout.keySchema(), key, layout.value(content, context), headers, memory);
+  }
+
+  /** The record, or the rejection of its one cell or row if it is too large. */
+  private FormatResult withinLimit(RecordData record, RecordSizer sizer, InsertPart part) {
+    if (sizer.encodedAtMost(record) <= maxBytes) {
+      return record;
+    }
+    long bytes = sizer.encoded(record.key(), record.value(), record.headers());
+    return bytes <= maxBytes ? record : Rejections.oversized(part, bytes, maxBytes);
   }
 }

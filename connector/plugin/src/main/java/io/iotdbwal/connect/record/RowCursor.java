@@ -1,100 +1,108 @@
 package io.iotdbwal.connect.record;
 
 import io.iotdbwal.change.Change;
+import io.iotdbwal.change.Column;
 import io.iotdbwal.change.Insert;
+import io.iotdbwal.connect.record.layout.Device;
+import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.Position;
-import io.iotdbwal.source.RegionIdentity;
 import io.iotdbwal.source.SourceEvent;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A place in a step, moved on by the formats as they make records. */
+/** The first cell of an event that is still to be published. Only {@link RecordSplitter} has it. */
 final class RowCursor {
-  final RegionIdentity origin;
-  final String regionKey;
-
-  /** The JSON size of the texts that all the region's records have. */
-  final long originBytes;
-
-  final SourceEvent.Changes step;
-
-  /** The index of the current change, and the row and column in it. */
-  int change;
-
-  int row;
-  int column;
+  private final SourceEvent.Changes event;
+  private int changeIndex;
 
   /** The rows of the changes before the current one. */
   private int rowsBefore;
 
-  /** Of the current row, once asked for. */
-  private @Nullable Map<String, String> tags;
+  private int row;
+  private int column;
 
-  private @Nullable String deviceKey;
+  /** Shared by the current row's cells, so that its tags are read once. */
+  private @Nullable Device device;
 
-  RowCursor(RegionIdentity origin, String regionKey, long originBytes, SourceEvent.Changes step) {
-    this.origin = origin;
-    this.regionKey = regionKey;
-    this.originBytes = originBytes;
-    this.step = step;
-    passRows(step.start().row());
-    column = step.start().column();
+  RowCursor(SourceEvent.Changes event) {
+    this.event = event;
+    passRows(event.start().row());
+    column = event.start().column();
   }
 
   boolean done() {
-    return change == step.changes().size();
+    return changeIndex == event.changes().size();
   }
 
-  Change current() {
-    return step.changes().get(change);
+  int changeIndex() {
+    return changeIndex;
   }
 
-  /** The row's number in its entry. */
-  int entryRow() {
-    return rowsBefore + row;
+  Change change() {
+    return event.changes().get(changeIndex);
+  }
+
+  /** The row's index in the current change. */
+  int row() {
+    return row;
+  }
+
+  int column() {
+    return column;
+  }
+
+  long searchIndex() {
+    return event.searchIndex();
   }
 
   Position position() {
-    return step.start().at(entryRow(), column);
+    return event.start().at(rowsBefore + row, column);
   }
 
-  /** The current row's tags. */
-  Map<String, String> tags(Insert insert) {
-    if (tags == null) {
-      tags = Devices.tags(insert, row);
-    }
-    return tags;
+  /** Where to resume once everything before the cursor is published. */
+  Checkpoint checkpoint() {
+    return done() ? event.after() : event.inside(rowsBefore + row, column);
   }
 
-  /** The current row's key. */
-  String key(Insert insert, RecordSettings settings) {
-    if (!settings.keysByDevice()) {
-      return regionKey;
+  /** The row of an insert, or the cell, at which this stands. */
+  InsertPart part(boolean wholeRow) {
+    Insert insert = (Insert) change();
+    if (device == null) {
+      device = new Device(insert, row);
     }
-    if (deviceKey == null) {
-      deviceKey = insert.table() ? Devices.key(insert.target(), tags(insert)) : insert.target();
-    }
-    return deviceKey;
+    return new InsertPart(position(), insert, row, device, wholeRow);
   }
 
-  /** An upper bound on the texts that say where a row belongs. */
-  long addressBytes(Insert insert, String key) {
-    return originBytes + JsonSize.widest(insert.target()) + JsonSize.widest(key);
+  /**
+   * Moves to the row's first field or attribute that is not null, from a column on. Returns false,
+   * without moving, if there is none.
+   */
+  boolean seekCell(int from) {
+    Insert insert = (Insert) change();
+    for (int i = from; i < insert.columns().size(); i++) {
+      if (!insert.isNull(row, i) && insert.columns().get(i).category() != Column.Category.TAG) {
+        column = i;
+        return true;
+      }
+    }
+    return false;
   }
 
-  void passRows(int count) {
-    row += count;
-    column = 0;
-    tags = null;
-    deviceKey = null;
-    while (!done() && row >= current().rows()) {
-      row -= current().rows();
-      rowsBefore += current().rows();
-      change++;
-    }
+  void passRow() {
+    passRows(1);
   }
 
   void passChange() {
-    passRows(current().rows() - row);
+    passRows(change().rows() - row);
+  }
+
+  private void passRows(int count) {
+    row += count;
+    column = 0;
+    device = null;
+    while (!done() && row >= change().rows()) {
+      row -= change().rows();
+      rowsBefore += change().rows();
+      changeIndex++;
+    }
   }
 }

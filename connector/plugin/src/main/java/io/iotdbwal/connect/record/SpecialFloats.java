@@ -1,6 +1,20 @@
 package io.iotdbwal.connect.record;
 
-import io.iotdbwal.io.Text;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.SerializableString;
+import com.fasterxml.jackson.core.io.CharacterEscapes;
+import com.fasterxml.jackson.core.io.SerializedString;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import io.iotdbwal.change.Column;
+import io.iotdbwal.connect.record.layout.Row;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import org.apache.kafka.connect.header.ConnectHeaders;
 import org.apache.kafka.connect.header.Headers;
 import org.jspecify.annotations.Nullable;
@@ -10,19 +24,22 @@ import org.jspecify.annotations.Nullable;
  * reads each of them back as zero.
  */
 final class SpecialFloats {
-  static final String HEADER = "iotdbwal.special_floats";
-
-  /** A note without its column's name, as a JSON string. */
-  private static final int NOTE_BYTES = 70;
-
+  private static final String HEADER = "iotdbwal.special_floats";
   private static final long NEGATIVE_ZERO = Double.doubleToRawLongBits(-0.0);
+  private static final JsonFactory JSON =
+      new JsonFactoryBuilder()
+          .characterEscapes(new ControlEscapes())
+          .disable(JsonWriteFeature.WRITE_HEX_UPPER_CASE)
+          .build();
+
+  private record Note(int row, String column, Object value) {}
 
   private final boolean nullifies;
-  private @Nullable StringBuilder notes;
-  private long bytes;
+  private final List<Note> notes = new ArrayList<>();
 
-  SpecialFloats(RecordSettings settings) {
-    nullifies = settings.nullifiesFloats();
+  /** {@code nullifies} says that NaNs and infinities are published as null. */
+  SpecialFloats(boolean nullifies) {
+    this.nullifies = nullifies;
   }
 
   static boolean isSpecial(@Nullable Object cell) {
@@ -35,30 +52,67 @@ final class SpecialFloats {
     return !Double.isFinite(value) || Double.doubleToRawLongBits(value) == NEGATIVE_ZERO;
   }
 
-  /** The most that one special cell adds to the header. The name may be escaped twice. */
-  static long noteBytes(String column) {
-    return NOTE_BYTES + (JsonSize.WIDEST_CHAR + 1L) * column.length();
-  }
-
   /** Notes the cell if it is special, and returns what to publish for it. */
-  @Nullable Object pass(@Nullable Object cell, int row, String column) {
+  @Nullable Object note(@Nullable Object cell, int rowInRecord, String column) {
     if (cell == null || !isSpecial(cell)) {
       return cell;
     }
-    notes = notes == null ? new StringBuilder("[") : notes.append(',');
-    notes.append("{\"row\":").append(row).append(",\"column\":").append(Text.quote(column));
-    notes.append(",\"value\":\"").append(cell).append("\"}");
-    bytes += noteBytes(column);
+    notes.add(new Note(rowInRecord, column, cell));
     // Every sink takes -0.0, so null would only lose more.
     return nullifies && !Double.isFinite(((Number) cell).doubleValue()) ? null : cell;
   }
 
-  /** An upper bound on the header's value. */
-  long bytes() {
-    return bytes;
+  /** Notes the row's special cells, and replaces each with what to publish for it. */
+  void note(Row row, int rowInRecord, List<Column> fields) {
+    List<@Nullable Object> cells = row.cells();
+    for (int i = 0; i < cells.size(); i++) {
+      if (isSpecial(cells.get(i))) {
+        cells.set(i, note(cells.get(i), rowInRecord, fields.get(i).name()));
+      }
+    }
   }
 
+  /** Null if no cell was special. */
   @Nullable Headers headers() {
-    return notes == null ? null : new ConnectHeaders().addString(HEADER, notes + "]");
+    if (notes.isEmpty()) {
+      return null;
+    }
+    StringWriter text = new StringWriter();
+    try (JsonGenerator json = JSON.createGenerator(text)) {
+      json.writeStartArray();
+      for (Note note : notes) {
+        json.writeStartObject();
+        json.writeNumberField("row", note.row());
+        json.writeStringField("column", note.column());
+        json.writeStringField("value", note.value().toString());
+        json.writeEndObject();
+      }
+      json.writeEndArray();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return new ConnectHeaders().addString(HEADER, text.toString());
+  }
+
+  /** The header has every control character and line separator as a Unicode escape. */
+  private static final class ControlEscapes extends CharacterEscapes {
+    private static final int DELETE = 0x7f;
+    private static final int LINE_SEPARATOR = 0x2028;
+    private static final int PARAGRAPH_SEPARATOR = 0x2029;
+
+    @Override
+    public int[] getEscapeCodesForAscii() {
+      int[] codes = standardAsciiEscapesForJSON();
+      Arrays.fill(codes, 0, ' ', ESCAPE_STANDARD);
+      codes[DELETE] = ESCAPE_STANDARD;
+      return codes;
+    }
+
+    @Override
+    public @Nullable SerializableString getEscapeSequence(int c) {
+      return Character.isISOControl(c) || c == LINE_SEPARATOR || c == PARAGRAPH_SEPARATOR
+          ? new SerializedString("\\u%04x".formatted(c))
+          : null;
+    }
   }
 }

@@ -20,7 +20,7 @@ final class TopicNames {
     return fit(prefix + "." + escape(database, true, false));
   }
 
-  /** The database has no bare {@code _}, so the table's cannot be taken for the separator. */
+  /** Kafka takes {@code _} for {@code .}, so the database escapes both, and ends at the first. */
   static String ofTable(String prefix, String database, String table) {
     // A table database called root would otherwise share topics with the tree model.
     String head = database.equals("root") ? "--72oot" : escape(database, false, false);

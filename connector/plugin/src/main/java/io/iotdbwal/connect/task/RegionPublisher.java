@@ -4,6 +4,7 @@ import io.iotdbwal.connect.metrics.RegionGauges;
 import io.iotdbwal.connect.offset.RegionOffset;
 import io.iotdbwal.connect.offset.Totals;
 import io.iotdbwal.connect.record.FormatResult;
+import io.iotdbwal.connect.record.RecordSizer;
 import io.iotdbwal.connect.record.RecordSplitter;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.Region;
@@ -16,6 +17,7 @@ import io.iotdbwal.source.SourceEvent;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Map;
+import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
@@ -147,7 +149,7 @@ final class RegionPublisher implements Closeable {
       step = changes;
       turnBytes += changes.bytes();
       cutter.begin(changes);
-      batch.charge(changes.bytes() / 8);
+      batch.charge(RecordSizer.memoryOfReading(changes));
       return true;
     }
     progress = next.after();
@@ -206,7 +208,9 @@ final class RegionPublisher implements Closeable {
   }
 
   private SourceRecord record(String topic, Struct value) {
-    return record(new FormatResult.RecordData(topic, origin.partition(), value, null, 0));
+    return record(
+        new FormatResult.RecordData(
+            topic, Schema.STRING_SCHEMA, origin.partition(), value, null, 0));
   }
 
   private SourceRecord record(FormatResult.RecordData message) {

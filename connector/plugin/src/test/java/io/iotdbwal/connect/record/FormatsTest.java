@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Points and tablets carry what rows carry, which the corpus test compares with the client's. */
+/** Points and tablets carry the same changes as rows, which CorpusTest compares with those sent. */
 class FormatsTest {
   @TempDir Path temp;
 
@@ -104,7 +104,7 @@ class FormatsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"point", "tablet"})
-  void resumesAtEveryRecordOfAnEntryWithHolesAndRefusals(String format) throws Exception {
+  void resumesAtEveryRecordOfAnEntryWithNullsAndRejectedRows(String format) throws Exception {
     String text = "x".repeat(1500);
     TabletEntry entry =
         new TabletEntry("pump")
@@ -118,7 +118,7 @@ class FormatsTest {
     }
   }
 
-  /** Stops about this often, each time with more records sent than stored. */
+  /** Restarts about {@code stops} times, each time with records whose offsets are not stored. */
   private static void assertResumes(TaskRig rig, int stops) {
     List<JsonNode> expected = rig.set("slot.mode", "off").start().drain().records();
     assertThat(expected).hasSizeGreaterThan(2);

@@ -29,7 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** No record is too large for the producer, and none that fits is refused. */
+/** No record is too large for the producer, and none that fits is rejected. */
 class SizeTest {
   private static final JsonConverter KEYS = Published.converter(true, true);
   private static final int[] CHARACTERS = "az \"\\\n\u0001\u007fé温😀".codePoints().toArray();
@@ -39,7 +39,7 @@ class SizeTest {
   @ParameterizedTest
   @ValueSource(strings = {"row", "point", "tablet"})
   void theLimitHoldsAndIsTightForArbitraryTablets(String format) throws Exception {
-    int refusals = 0;
+    int rejections = 0;
     for (int seed = 0; seed < 15; seed++) {
       Random random = new Random(seed);
       Path node = node(temp, "plant", arbitraryTablet(random));
@@ -58,7 +58,7 @@ class SizeTest {
         assertThat(cut.stream().filter(record -> !Published.isGap(record)).map(SizeTest::produced))
             .as("seed %s, limit %s", seed, max)
             .allMatch(size -> size <= max);
-        refusals += gaps(cut).size();
+        rejections += gaps(cut).size();
         if (format.equals("point")) {
           assertThat(cut).hasSameSizeAs(whole);
         } else {
@@ -66,7 +66,7 @@ class SizeTest {
         }
       }
     }
-    assertThat(refusals).isPositive();
+    assertThat(rejections).isPositive();
   }
 
   @ParameterizedTest
@@ -74,12 +74,29 @@ class SizeTest {
   void theCorpusIsMeasuredFromAbove(String format) throws Exception {
     for (String name : List.of("iotdb-2.0.10/tree-types", "iotdb-2.0.1-beta/table-types")) {
       for (SourceRecord record : Published.of(Corpus.dataNode(name), "record.format=" + format)) {
-        FormatResult.RecordData message =
-            new FormatResult.RecordData(
-                "t", (String) record.key(), (Struct) record.value(), record.headers(), 0);
-        assertThat(JsonSize.measure(message) - produced(record)).isBetween(0L, 400L);
+        long measured =
+            new RecordSizer(record.keySchema(), record.valueSchema(), List.of())
+                .encoded(record.key(), (Struct) record.value(), record.headers());
+        assertThat(measured - produced(record)).isBetween(0L, 400L);
       }
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"s", "\"", "\\", "\n", "\u007f", "\u0085", "\u2028", "😀"})
+  void aTabletIsSplitInTimeThoughItsHeaderIsMostOfIt(String character) throws Exception {
+    Object[] cells = Stream.generate(() -> Double.NEGATIVE_INFINITY).limit(500).toArray();
+    TabletEntry entry =
+        new TabletEntry("root.sg.d1").field(character.repeat(40), DataType.DOUBLE, cells);
+
+    List<SourceRecord> records =
+        Published.of(
+            node(temp, "root.sg", entry.bytes(1)),
+            "record.format=tablet",
+            "record.max.bytes=20000");
+
+    assertThat(rows(records)).hasSize(cells.length);
+    assertThat(records).hasSizeGreaterThan(1).allMatch(record -> produced(record) <= 20_000);
   }
 
   @ParameterizedTest
@@ -136,7 +153,7 @@ class SizeTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"row", "point"})
-  void aLongDeleteIsSplitAndOnlyAnOversizedPathIsRefused(String format) throws Exception {
+  void aLongDeleteIsSplitAndOnlyAnOversizedPathIsRejected(String format) throws Exception {
     List<String> paths = IntStream.range(0, 300).mapToObj(i -> "root.sg.温" + i).toList();
     Wire entry = Entries.header(6, 44, 1).i32(paths.size() + 1);
     paths.subList(0, 100).forEach(entry::str);
@@ -157,7 +174,7 @@ class SizeTest {
   }
 
   /** What the producer compares with {@code max.request.size}. */
-  private static int produced(SourceRecord record) {
+  static int produced(SourceRecord record) {
     List<Header> headers = new ArrayList<>();
     for (var header : record.headers()) {
       byte[] value = KEYS.fromConnectHeader("t", header.key(), header.schema(), header.value());

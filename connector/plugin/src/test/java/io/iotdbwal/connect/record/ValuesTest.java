@@ -65,6 +65,18 @@ class ValuesTest {
     assertThat(named).containsExactly("0:NaN", "1:Infinity", "2:-Infinity", "3:-0.0");
   }
 
+  @Test
+  void theHeaderHasControlCharactersAsUnicodeEscapes() throws Exception {
+    String name = "\n\u001f\u007f\u009f\u2028\\é😀";
+    TabletEntry entry = new TabletEntry(DEVICE).field(name, DataType.FLOAT, Float.NaN);
+
+    SourceRecord record = Published.of(node(temp, "root.sg", entry.bytes(1))).get(0);
+
+    assertThat(record.headers().lastWithName("iotdbwal.special_floats").value())
+        .isEqualTo(
+            "[{\"row\":0,\"column\":\"\\u000a\\u001f\\u007f\\u009f\\u2028\\\\é😀\",\"value\":\"NaN\"}]");
+  }
+
   /** The reason for the header. */
   @Test
   void kafkasConverterReadsEverySpecialFloatBackAsZero() throws Exception {

@@ -1,0 +1,53 @@
+package io.iotdbwal.connect.record;
+
+import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connect.record.layout.Cell;
+import io.iotdbwal.connect.record.layout.Deletes;
+import io.iotdbwal.connect.record.layout.PointLayout;
+import io.iotdbwal.connect.record.layout.RecordLayout;
+import io.iotdbwal.connect.record.layout.Row;
+import io.iotdbwal.connect.record.layout.RowLayout;
+import io.iotdbwal.connect.record.layout.StringKey;
+import io.iotdbwal.connect.record.layout.TabletLayout;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.kafka.connect.data.Schema;
+
+/** A value of {@code record.format}: how much of an insert a record holds, and the layouts. */
+sealed interface RecordFormat {
+  /** Deletes share a topic with inserts, so their schemas must be compatible. */
+  RecordLayout<Deletes> deletes();
+
+  /** A record for each field or attribute that is not null, or for a row that has none. */
+  record PerCell(RecordLayout<Cell> cells, RecordSizer sizer, RecordLayout<Deletes> deletes)
+      implements RecordFormat {}
+
+  /** A record for each row. */
+  record PerRow(RowLayouts<Row> rows, RecordLayout<Deletes> deletes) implements RecordFormat {}
+
+  /** A record for each run of rows that share their target, columns and key. */
+  record PerRun(RowLayouts<List<Row>> runs, RecordLayout<Deletes> deletes)
+      implements RecordFormat {}
+
+  static RecordFormat of(ConnectorConfig config) {
+    StringKey key = config.keysByDevice() ? StringKey.DEVICE : StringKey.REGION;
+    UnaryOperator<String> names =
+        config.adjustsNamesForAvro() ? AvroNames::escape : UnaryOperator.identity();
+    Schema source = SourceInfo.OF_ROWS.schema();
+    return switch (config.format()) {
+      case ROW ->
+          new PerRow(
+              new RowLayouts<>(names, (table, fields) -> new RowLayout(source, key, table, fields)),
+              RowLayout.deletes(source, names));
+      case TABLET ->
+          new PerRun(
+              new RowLayouts<>(
+                  names, (table, fields) -> new TabletLayout(source, key, table, fields)),
+              TabletLayout.deletes(source, names));
+      case POINT -> {
+        PointLayout points = new PointLayout(SourceInfo.OF_CELLS.schema(), key);
+        yield new PerCell(points, new RecordSizer(points, List.of()), points.deletes());
+      }
+    };
+  }
+}

@@ -1,0 +1,77 @@
+package io.iotdbwal.connect.record;
+
+import io.iotdbwal.change.Column;
+import io.iotdbwal.change.Column.Category;
+import io.iotdbwal.change.Insert;
+import io.iotdbwal.connect.record.layout.CellSchemas;
+import io.iotdbwal.connect.record.layout.Device;
+import io.iotdbwal.connect.record.layout.Row;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the rows of inserts that have one list of columns. Columns of the same name and category
+ * become one field, since an insert that names a series and its alias has the name twice.
+ */
+final class RowReader {
+  /** In {@link #fieldOfColumn}: an earlier column has this name, and another type. */
+  private static final int TYPE_CLASH = -1;
+
+  private final List<Column> fields = new ArrayList<>();
+  private final int[] fieldOfColumn;
+  private final int[] variableWidthColumns;
+
+  /** {@code fieldName} gives a column's name in records. */
+  RowReader(List<Column> columns, UnaryOperator<String> fieldName) {
+    Map<List<?>, Integer> fieldByName = new HashMap<>();
+    fieldOfColumn = new int[columns.size()];
+    for (int i = 0; i < fieldOfColumn.length; i++) {
+      Column column = columns.get(i);
+      Category category = column.category() == Category.TIME ? Category.FIELD : column.category();
+      int field = fieldByName.computeIfAbsent(List.of(category, column.name()), k -> fields.size());
+      if (field == fields.size()) {
+        fields.add(new Column(fieldName.apply(column.name()), column.type(), category));
+      }
+      boolean fits = CellSchemas.of(column.type()).equals(CellSchemas.of(fields.get(field).type()));
+      fieldOfColumn[i] = fits ? field : TYPE_CLASH;
+    }
+    variableWidthColumns =
+        IntStream.range(0, columns.size())
+            .filter(i -> columns.get(i).type().variableWidth())
+            .toArray();
+  }
+
+  /** The columns as records have them, in the order of {@link Row#cells}. */
+  List<Column> fields() {
+    return fields;
+  }
+
+  /** The bytes of a row's texts and BLOBs, which are known without loading them. */
+  long variableBytes(Insert insert, int row) {
+    long bytes = 0;
+    for (int column : variableWidthColumns) {
+      bytes += insert.length(row, column);
+    }
+    return bytes;
+  }
+
+  Row read(Insert insert, int row) throws InvalidCellException {
+    @Nullable Object[] cells = new Object[fields.size()];
+    for (int column = 0; column < fieldOfColumn.length; column++) {
+      Object cell = CellReader.read(insert, row, column);
+      if (cell != null) {
+        if (fieldOfColumn[column] == TYPE_CLASH) {
+          throw new InvalidCellException(column, "is logged twice, with different types");
+        }
+        cells[fieldOfColumn[column]] = cell;
+      }
+    }
+    return new Row(new Device(insert, row), insert.time(row), Arrays.asList(cells));
+  }
+}

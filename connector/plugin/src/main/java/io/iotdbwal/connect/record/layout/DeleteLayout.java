@@ -1,0 +1,121 @@
+package io.iotdbwal.connect.record.layout;
+
+import io.iotdbwal.change.Change;
+import io.iotdbwal.change.TableDelete;
+import io.iotdbwal.change.TagCondition;
+import io.iotdbwal.change.TreeDelete;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
+
+/** A delete as a list of alternatives. Paths with the same time range share one. */
+public final class DeleteLayout implements RecordLayout<Deletes> {
+  private static final Schema STRINGS =
+      SchemaBuilder.array(Schema.STRING_SCHEMA).optional().build();
+  private static final Schema CONDITION =
+      SchemaBuilder.struct()
+          .name("io.iotdbwal.TagCondition")
+          .field("tag", Schema.INT32_SCHEMA)
+          .field("is", Schema.STRING_SCHEMA)
+          .field("value", Schema.OPTIONAL_STRING_SCHEMA)
+          .build();
+  private static final Schema ALTERNATIVE =
+      SchemaBuilder.struct()
+          .name("io.iotdbwal.Deletion")
+          .field("paths", STRINGS)
+          .field("match", SchemaBuilder.array(CONDITION).optional().build())
+          .field("last_tag", Schema.OPTIONAL_INT32_SCHEMA)
+          .field("columns", STRINGS)
+          .field("from", Schema.OPTIONAL_INT64_SCHEMA)
+          .field("to", Schema.OPTIONAL_INT64_SCHEMA)
+          .build();
+
+  /** The {@code delete} field. */
+  static final Schema ALTERNATIVES = SchemaBuilder.array(ALTERNATIVE).optional().build();
+
+  private final Envelope envelope;
+  private final UnaryOperator<String> fieldName;
+
+  /** {@code fieldName} gives the name that a column has in the records of inserts. */
+  DeleteLayout(Envelope envelope, UnaryOperator<String> fieldName) {
+    this.envelope = envelope;
+    this.fieldName = fieldName;
+  }
+
+  /** Takes the name of the inserts' schema, so that a schema registry sees versions of one type. */
+  static DeleteLayout named(String name, Schema source, UnaryOperator<String> fieldName) {
+    Envelope envelope =
+        new Envelope(
+            name,
+            source,
+            body ->
+                body.field("table", Schema.OPTIONAL_STRING_SCHEMA).field("delete", ALTERNATIVES));
+    return new DeleteLayout(envelope, fieldName);
+  }
+
+  @Override
+  public Schema keySchema() {
+    return Schema.STRING_SCHEMA;
+  }
+
+  @Override
+  public Schema valueSchema() {
+    return envelope.schema();
+  }
+
+  /** A delete can cover many devices, so its key is always the region's. */
+  @Override
+  public String key(Deletes deletes, RecordContext context) {
+    return context.regionKey();
+  }
+
+  @Override
+  public Struct value(Deletes deletes, RecordContext context) {
+    List<Struct> alternatives = alternatives(deletes.alternatives());
+    return envelope
+        .newDelete(context)
+        .put("table", deletes.table())
+        .put("delete", alternatives.isEmpty() ? null : alternatives);
+  }
+
+  private List<Struct> alternatives(List<Change> deletes) {
+    List<Struct> alternatives = new ArrayList<>();
+    Map<List<Long>, List<String>> pathsByRange = new LinkedHashMap<>();
+    for (Change change : deletes) {
+      if (change instanceof TreeDelete tree) {
+        pathsByRange
+            .computeIfAbsent(List.of(tree.from(), tree.to()), range -> new ArrayList<>())
+            .add(tree.path());
+      } else if (change instanceof TableDelete table) {
+        List<String> columns = table.columns().stream().map(fieldName).toList();
+        alternatives.add(
+            range(table.from(), table.to())
+                .put("match", table.match().stream().map(DeleteLayout::condition).toList())
+                .put("last_tag", table.lastTag())
+                .put("columns", columns.isEmpty() ? null : columns));
+      }
+    }
+    pathsByRange.forEach(
+        (range, paths) -> alternatives.add(range(range.get(0), range.get(1)).put("paths", paths)));
+    return alternatives;
+  }
+
+  private static Struct range(long from, long to) {
+    return new Struct(ALTERNATIVE)
+        .put("from", from == Long.MIN_VALUE ? null : from)
+        .put("to", to == Long.MAX_VALUE ? null : to);
+  }
+
+  private static Struct condition(TagCondition condition) {
+    return new Struct(CONDITION)
+        .put("tag", condition.tag())
+        .put("is", condition.test().name().toLowerCase(Locale.ROOT))
+        .put("value", condition.value());
+  }
+}

@@ -1,0 +1,12 @@
+package io.iotdbwal.connect.record.layout;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One inserted row.
+ *
+ * @param cells a value of {@link CellSchemas}, or null, for each column that the layout was made
+ *     for
+ */
+public record Row(Device device, long time, List<@Nullable Object> cells) {}

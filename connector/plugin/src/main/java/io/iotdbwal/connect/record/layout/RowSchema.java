@@ -1,0 +1,109 @@
+package io.iotdbwal.connect.record.layout;
+
+import io.iotdbwal.change.Column;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
+
+/** The value that rows and tablets share: a time, and a field for each column in its group. */
+final class RowSchema {
+  /** A nested struct that holds the columns of one category. */
+  private enum Group {
+    TAGS("tags", "io.iotdbwal.Tags"),
+    ATTRIBUTES("attributes", "io.iotdbwal.Attributes"),
+    VALUES("values", "io.iotdbwal.Values");
+
+    final String field;
+    final String schemaName;
+
+    Group(String field, String schemaName) {
+      this.field = field;
+      this.schemaName = schemaName;
+    }
+
+    static Group of(Column column) {
+      return switch (column.category()) {
+        case TAG -> TAGS;
+        case ATTRIBUTE -> ATTRIBUTES;
+        case TIME, FIELD -> VALUES;
+      };
+    }
+  }
+
+  /** Where a column goes. {@code group} is an index into {@link #groupFields}. */
+  private record ColumnField(int group, Field field) {}
+
+  private final Envelope envelope;
+  private final Field target;
+  private final Field time;
+  private final Field[] groupFields;
+  private final ColumnField[] columnFields;
+
+  /** {@code fieldSchema} makes the schema of a column's field from that of one cell. */
+  RowSchema(
+      String name,
+      Schema source,
+      boolean table,
+      List<Column> columns,
+      UnaryOperator<Schema> fieldSchema) {
+    String targetName = table ? "table" : "device";
+    List<Group> groups = table ? List.of(Group.values()) : List.of(Group.VALUES);
+    envelope =
+        new Envelope(
+            name,
+            source,
+            body -> {
+              body.field(targetName, Schema.OPTIONAL_STRING_SCHEMA);
+              body.field("time", fieldSchema.apply(Schema.OPTIONAL_INT64_SCHEMA));
+              groups.forEach(group -> body.field(group.field, schema(group, columns, fieldSchema)));
+            });
+    target = envelope.field(targetName);
+    time = envelope.field("time");
+    groupFields = groups.stream().map(group -> envelope.field(group.field)).toArray(Field[]::new);
+    columnFields = new ColumnField[columns.size()];
+    for (int i = 0; i < columnFields.length; i++) {
+      int group = groups.indexOf(Group.of(columns.get(i)));
+      Field field = groupFields[group].schema().field(columns.get(i).name());
+      columnFields[i] = new ColumnField(group, field);
+    }
+  }
+
+  private static Schema schema(
+      Group group, List<Column> columns, UnaryOperator<Schema> fieldSchema) {
+    SchemaBuilder builder = SchemaBuilder.struct().name(group.schemaName).optional();
+    for (Column column : columns) {
+      if (Group.of(column) == group) {
+        builder.field(column.name(), fieldSchema.apply(CellSchemas.of(column.type())));
+      }
+    }
+    return builder.build();
+  }
+
+  Schema schema() {
+    return envelope.schema();
+  }
+
+  /**
+   * Fills a value.
+   *
+   * @param times a row's time, or a tablet's list of them
+   * @param cells for each column, a row's cell or a tablet's list of them
+   */
+  Struct value(Device device, Object times, List<?> cells, RecordContext context) {
+    Struct value = envelope.newInsert(context).put(target, device.target()).put(time, times);
+    // put() validates all that is nested in its value, so groups are attached before they are
+    // filled.
+    Struct[] groups = new Struct[groupFields.length];
+    for (int i = 0; i < groups.length; i++) {
+      groups[i] = new Struct(groupFields[i].schema());
+      value.put(groupFields[i], groups[i]);
+    }
+    for (int i = 0; i < columnFields.length; i++) {
+      groups[columnFields[i].group()].put(columnFields[i].field(), cells.get(i));
+    }
+    return value;
+  }
+}
