@@ -1,58 +1,51 @@
 package io.iotdbwal.replay;
 
-import io.iotdbwal.format.Entry;
 import io.iotdbwal.format.WalFileReader;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.io.OpenFile;
 import io.iotdbwal.node.Region;
-import io.iotdbwal.source.SkippedFile;
+import io.iotdbwal.replay.Finding.Ending;
+import io.iotdbwal.replay.Finding.Tail;
+import io.iotdbwal.source.SourceFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** The file that a region is being read from. */
+/** The open file that a region is being read from, and what has been seen of it. */
 final class CurrentFile implements Closeable {
-  final WalFile file;
-  final WalFileReader reader;
-
-  /** Set once the torn last segment is being read too. */
-  boolean salvaging;
-
-  /** Cleared once the file's first change was compared with the offset's, or cannot be. */
-  boolean unverified = true;
-
-  /** Set when what was read so far cannot be built on, so that the file must be opened again. */
-  boolean stale;
-
-  /** Set once its end was read while it was the newest file. */
-  boolean seenLive;
-
+  private final WalFile file;
   private final OpenFile handle;
-  private final Object identity;
+  private final FileStamp openedAs;
+  private final WalFileReader reader;
 
-  private CurrentFile(WalFile file, OpenFile handle, Object identity, WalFileReader reader) {
+  private boolean beforeFirstChange = true;
+  private boolean seenLive;
+  private boolean salvaged;
+
+  /** Every entry needs the description, and it changes only with the listing. */
+  private @Nullable Described described;
+
+  private record Described(Listing listing, SourceFile file) {}
+
+  private CurrentFile(
+      WalFile file, OpenFile handle, FileStamp openedAs, Region region, ReplayContext context) {
     this.file = file;
     this.handle = handle;
-    this.identity = identity;
-    this.reader = reader;
+    this.openedAs = openedAs;
+    this.reader = new WalFileReader(handle, region.database(), context.buffers());
   }
 
   /** Null if the name has vanished. */
   static @Nullable CurrentFile open(WalFile file, Region region, ReplayContext context)
       throws IOException {
     FileStamp stamp = context.disk().stat(file.path());
-    if (stamp == null) {
-      return null;
-    }
     try {
-      OpenFile handle = context.disk().open(file.path());
-      return new CurrentFile(
-          file,
-          handle,
-          stamp.identity(),
-          new WalFileReader(handle, region.database(), context.buffers()));
+      return stamp == null
+          ? null
+          : new CurrentFile(file, context.disk().open(file.path()), stamp, region, context);
     } catch (NoSuchFileException e) {
       return null;
     }
@@ -61,26 +54,19 @@ final class CurrentFile implements Closeable {
   /** Starts again on the same handle, which outlives the file's name. */
   CurrentFile fromStart(Region region, ReplayContext context) {
     reader.recycle();
-    return new CurrentFile(
-        file, handle, identity, new WalFileReader(handle, region.database(), context.buffers()));
+    return new CurrentFile(file, handle, openedAs, region, context);
   }
 
-  /** The state of whatever has this version id now. */
-  FileStamp stamp(Disk disk, Listing listing) throws IOException {
-    FileStamp stamp = disk.stat(listed(listing).path());
-    return stamp != null ? stamp : new FileStamp(identity, handle.size(), 0, false);
+  WalFile file() {
+    return file;
   }
 
-  /** Whether another file has taken this one's version id. */
-  boolean replaced(Disk disk, Listing listing) throws IOException {
-    return !stamp(disk, listing).identity().equals(identity);
+  WalFileReader reader() {
+    return reader;
   }
 
-  /** Whether this is the file's first change, and not the one that the offset remembers. */
-  boolean isForeign(Entry change, long fingerprint) {
-    boolean first = unverified;
-    unverified = false;
-    return first && fingerprint != 0 && fingerprint != change.fingerprint();
+  FileStamp openedAs() {
+    return openedAs;
   }
 
   /** This file under its latest name. */
@@ -88,24 +74,74 @@ final class CurrentFile implements Closeable {
     return listing.files().getOrDefault(file.name().version(), file);
   }
 
-  /** Describes skipped entries, {@code until} being the first that is not. */
-  SkippedFile skipped(
-      SkippedFile.Cause cause, Listing listing, long from, @Nullable Long until, String error) {
-    return new SkippedFile(
-        cause,
-        listed(listing).origin(),
-        file.name().version(),
-        file.name().startIndex(),
-        listing.indexThrough(file.name().version()),
-        from,
-        until == null ? null : until - 1,
-        until == null ? null : until - from,
-        error);
+  /** The state of whatever has this version id now, or of the handle if nothing has. */
+  FileStamp stamp(Disk disk, Listing listing) throws IOException {
+    FileStamp stamp = disk.stat(listed(listing).path());
+    return stamp != null ? stamp : new FileStamp(openedAs.identity(), handle.size(), 0, false);
+  }
+
+  /** Notes that a change was read, and returns whether it is known to be the file's first. */
+  boolean passChange() {
+    boolean first = beforeFirstChange;
+    beforeFirstChange = false;
+    return first;
+  }
+
+  void markSeenLive() {
+    seenLive = true;
+  }
+
+  /** Also reads the whole entries of a torn last segment from now on. */
+  void salvage() {
+    salvaged = true;
+    reader.salvage();
+  }
+
+  /** Searches past corruption, and returns the next readable entry, or null if there is none. */
+  @Nullable Long skipDamaged() throws IOException {
+    beforeFirstChange = false;
+    return reader.skipDamaged() ? reader.entry() : null;
+  }
+
+  Tail tail() {
+    if (reader.empty() || (reader.ended() && reader.entry() == 0)) {
+      return Tail.EMPTY;
+    }
+    return reader.ended() ? Tail.SEALED : reader.atBoundary() ? Tail.UNSEALED : Tail.UNKNOWN;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Comparing listings costs more than describing again.
+  SourceFile describe(Listing listing) {
+    if (described == null || described.listing() != listing) {
+      described = new Described(listing, listing.describe(file.name(), listed(listing).origin()));
+    }
+    return described.file();
+  }
+
+  Finding.FileState state(Listing listing, FileStamp stamp, @Nullable Long heldIndex) {
+    OptionalLong sealed = reader.sealedEntries();
+    return new Finding.FileState(
+        describe(listing),
+        ending(),
+        reader.entry(),
+        sealed.isPresent() ? sealed.getAsLong() : null,
+        reader.size(),
+        stamp,
+        seenLive,
+        salvaged,
+        heldIndex != null && reader.unreadEntryEnds(heldIndex));
   }
 
   @Override
   public void close() throws IOException {
     reader.recycle();
     handle.close();
+  }
+
+  private Ending ending() {
+    if (reader.ended()) {
+      return reader.footerFits() ? Ending.FOOTER : Ending.DAMAGED_FOOTER;
+    }
+    return reader.empty() ? Ending.EMPTY : Ending.OPEN;
   }
 }

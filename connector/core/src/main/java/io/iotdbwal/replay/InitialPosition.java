@@ -10,26 +10,26 @@ import java.util.Map;
 
 /** Where a region that has no offset begins. */
 public record InitialPosition(long file, long entry, long startIndex) {
-  /** Nothing of a region that was born under the connector may be missing. */
-  public static final InitialPosition BIRTH = new InitialPosition(0, 0, 0);
+  /** For a region that was created after the first start, of which nothing may be missing. */
+  public static final InitialPosition BEGINNING = new InitialPosition(0, 0, 0);
 
   /** The start of the oldest file that is left. */
-  public static InitialPosition earliest(WalStore source) throws IOException {
-    WalFileName first = source.list(Checkpoint.UNKNOWN).after(-1);
-    return first == null ? BIRTH : new InitialPosition(first.version(), 0, first.startIndex());
+  public static InitialPosition earliest(WalStore store) throws IOException {
+    WalFileName first = store.list(Checkpoint.UNKNOWN).after(-1);
+    return first == null ? BEGINNING : new InitialPosition(first.version(), 0, first.startIndex());
   }
 
-  /** Behind the last entry of the newest file. */
-  public static InitialPosition latest(WalStore source, Region region, ReplayContext context)
+  /** After the last entry of the newest file. */
+  public static InitialPosition latest(WalStore store, Region region, ReplayContext context)
       throws IOException {
-    Map.Entry<Long, WalFile> newest = source.list(Checkpoint.UNKNOWN).files().lastEntry();
+    Map.Entry<Long, WalFile> newest = store.list(Checkpoint.UNKNOWN).files().lastEntry();
     if (newest == null) {
-      return BIRTH;
+      return BEGINNING;
     }
     WalFileName name = newest.getValue().name();
     long entries = 0;
     try (CurrentFile file = CurrentFile.open(newest.getValue(), region, context)) {
-      while (file != null && file.reader.next(0) != null) {
+      while (file != null && file.reader().next(0) != null) {
         entries++;
       }
     } catch (CorruptWalException e) {
@@ -39,12 +39,12 @@ public record InitialPosition(long file, long entry, long startIndex) {
     return new InitialPosition(name.version(), entries, name.startIndex());
   }
 
-  public Checkpoint progress() {
+  public Checkpoint checkpoint() {
     return new Checkpoint(
         Position.ofEntry(0, file, entry),
         Checkpoint.UNKNOWN,
         Checkpoint.FileMark.NONE,
         new Checkpoint.IndexMark(startIndex, false, false),
-        0);
+        Checkpoint.PRESENT);
   }
 }

@@ -1,45 +1,52 @@
 package io.iotdbwal.replay;
 
+import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.source.Checkpoint;
+import io.iotdbwal.source.SourceFile;
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One life of a region's folder, as it is now.
+ * The files of one generation of a region.
  *
- * @param released files that the slot let go at its limit, by version id
- * @param end null while IoTDB can still add files
+ * @param evicted the files that the slot evicted, by version id
+ * @param removal null while IoTDB can still add files
+ * @param superseded whether IoTDB's folder holds a later generation, which the slot lacks so far
  */
 public record Listing(
     long generation,
     NavigableMap<Long, WalFile> files,
-    NavigableMap<Long, EvictedFile> released,
-    @Nullable Removal end) {
+    NavigableMap<Long, EvictedFile> evicted,
+    @Nullable Removal removal,
+    boolean superseded) {
   static final Listing NONE =
-      new Listing(
-          Checkpoint.UNKNOWN,
-          Collections.emptyNavigableMap(),
-          Collections.emptyNavigableMap(),
-          null);
+      new Listing(Checkpoint.UNKNOWN, new TreeMap<>(), new TreeMap<>(), null, false);
 
   /** The slot's note on a file. {@code entries} is null if its footer could not be read. */
   public record EvictedFile(WalFileName name, Path origin, @Nullable Long entries) {}
 
   /**
-   * How a life ended.
+   * How a generation ended.
    *
    * @param lastVersion the highest version id that was ever seen, or -1
-   * @param stamp tells this removal from another, and is never 0
-   * @param nextGeneration the life that followed, or {@link Checkpoint#UNKNOWN}
+   * @param stamp tells this removal from another: {@link #NO_STAMP}, or a wall time above it
+   * @param nextGeneration the generation that followed, or {@link Checkpoint#UNKNOWN}
    */
   public record Removal(
-      RemovalEvidence witness, long lastVersion, long stamp, long nextGeneration) {}
+      RemovalEvidence evidence, long lastVersion, long stamp, long nextGeneration) {
+    /** The stamp of a removal that has no mark in the slot. */
+    public static final long NO_STAMP = 1;
 
-  /** How closely the folder was watched when it went. */
+    /** The folder is gone, and nothing is stored about it. */
+    static final Removal UNRECORDED =
+        new Removal(RemovalEvidence.NONE, -1, NO_STAMP, Checkpoint.UNKNOWN);
+  }
+
+  /** How closely the folder was watched when it was removed. */
   public enum RemovalEvidence {
     /** Every file that it had was seen. */
     WATCHED,
@@ -48,23 +55,52 @@ public record Listing(
     NONE
   }
 
-  /** The name of the first file behind a version id, whether still there or only noted. */
+  /** IoTDB's own folder, with no slot. {@code folder} is null if it is gone. */
+  public static Listing of(DataNode.@Nullable Folder folder) {
+    NavigableMap<Long, WalFile> files = new TreeMap<>();
+    if (folder != null) {
+      folder.files().forEach((version, name) -> files.put(version, WalFile.inPlace(folder, name)));
+    }
+    return new Listing(
+        0, files, new TreeMap<>(), folder == null ? Removal.UNRECORDED : null, false);
+  }
+
+  /** The name of the first file after a version id, whether it is there or was evicted. */
   @Nullable WalFileName after(long version) {
     Map.Entry<Long, WalFile> file = files.higherEntry(version);
-    Map.Entry<Long, EvictedFile> note = released.higherEntry(version);
+    Map.Entry<Long, EvictedFile> note = evicted.higherEntry(version);
     if (note != null && (file == null || note.getKey() < file.getKey())) {
       return note.getValue().name();
     }
     return file == null ? null : file.getValue().name();
   }
 
-  /** The upper bound of a file's search indexes, which its direct successor's name gives. */
-  @Nullable Long indexThrough(long version) {
-    WalFileName next = after(version);
-    return next != null && next.version() == version + 1 ? next.startIndex() : null;
+  /** A file with the bounds of its search indexes. Its direct successor's name has the upper. */
+  SourceFile describe(WalFileName name, Path origin) {
+    WalFileName next = after(name.version());
+    Long through = next != null && next.version() == name.version() + 1 ? next.startIndex() : null;
+    return new SourceFile(origin, name.version(), name.startIndex(), through);
   }
 
   boolean isEmpty() {
-    return files.isEmpty() && released.isEmpty();
+    return files.isEmpty() && evicted.isEmpty();
+  }
+
+  boolean isNewest(long version) {
+    return after(version) == null;
+  }
+
+  /** Whether IoTDB may still write to this version. */
+  boolean isLive(long version) {
+    return removal == null && isNewest(version);
+  }
+
+  /** Whether there is neither this version nor a later one. */
+  boolean endsBefore(long version) {
+    return isNewest(version - 1);
+  }
+
+  Listing with(Removal known) {
+    return new Listing(generation, files, evicted, known, superseded);
   }
 }

@@ -6,10 +6,11 @@ import io.iotdbwal.format.EntryDecoder;
 import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.Position;
 import io.iotdbwal.source.SourceEvent;
+import io.iotdbwal.source.SourceFile;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +22,10 @@ final class PendingRequest {
   private final List<Fragment> fragments = new ArrayList<>();
   private long bytes;
 
-  /** An entry, and the progress right behind it. */
-  private record Fragment(Entry entry, Position start, Checkpoint past) {}
+  /** The checkpoint after the request's separator, if it has one. */
+  private @Nullable Checkpoint end;
+
+  private record Fragment(Entry entry, SourceFile file, Position start, Checkpoint after) {}
 
   boolean isEmpty() {
     return fragments.isEmpty();
@@ -40,12 +43,16 @@ final class PendingRequest {
     return fragments.get(0).start();
   }
 
-  void add(Entry entry, Position start, Checkpoint past) {
-    fragments.add(new Fragment(entry, start, past));
+  void add(Entry entry, SourceFile file, Position start, Checkpoint after) {
+    fragments.add(new Fragment(entry, file, start, after));
     bytes += entry.size();
   }
 
-  /** Forgets the fragments at or behind an entry of a file, and returns how many there were. */
+  void endAt(Checkpoint afterSeparator) {
+    end = afterSeparator;
+  }
+
+  /** Drops the fragments at or after an entry of a file, and returns how many there were. */
   int dropFrom(long file, long entry) {
     int before = fragments.size();
     fragments.removeIf(each -> each.start().file() == file && each.start().entry() >= entry);
@@ -53,23 +60,18 @@ final class PendingRequest {
     return before - fragments.size();
   }
 
-  /** Forgets all fragments, and returns how many there were. */
+  /** Drops all fragments, and returns how many there were. */
   int clear() {
     int count = fragments.size();
     fragments.clear();
     bytes = 0;
+    end = null;
     return count;
   }
 
-  /**
-   * Decodes the fragments into steps.
-   *
-   * @param end the progress behind the request's separator, if it had one
-   * @return the progress behind the last step
-   */
-  Checkpoint release(
-      EntryDecoder decoder, @Nullable Checkpoint end, Collection<SourceEvent> steps) {
-    Checkpoint last = end != null ? end : fragments.get(fragments.size() - 1).past();
+  /** Turns every fragment into changes, and holds none afterwards. */
+  List<SourceEvent> complete(EntryDecoder decoder) {
+    List<SourceEvent> events = new ArrayList<>(fragments.size());
     for (int next = 0; next < fragments.size(); ) {
       Fragment first = fragments.get(next++);
       List<Change> changes = decoder.decode(first.entry());
@@ -84,13 +86,17 @@ final class PendingRequest {
         }
         changes = List.copyOf(distinct);
       }
-      Checkpoint past = fragments.get(next - 1).past();
-      Checkpoint after = next == fragments.size() ? last : past.within(past.position());
-      steps.add(
+      Checkpoint last = fragments.get(next - 1).after();
+      Checkpoint after =
+          next < fragments.size()
+              ? last.midRequest(last.position())
+              : Objects.requireNonNullElse(end, last);
+      long index = first.entry().searchIndex();
+      events.add(
           new SourceEvent.Changes(
-              first.start(), first.entry().searchIndex(), changes, size, first.past(), after));
+              first.start(), first.file(), index, changes, size, first.after(), after));
     }
     clear();
-    return last;
+    return events;
   }
 }

@@ -6,101 +6,125 @@ import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.Checkpoint.FileMark;
 import io.iotdbwal.source.Checkpoint.IndexMark;
 import io.iotdbwal.source.Position;
+import org.jspecify.annotations.Nullable;
 
-/** How far a region has been read. This runs ahead of what may be published. */
-final class ReadCursor {
-  long epoch;
-  long generation;
-  long file;
-  long entry;
-  long startIndex;
-  long fingerprint;
-  long lastIndex;
-  boolean open;
-  boolean unindexed;
-  long removed;
-
-  private int row;
-  private int column;
-  private long published;
-
-  ReadCursor(Checkpoint from) {
-    epoch = from.position().epoch();
-    file = from.position().file();
-    entry = from.position().entry();
-    row = from.position().row();
-    column = from.position().column();
-    generation = from.generation();
-    startIndex = from.file().startIndex();
-    fingerprint = from.file().fingerprint();
-    published = from.file().published();
-    lastIndex = from.index().last();
-    open = from.index().open() || row > 0 || column > 0;
-    unindexed = from.index().unindexed();
-    removed = from.removed();
+/** A place in a region's log, and the places that can follow it. A value: it moves nothing. */
+record ReadCursor(Checkpoint checkpoint) {
+  /** An offset inside an entry is inside a request, even if an operator wrote no more than that. */
+  static ReadCursor resuming(Checkpoint stored) {
+    Position position = stored.position();
+    boolean inside = position.row() > 0 || position.column() > 0;
+    return new ReadCursor(inside ? stored.midRequest(position) : stored);
   }
 
   Position position() {
-    return new Position(epoch, file, entry, row, column);
+    return checkpoint.position();
   }
 
-  Checkpoint progress() {
-    return new Checkpoint(
+  long generation() {
+    return checkpoint.generation();
+  }
+
+  long file() {
+    return position().file();
+  }
+
+  long entry() {
+    return position().entry();
+  }
+
+  FileMark mark() {
+    return checkpoint.file();
+  }
+
+  IndexMark index() {
+    return checkpoint.index();
+  }
+
+  ReadCursor toEntry(long entry) {
+    return with(Position.ofEntry(position().epoch(), file(), entry), mark(), index());
+  }
+
+  ReadCursor toFile(long version) {
+    return with(Position.ofEntry(position().epoch(), version, 0), FileMark.NONE, index());
+  }
+
+  ReadCursor toNextFile() {
+    return toFile(file() + 1);
+  }
+
+  /** After the entry at the position. */
+  ReadCursor after(Entry passed) {
+    ReadCursor next = toEntry(entry() + 1);
+    if (!passed.type().isChange()) {
+      return next;
+    }
+    return next.noting(passed, passed.hasBody() ? next.entry() : mark().published(), false);
+  }
+
+  /** The start of a file in a new epoch, in which IoTDB uses search indexes again. */
+  ReadCursor rewoundTo(long version, long lastIndex) {
+    return with(
+        Position.ofEntry(position().epoch() + 1, version, 0),
+        FileMark.NONE,
+        new IndexMark(lastIndex, false, index().unindexed()));
+  }
+
+  /** The start of a recreated folder, which is a new epoch too. */
+  ReadCursor toGeneration(long number) {
+    return rewoundTo(0, 0).withGeneration(number, Checkpoint.PRESENT);
+  }
+
+  /** Whether a folder was recreated in between. A rewind never leads to version 0. */
+  boolean beginsGenerationAfter(ReadCursor earlier) {
+    return position().epoch() != earlier.position().epoch() && file() == 0;
+  }
+
+  /** The same position under another generation number or removal stamp. */
+  ReadCursor withGeneration(long number, long removed) {
+    return new ReadCursor(new Checkpoint(position(), number, mark(), index(), removed));
+  }
+
+  /** The same position, with the start index from its file's name if that was unknown. */
+  ReadCursor knowing(WalFileName name) {
+    return mark().startIndex() != Checkpoint.UNKNOWN
+        ? this
+        : with(
+            position(),
+            new FileMark(name.startIndex(), mark().fingerprint(), mark().published()),
+            new IndexMark(name.startIndex(), index().open(), index().unindexed()));
+  }
+
+  /** The same position, with the marks of an entry that lies before it. */
+  ReadCursor knowing(Entry earlier) {
+    return earlier.type().isChange() ? noting(earlier, mark().published(), index().open()) : this;
+  }
+
+  /** The same position, with the search indexes up to this one accounted for. */
+  ReadCursor withIndexesThrough(@Nullable Long last) {
+    return last == null || last <= index().last()
+        ? this
+        : with(position(), mark(), new IndexMark(last, index().open(), index().unindexed()));
+  }
+
+  /** The same position, with no more of the last request expected. */
+  ReadCursor withRequestClosed() {
+    return with(position(), mark(), new IndexMark(index().last(), false, index().unindexed()));
+  }
+
+  private ReadCursor noting(Entry change, long published, boolean open) {
+    long fingerprint = mark().fingerprint() == 0 ? change.fingerprint() : mark().fingerprint();
+    return with(
         position(),
-        generation,
-        new FileMark(startIndex, fingerprint, published),
-        new IndexMark(lastIndex, open, unindexed),
-        removed);
+        new FileMark(mark().startIndex(), fingerprint, published),
+        new IndexMark(
+            Math.max(index().last(), change.searchIndex()),
+            open,
+            index().unindexed() || change.searchIndex() == Entry.NO_INDEX));
   }
 
-  /** Learns from a file's name what an offset that a person wrote, or a new file, leaves open. */
-  void enter(WalFileName name) {
-    if (startIndex == Checkpoint.UNKNOWN) {
-      startIndex = name.startIndex();
-      lastIndex = startIndex;
-    }
-  }
-
-  /** Learns from an entry that lies before the position. */
-  void recall(Entry passed) {
-    if (passed.type().isChange()) {
-      fingerprint = fingerprint == 0 ? passed.fingerprint() : fingerprint;
-      unindexed |= passed.searchIndex() == Entry.NO_INDEX;
-      lastIndex = Math.max(lastIndex, passed.searchIndex());
-    }
-  }
-
-  /** Moves behind the entry at the position. */
-  void pass(Entry passed) {
-    toEntry(entry + 1);
-    recall(passed);
-    if (passed.type().isChange()) {
-      open = false;
-      published = passed.hasBody() ? entry : published;
-    }
-  }
-
-  void toEntry(long number) {
-    entry = number;
-    row = 0;
-    column = 0;
-  }
-
-  void toFile(long version) {
-    file = version;
-    startIndex = Checkpoint.UNKNOWN;
-    fingerprint = 0;
-    published = 0;
-    toEntry(0);
-  }
-
-  /** Moves to the start of a folder that has begun again. */
-  void toNewLife(long newGeneration) {
-    epoch++;
-    generation = newGeneration;
-    lastIndex = 0;
-    open = false;
-    removed = 0;
-    toFile(0);
+  private ReadCursor with(Position position, FileMark mark, IndexMark index) {
+    return new ReadCursor(
+        new Checkpoint(position, generation(), mark, index, checkpoint.removed()));
   }
 }

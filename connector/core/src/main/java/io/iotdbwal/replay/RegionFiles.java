@@ -1,37 +1,33 @@
 package io.iotdbwal.replay;
 
-import io.iotdbwal.io.FileStamp;
-import io.iotdbwal.io.Text;
 import io.iotdbwal.node.Region;
-import io.iotdbwal.source.Position;
-import io.iotdbwal.source.SkippedFile;
-import io.iotdbwal.source.SkippedFile.Cause;
-import java.io.Closeable;
+import io.iotdbwal.replay.Listing.Removal;
+import io.iotdbwal.replay.Listing.RemovalEvidence;
+import io.iotdbwal.source.Checkpoint;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** A region's files as last listed, and the open one at the cursor. */
-final class RegionFiles implements Closeable {
-  private static final Logger LOG = LoggerFactory.getLogger(RegionFiles.class);
+/** One reader's latest listing of a generation, with what its earlier listings add to a removal. */
+final class RegionFiles {
+  /** Longer than the longest pause of an idle reader with default settings. */
+  private static final long RECENT_MILLIS = 10_000;
+
+  /** How often a listed name may vanish before it is opened, before that counts as an error. */
   private static final int MAX_VANISHED = 3;
 
   private final Region region;
-  private final WalStore source;
+  private final WalStore store;
   private final ReplayContext context;
-  private final ReadCursor cursor;
 
   private Listing listing = Listing.NONE;
   private long listedAt;
-  private @Nullable CurrentFile current;
+  private long highestVersion = -1;
 
-  RegionFiles(Region region, WalStore source, ReplayContext context, ReadCursor cursor) {
+  RegionFiles(Region region, WalStore store, ReplayContext context) {
     this.region = region;
-    this.source = source;
+    this.store = store;
     this.context = context;
-    this.cursor = cursor;
   }
 
   Listing listing() {
@@ -42,117 +38,29 @@ final class RegionFiles implements Closeable {
     return listedAt;
   }
 
-  @Nullable CurrentFile current() {
-    return current;
-  }
-
-  Listing relist() throws IOException {
-    listing = source.list(cursor.generation);
-    listedAt = context.time().monotonicMillis();
-    if (cursor.removed == 0) {
-      cursor.generation = listing.generation();
+  Listing relist(ReadCursor at) throws IOException {
+    Listing fresh = store.list(at.generation());
+    long now = context.time().monotonicMillis();
+    Removal removal = fresh.removal();
+    if (fresh.generation() != listing.generation()
+        || (listing.removal() != null && removal == null)) {
+      highestVersion = -1;
     }
+    if (!fresh.files().isEmpty()) {
+      highestVersion = Math.max(highestVersion, fresh.files().lastKey());
+    }
+    listing = removal == null ? fresh : fresh.with(recall(removal, now));
+    listedAt = now;
     return listing;
   }
 
-  /**
-   * Opens the cursor's file at its start. If it is gone, a handle from before still serves.
-   *
-   * @return null if it is nowhere
-   */
-  @Nullable CurrentFile open() throws IOException {
-    CurrentFile previous = current;
-    CurrentFile opened = find(previous == null && listing.generation() == cursor.generation);
-    if (opened == null && previous != null) {
-      current = previous.fromStart(region, context);
-      return current;
-    }
-    current = opened;
-    if (previous != null) {
-      previous.close();
-    }
-    return opened;
-  }
-
-  /** Looks at the file's size again, and returns whether it has changed. */
-  boolean refresh(CurrentFile file) throws IOException {
-    boolean changed = file.reader.refresh();
-    file.stale |= changed && file.reader.shrank();
-    return changed;
-  }
-
-  FileStamp stamp(CurrentFile file) throws IOException {
-    return file.stamp(context.disk(), listing);
-  }
-
-  boolean isNewest() {
-    return listing.after(cursor.file) == null;
-  }
-
-  /** Whether IoTDB may still write to the cursor's file. */
-  boolean isLive() {
-    return listing.end() == null && isNewest();
-  }
-
-  /** Whether the cursor's file is too recent for damage in it to be taken as final. */
-  boolean isNearLive() {
-    long live = context.settings().finite() ? cursor.file : cursor.file + 1;
-    return listing.end() == null && listing.after(live) == null;
-  }
-
-  /** Whether the listing has neither the cursor's file nor a later one. */
-  boolean endsBeforeCursor() {
-    return listing.after(cursor.file - 1) == null;
-  }
-
-  /** Describes a part of an entry of the current file or of one just before it. */
-  SkippedFile describe(Cause cause, Position at, String error) {
-    WalFile file = listing.files().get(at.file());
-    if (file == null && current != null && current.file.name().version() == at.file()) {
-      file = current.file;
-    }
-    return new SkippedFile(
-        cause,
-        file == null ? null : file.origin(),
-        at.file(),
-        file == null ? null : file.name().startIndex(),
-        listing.indexThrough(at.file()),
-        at.entry(),
-        at.entry(),
-        0L,
-        error);
-  }
-
-  void keepEvidence(CurrentFile file) {
-    try {
-      source.keepEvidence(cursor.generation, file.file);
-    } catch (IOException e) {
-      LOG.warn("Cannot keep {} as evidence", Text.quote(file.file.path()), e);
-    }
-  }
-
-  /** Drops all that is known of the files, which were another life's. */
-  void forget() throws IOException {
-    listing = Listing.NONE;
-    source.startedAgain();
-    close();
-  }
-
-  /** Closes the current file. Another can be opened afterwards. */
-  @Override
-  public void close() throws IOException {
-    CurrentFile file = current;
-    current = null;
-    if (file != null) {
-      file.close();
-    }
-  }
-
-  private @Nullable CurrentFile find(boolean trustListing) throws IOException {
+  /** Opens the cursor's file at its start. Null if it is nowhere. */
+  @Nullable CurrentFile open(ReadCursor at, boolean trustListing) throws IOException {
+    boolean cached = trustListing && listing.generation() == at.generation();
     // A listing can miss a file that a roll is renaming, so absence takes two fresh ones.
     int absent = 0;
-    for (int attempt = trustListing ? 0 : 1; absent < 2; attempt++) {
-      WalFile file = (attempt == 0 ? listing : relist()).files().get(cursor.file);
+    for (int attempt = cached ? 0 : 1; absent < 2; attempt++) {
+      WalFile file = (attempt == 0 ? listing : relist(at)).files().get(at.file());
       CurrentFile opened = file == null ? null : CurrentFile.open(file, region, context);
       if (opened != null) {
         return opened;
@@ -163,5 +71,19 @@ final class RegionFiles implements Closeable {
       }
     }
     return null;
+  }
+
+  /** A file that this reader listed has existed, even if no keeper ever linked it. */
+  private Removal recall(Removal removal, long now) {
+    RemovalEvidence evidence = removal.evidence();
+    if (removal.equals(Removal.UNRECORDED) && listing.generation() != Checkpoint.UNKNOWN) {
+      if (listing.removal() != null) {
+        evidence = listing.removal().evidence();
+      } else if (now - listedAt <= RECENT_MILLIS) {
+        evidence = RemovalEvidence.RECENT;
+      }
+    }
+    long last = Math.max(removal.lastVersion(), highestVersion);
+    return new Removal(evidence, last, removal.stamp(), removal.nextGeneration());
   }
 }

@@ -3,7 +3,7 @@ package io.iotdbwal.replay;
 /**
  * The limits and delays of replay.
  *
- * @param fragmentIdleMillis how long a quiet live file holds back a request with no end mark
+ * @param fragmentIdleMillis how long a quiet live file delays a request that has no end mark
  * @param finite whether the folder is read once: only its newest file is live, and nothing is held
  */
 public record ReplaySettings(

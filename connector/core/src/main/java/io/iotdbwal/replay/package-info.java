@@ -1,4 +1,4 @@
-/** Follows a region's files in order, and accounts for everything that it cannot read. */
+/** Reads a region's WAL files in order, and reports everything that it cannot read. */
 @NullMarked
 package io.iotdbwal.replay;
 

@@ -18,7 +18,7 @@ import java.util.Objects;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
-/** The slot's folder for one life of a region: links, notes on files let go, and an end mark. */
+/** The slot's folder for one generation: links, notes on evicted files, and a removal mark. */
 record Generation(Disk disk, Path root, Region region, long number) {
   private static final String REMOVED = "removed";
 
@@ -49,7 +49,7 @@ record Generation(Disk disk, Path root, Region region, long number) {
     return new Generation(disk, root, region, number + 1);
   }
 
-  /** A roll can change a file's status, so links leave it out of account. */
+  /** A roll can change a file's status, so every link has status 1. */
   Path link(WalFileName name) {
     return dir().resolve(name.withStatus(true).toString());
   }
@@ -72,13 +72,13 @@ record Generation(Disk disk, Path root, Region region, long number) {
         WalFileName.byVersion(names), WalFileName.byVersion(noted), names.contains(REMOVED));
   }
 
-  /** Lets a file go, leaving a note that outlives a crash. */
+  /** Unlinks a file that may be unread, and leaves a note that survives a crash. */
   void evict(WalFileName name) throws IOException {
     Long entries;
     try {
       entries = FileSummary.entries(disk, link(name));
     } catch (NoSuchFileException e) {
-      return; // Released or evicted by someone else.
+      return; // Someone else has reclaimed or evicted it.
     } catch (IOException e) {
       entries = null; // The gap will say that the count is unknown.
     }
@@ -94,27 +94,27 @@ record Generation(Disk disk, Path root, Region region, long number) {
     unlink(name);
   }
 
-  EvictedFile released(WalFileName name, Path origin) throws IOException {
+  EvictedFile evicted(WalFileName name, Path origin) throws IOException {
     Properties note = SlotMetadata.read(disk, note(name));
     return new EvictedFile(
         name, origin, note == null ? null : SlotMetadata.number(note, SlotLayout.NOTE_ENTRIES));
   }
 
-  void forget(WalFileName name) throws IOException {
+  void reclaim(WalFileName name) throws IOException {
     disk.delete(link(name));
     disk.delete(note(name));
   }
 
-  void markRemoved(RemovalEvidence witness, long lastVersion, long stamp) throws IOException {
+  void markRemoved(RemovalEvidence evidence, long lastVersion, long stamp) throws IOException {
     disk.createFolders(dir());
-    // The linking thread writes this, and files can come and go while it waits for a sync.
+    // Not synced: the linking thread would miss short-lived files while it waited.
     SlotMetadata.writeOnce(
         disk,
         disk::create,
         dir().resolve(REMOVED),
         Map.of(
             "watched",
-            witness == RemovalEvidence.WATCHED,
+            evidence == RemovalEvidence.WATCHED,
             "last_version",
             lastVersion,
             "stamp",
@@ -125,24 +125,24 @@ record Generation(Disk disk, Path root, Region region, long number) {
     disk.delete(dir().resolve(REMOVED));
   }
 
-  /** Null while this life goes on. */
-  @Nullable Removal end(Content content, long nextGeneration) throws IOException {
+  /** Null while IoTDB can still add files. */
+  @Nullable Removal removal(Content content, long nextGeneration) throws IOException {
     Properties mark = content.removed() ? SlotMetadata.read(disk, dir().resolve(REMOVED)) : null;
     if (mark == null) {
       return nextGeneration == Checkpoint.UNKNOWN
           ? null
-          : new Removal(RemovalEvidence.NONE, content.highest(), 1, nextGeneration);
+          : new Removal(RemovalEvidence.NONE, content.highest(), Removal.NO_STAMP, nextGeneration);
     }
     return new Removal(
         Boolean.parseBoolean(mark.getProperty("watched"))
             ? RemovalEvidence.WATCHED
             : RemovalEvidence.NONE,
         Objects.requireNonNullElse(SlotMetadata.number(mark, "last_version"), content.highest()),
-        Objects.requireNonNullElse(SlotMetadata.number(mark, "stamp"), 1L),
+        Objects.requireNonNullElse(SlotMetadata.number(mark, "stamp"), Removal.NO_STAMP),
         nextGeneration);
   }
 
-  /** The end mark goes last: files without it would pass for a region that has come back. */
+  /** The removal mark goes last: files without it would look like a region that has come back. */
   void delete() throws IOException {
     for (String name : SlotMetadata.list(disk, dir())) {
       if (!name.equals(REMOVED)) {

@@ -9,6 +9,7 @@ import io.iotdbwal.node.QuietFolder;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.node.SetupException;
 import io.iotdbwal.node.WalFileName;
+import io.iotdbwal.replay.Listing;
 import io.iotdbwal.replay.Listing.RemovalEvidence;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -68,7 +69,7 @@ final class LinkLoop {
     this.watcher = watcher;
   }
 
-  /** Links all that is there, and notes the regions that went while nobody watched. */
+  /** Links all that is there, and notes the regions that were removed while nobody watched. */
   void start() throws IOException, InterruptedException {
     Set<Region> kept = slot.regions();
     scan(true);
@@ -83,7 +84,7 @@ final class LinkLoop {
 
   /** Waits for events and handles them. Returns whether IoTDB may have deleted files. */
   boolean turn(BooleanSupplier open) throws InterruptedException {
-    // A scan takes events too. Acted on much later, one could mark a released region as removed.
+    // Events that a scan took are acted on at once. Later, one could mark a reclaimed region again.
     long wait = scanDue ? 0 : Math.max(1, listAt - time.monotonicMillis());
     List<Watcher.Event> events = watcher.await(wait);
     try {
@@ -185,7 +186,7 @@ final class LinkLoop {
     region.watched |= listed != null;
   }
 
-  private void markRemoved(Map<Region, Path> present, Set<Region> glimpsed)
+  private void markRemoved(Map<Region, Path> present, Set<Region> namedByEvents)
       throws IOException, InterruptedException {
     List<Path> gone = new ArrayList<>(tracked.keySet());
     gone.removeAll(new HashSet<>(present.values()));
@@ -199,9 +200,9 @@ final class LinkLoop {
           region.lastSeen,
           stamp());
       tracked.remove(folder);
-      glimpsed.remove(region.region);
+      namedByEvents.remove(region.region);
     }
-    for (Region region : glimpsed) {
+    for (Region region : namedByEvents) {
       if (slot.node().hasNothingNamed(disk, region)) {
         slot.region(region).markRemoved(RemovalEvidence.NONE, -1, stamp());
       }
@@ -209,6 +210,6 @@ final class LinkLoop {
   }
 
   private long stamp() {
-    return Math.max(2, time.wallMillis());
+    return Math.max(Listing.Removal.NO_STAMP + 1, time.wallMillis());
   }
 }

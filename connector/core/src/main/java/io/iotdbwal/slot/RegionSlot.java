@@ -5,12 +5,9 @@ import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.node.WalFileName;
-import io.iotdbwal.replay.Listing;
-import io.iotdbwal.replay.Listing.EvictedFile;
 import io.iotdbwal.replay.Listing.Removal;
 import io.iotdbwal.replay.Listing.RemovalEvidence;
 import io.iotdbwal.replay.WalFile;
-import io.iotdbwal.replay.WalStore;
 import io.iotdbwal.slot.Generation.Content;
 import io.iotdbwal.source.Checkpoint;
 import java.io.IOException;
@@ -23,14 +20,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** One region's part of the slot. */
-final class RegionSlot implements WalStore {
+/** Changes one region's part of the slot. {@link SlotStore} reads it. */
+final class RegionSlot {
   private final Slot slot;
   private final Disk disk;
   private final Region region;
 
-  private volatile @Nullable Linked linked;
-  private volatile Path origin;
+  private @Nullable Linked linked;
+  private Path origin;
 
   /** The newest file that this has linked, so that its successor needs no listing. */
   private record Linked(Generation generation, long version) {}
@@ -88,64 +85,28 @@ final class RegionSlot implements WalStore {
    *
    * @param lastSeen the highest version id that an event has named
    */
-  void markRemoved(RemovalEvidence witness, long lastSeen, long stamp) throws IOException {
+  void markRemoved(RemovalEvidence evidence, long lastSeen, long stamp) throws IOException {
     Generation newest = newest();
     if (newest == null) {
       newest = new Generation(disk, slot.roots().get(0), region, 0);
     }
     if (slot.node().list(disk, region) == null) {
-      newest.markRemoved(witness, Math.max(lastSeen, newest.content().highest()), stamp);
+      newest.markRemoved(evidence, Math.max(lastSeen, newest.content().highest()), stamp);
     }
   }
 
-  @Override
-  public Listing list(long wanted) throws IOException {
-    DataNode.Folder folder = sync();
-    NavigableMap<Long, Generation> generations = generations();
-    if (generations.isEmpty()) {
-      Removal end =
-          folder == null ? new Removal(RemovalEvidence.NONE, -1, 1, Checkpoint.UNKNOWN) : null;
-      return new Listing(0, new TreeMap<>(), new TreeMap<>(), end);
-    }
-    long number = Objects.requireNonNullElse(generations.ceilingKey(wanted), generations.lastKey());
-    Generation generation = Objects.requireNonNull(generations.get(number));
-    Long next = generations.higherKey(number);
-    Content content = generation.content();
-    Removal end = generation.end(content, next == null ? Checkpoint.UNKNOWN : next);
-    if (end != null || content.removed()) {
-      // The last links are made before the end is marked, which one listing need not show. And if
-      // the mark has just been released, the links listed with it must not pass for a new life.
-      content = generation.content();
-    }
-    NavigableMap<Long, WalFile> files = new TreeMap<>();
-    for (WalFileName name : content.links().values()) {
-      WalFileName theirs =
-          folder == null || end != null ? name : folder.files().getOrDefault(name.version(), name);
-      files.put(
-          name.version(),
-          new WalFile(name, generation.link(name), origin.resolve(theirs.toString())));
-    }
-    NavigableMap<Long, EvictedFile> released = new TreeMap<>();
-    for (WalFileName name : content.notes().values()) {
-      if (!files.containsKey(name.version())) {
-        released.put(name.version(), generation.released(name, origin.resolve(name.toString())));
-      }
-    }
-    return new Listing(number, files, released, end);
-  }
-
-  @Override
-  public void keepEvidence(long number, WalFile file) throws IOException {
+  void keepEvidence(long number, WalFile file) throws IOException {
     Generation generation = generations().get(number);
     if (generation != null) {
       Path evidence = generation.evidence(file.name());
       disk.createFolders(Objects.requireNonNull(evidence.getParent()));
-      Linker.link(disk, generation.dir(), file.name().withStatus(true), evidence);
+      Path folder = Objects.requireNonNull(file.path().getParent());
+      Linker.link(disk, folder, file.name().withStatus(true), evidence);
     }
   }
 
-  /** See {@link Slot#release}. */
-  boolean release(Checkpoint stored) throws IOException {
+  /** See {@link Slot#reclaim}. */
+  boolean reclaim(Checkpoint stored) throws IOException {
     NavigableMap<Long, Generation> generations = generations();
     Generation generation = generations.get(stored.generation());
     if (generation == null) {
@@ -155,10 +116,10 @@ final class RegionSlot implements WalStore {
       older.delete();
     }
     Content content = generation.content();
-    if (stored.removed() != 0) {
-      Removal end = generation.end(content, Checkpoint.UNKNOWN);
-      // A slow keeper can mark the end again, with another stamp, once all was released.
-      if (end != null && (end.stamp() == stored.removed() || content.highest() < 0)) {
+    if (stored.isRemoved()) {
+      Removal removal = generation.removal(content, Checkpoint.UNKNOWN);
+      // A slow keeper can mark the removal again, with another stamp, after all was reclaimed.
+      if (removal != null && (removal.stamp() == stored.removed() || content.highest() < 0)) {
         generation.delete();
         SlotMetadata.deleteIfEmpty(disk, Generation.regionDir(generation.root(), region));
       }
@@ -172,7 +133,7 @@ final class RegionSlot implements WalStore {
         if (inWal.contains(name.version())) {
           all = false;
         } else {
-          generation.forget(name);
+          generation.reclaim(name);
         }
       }
     }

@@ -19,7 +19,7 @@ import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The files that only the slot keeps on disk, in the order in which they would be let go. */
+/** The files that only the slot keeps on disk, in the order of eviction. */
 final class RetentionEnforcer {
   private static final Logger LOG = LoggerFactory.getLogger(RetentionEnforcer.class);
 
@@ -44,27 +44,26 @@ final class RetentionEnforcer {
   }
 
   static RetentionEnforcer take(Slot slot, Disk disk) throws IOException {
-    RetentionEnforcer inventory = new RetentionEnforcer(disk, slot.settings());
+    RetentionEnforcer enforcer = new RetentionEnforcer(disk, slot.settings());
     for (Region region : slot.regions()) {
-      inventory.addLinks(slot.region(region));
+      enforcer.addLinks(slot.region(region));
     }
     Set<Region> withEvidence = slot.regionsIn(SlotLayout.EVIDENCE);
     for (Path root : slot.roots()) {
       for (Region region : withEvidence) {
-        inventory.addEvidence(root, region);
+        enforcer.addEvidence(root, region);
       }
     }
     // Measured last, so that what another process frees meanwhile is not freed twice.
     for (Path root : slot.roots()) {
       Disk.Space space = disk.space(root);
-      long floor = slot.settings().minFreeBytes(space);
-      inventory.spare.put(root, space.usable() - floor);
+      enforcer.spare.put(root, space.usable() - slot.settings().minFreeBytes(space));
     }
-    inventory.items.sort(
+    enforcer.items.sort(
         Comparator.comparing((Item item) -> !item.evidence())
             .thenComparingLong(item -> item.stamp().modifiedNanos())
             .thenComparingLong(item -> item.name().version()));
-    return inventory;
+    return enforcer;
   }
 
   SlotUsage usage() {
@@ -72,7 +71,7 @@ final class RetentionEnforcer {
     return new SlotUsage(bytes, items.size(), Math.max(0, headroom), settings.maxBytes());
   }
 
-  /** Lets files go until the slot is within both bounds. */
+  /** Evicts files until the slot is within both bounds. */
   void enforce() throws IOException {
     IOException failure = null;
     for (Item item : items) {
@@ -94,7 +93,7 @@ final class RetentionEnforcer {
         }
       }
       LOG.warn(
-          "The slot has reached {}, and lets {} go. {}",
+          "The slot has reached {}, and evicts {}. {}",
           overLimit ? "slot.max.bytes" : "slot.min.free.percent",
           Text.quote(item.path()),
           item.evidence()
@@ -111,7 +110,7 @@ final class RetentionEnforcer {
   private void addLinks(RegionSlot region) throws IOException {
     NavigableMap<Long, Generation> generations = region.generations();
     for (Generation generation : generations.values()) {
-      // The slot is listed first: a link that is missing from a later listing of the WAL is ours.
+      // The slot is listed first, so IoTDB has deleted any link that the WAL's listing lacks.
       Generation.Content content = generation.content();
       Set<Long> inWal = new HashSet<>();
       if (generation.number() == generations.lastKey() && !content.removed()) {

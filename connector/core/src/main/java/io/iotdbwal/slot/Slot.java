@@ -101,9 +101,9 @@ public final class Slot {
     return regionsIn(SlotLayout.REGIONS);
   }
 
-  /** Reads a region from the slot. Each listing first links what is new. */
-  public WalStore source(Region region) {
-    return region(region);
+  /** Reads a region from the slot. */
+  public WalStore store(Region region) {
+    return new SlotStore(disk, node, region, region(region));
   }
 
   /**
@@ -111,8 +111,8 @@ public final class Slot {
    *
    * @return false if files remain that IoTDB still has, so that this is worth repeating
    */
-  public boolean release(Region region, Checkpoint stored) throws IOException {
-    return region(region).release(stored);
+  public boolean reclaim(Region region, Checkpoint stored) throws IOException {
+    return region(region).reclaim(stored);
   }
 
   /** Measures what the slot costs now. */
@@ -143,7 +143,7 @@ public final class Slot {
   /** An instance's hold on a role. */
   public interface Claim {
     /** False once a successor has started on any worker, or the slot was deleted. */
-    boolean stands() throws IOException;
+    boolean isHeld() throws IOException;
   }
 
   SlotSettings settings() {

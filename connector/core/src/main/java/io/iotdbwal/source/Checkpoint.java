@@ -1,17 +1,19 @@
 package io.iotdbwal.source;
 
 /**
- * All that a reader needs to go on: the next thing to publish, and what the rules ask of the past.
+ * Where a region resumes: the next position to publish, and the state that gap detection needs.
  *
- * @param generation which life of the folder the slot keeps these files under
- * @param removed 0, or the stamp of the region's removal once everything of it is accounted for
+ * @param generation the slot's number for this existence of the region's folder
+ * @param removed {@link #PRESENT}, or the stamp of the region's removal once all of the region is
+ *     accounted for
  */
 public record Checkpoint(
     Position position, long generation, FileMark file, IndexMark index, long removed) {
   public static final long UNKNOWN = -1;
+  public static final long PRESENT = 0;
 
   /**
-   * Recognizes the position's file.
+   * Identifies the position's file.
    *
    * @param fingerprint of the file's first change, or 0
    * @param published the number of entries up to and including the last published change
@@ -21,7 +23,7 @@ public record Checkpoint(
   }
 
   /**
-   * What the search indexes so far can prove about files that are gone.
+   * What the search indexes read so far can prove about files that are gone.
    *
    * @param last the last search index read
    * @param open whether more of that request is known to follow the position
@@ -29,8 +31,12 @@ public record Checkpoint(
    */
   public record IndexMark(long last, boolean open, boolean unindexed) {}
 
-  /** The same past at another position, with more of the request to come. */
-  public Checkpoint within(Position inside) {
+  public boolean isRemoved() {
+    return removed != PRESENT;
+  }
+
+  /** The same state at another position, with more of the request to come. */
+  public Checkpoint midRequest(Position inside) {
     return new Checkpoint(
         inside, generation, file, new IndexMark(index.last(), true, index.unindexed()), removed);
   }

@@ -1,6 +1,5 @@
 package io.iotdbwal.source;
 
-import io.iotdbwal.node.Region;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,12 +19,4 @@ public record Gap(
     @Nullable Long lostIndexes,
     List<SkippedFile> files) {
   public static final int MAX_DETAILS = 8;
-
-  /** Logs and describes one row that was read, but cannot be published. */
-  public static Gap ofRow(Region region, Position row, SkippedFile detail) {
-    GapBuilder gap = new GapBuilder(region, row);
-    gap.add(detail, null);
-    gap.loseIndexes(0);
-    return gap.build();
-  }
 }

@@ -1,9 +1,9 @@
 package io.iotdbwal.source;
 
 /**
- * A place in a region's log. It counts what is in the WAL, before filters and record formats.
+ * A place in a region's stream. It counts what the source gives, before filters and record formats.
  *
- * @param epoch raised each time the folder starts again or is cut back
+ * @param epoch raised each time the folder is recreated or the log is cut back
  * @param file the version id
  * @param entry the entry's number in the file, from 0
  * @param row the row of an insert, or the alternative of a delete

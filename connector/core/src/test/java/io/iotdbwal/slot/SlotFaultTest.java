@@ -37,7 +37,7 @@ class SlotFaultTest {
     Slot slot = rig.filled(NO_LIMIT);
     Checkpoint stored = removeAndReplay(slot);
     FaultyDisk releasing = new FaultyDisk();
-    releasing.before(Call.READ, FaultyDisk.named("removed"), () -> slot.release(REGION, stored));
+    releasing.before(Call.READ, FaultyDisk.named("removed"), () -> slot.reclaim(REGION, stored));
 
     Replay replay = rig.replay(through(slot, releasing), stored);
 
@@ -50,10 +50,10 @@ class SlotFaultTest {
   void aRemovalThatASlowKeeperMarksAgainIsReleasedAgain() throws IOException {
     Slot slot = rig.filled(NO_LIMIT);
     Checkpoint stored = removeAndReplay(slot);
-    slot.release(REGION, stored);
+    slot.reclaim(REGION, stored);
 
     slot.region(REGION).markRemoved(RemovalEvidence.WATCHED, 10, stored.removed() + 1);
-    slot.release(REGION, stored);
+    slot.reclaim(REGION, stored);
 
     assertThat(slot.regions()).isEmpty();
   }
@@ -62,14 +62,14 @@ class SlotFaultTest {
   void aLaterLifeIsNotReleasedByTheOffsetOfAnEarlierRemoval() throws IOException {
     Slot slot = rig.filled(NO_LIMIT);
     Checkpoint stored = removeAndReplay(slot);
-    slot.release(REGION, stored);
+    slot.reclaim(REGION, stored);
     Files.createDirectory(rig.folder);
     rig.startAgain();
     slot.region(REGION).sync();
     SlotRig.deleteTree(rig.folder);
     slot.region(REGION).markRemoved(RemovalEvidence.WATCHED, -1, stored.removed() + 1);
 
-    slot.release(REGION, stored);
+    slot.reclaim(REGION, stored);
 
     assertThat(rig.replay(slot, stored).rows()).isEqualTo(4);
   }

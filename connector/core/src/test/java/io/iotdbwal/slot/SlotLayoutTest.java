@@ -148,6 +148,7 @@ class SlotLayoutTest {
             refusingLinksInto(dirs.get(0)),
             rig.node,
             new SlotSettings("plant", dirs, NO_LIMIT, 0, 1000));
+    SlotRig.keep(slot).close();
 
     assertThat(rig.replay(slot).rows()).isEqualTo(114);
     assertThat(dirs.get(1).resolve("regions/root.mast24.press25-1/0/_0-0-1.wal")).exists();

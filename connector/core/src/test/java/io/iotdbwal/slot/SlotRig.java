@@ -128,20 +128,20 @@ final class SlotRig {
   }
 
   Replay replay(Slot slot) throws IOException {
-    return replay(slot, InitialPosition.BIRTH.progress());
+    return replay(slot, InitialPosition.BEGINNING.checkpoint());
   }
 
   Replay replay(Slot slot, Checkpoint from) throws IOException {
     ReplayContext context =
         new ReplayContext(Disk.LOCAL, Time.SYSTEM, new ReplaySettings(1 << 20, 0, 0, 0, true));
     List<SourceEvent> steps = new ArrayList<>();
-    try (WalSource reader = new WalSource(REGION, slot.source(REGION), context, from)) {
+    try (WalSource reader = new WalSource(REGION, slot.store(REGION), context, from)) {
       for (int idle = 0; idle < 3; ) {
         SourceEvent step = reader.next();
         idle = step == null ? idle + 1 : 0;
         Optional.ofNullable(step).ifPresent(steps::add);
       }
-      return new Replay(steps, reader.progress());
+      return new Replay(steps, reader.checkpoint());
     }
   }
 

@@ -83,11 +83,11 @@ class SlotTest {
     Checkpoint stored = progressIn(rig.replay(slot), 4);
     rig.deleteVersions(1, 9);
 
-    assertThat(slot.release(REGION, stored)).isFalse();
+    assertThat(slot.reclaim(REGION, stored)).isFalse();
     assertThat(rig.linked(slot)).containsExactly(0L, 4L, 5L, 6L, 7L, 8L, 9L, 10L);
 
     rig.deleteVersions(0, 0);
-    assertThat(slot.release(REGION, stored)).isTrue();
+    assertThat(slot.reclaim(REGION, stored)).isTrue();
     assertThat(rig.linked(slot)).containsExactly(4L, 5L, 6L, 7L, 8L, 9L, 10L);
     assertThat(rig.replay(slot, stored).skipped()).isEmpty();
   }
@@ -154,7 +154,7 @@ class SlotTest {
     assertThat(replay.skipped()).extracting(SkippedFile::path).containsExactly(damaged);
     rig.deleteVersions(0, 9);
 
-    slot.release(REGION, progressIn(replay, 7));
+    slot.reclaim(REGION, progressIn(replay, 7));
     Path evidence = slot.roots().get(0).resolve("evidence/root.mast24.press25-1/0/_3-10-1.wal");
     assertThat(evidence).hasSize(700);
 
@@ -182,7 +182,7 @@ class SlotTest {
     Slot slot = rig.open(NO_LIMIT);
     try (SlotKeeper keeper = SlotRig.keep(slot)) {
       Path staged = Files.move(rig.folder, rig.home.resolve("staged"));
-      await().until(() -> slot.source(REGION).list(0).end() != null);
+      await().until(() -> slot.store(REGION).list(0).removal() != null);
       Files.move(staged, rig.folder);
       rig.startAgain();
       await().until(() -> slot.region(REGION).generations().size() == 2);
@@ -196,7 +196,7 @@ class SlotTest {
         .isSorted()
         .endsWith(1L);
 
-    slot.release(REGION, replay.end());
+    slot.reclaim(REGION, replay.end());
     assertThat(slot.region(REGION).generations()).containsOnlyKeys(1L);
   }
 
@@ -206,6 +206,7 @@ class SlotTest {
     Slot slot = rig.filled(NO_LIMIT);
 
     rig.startAgain();
+    SlotRig.keep(slot).close();
 
     Replay replay = rig.replay(slot);
     assertThat(replay.rows()).isEqualTo(ROWS + 4);
@@ -222,14 +223,14 @@ class SlotTest {
     Slot slot = rig.open(NO_LIMIT);
     try (SlotKeeper keeper = SlotRig.keep(slot)) {
       SlotRig.deleteTree(rig.folder);
-      await().until(() -> slot.source(REGION).list(0).end() != null);
+      await().until(() -> slot.store(REGION).list(0).removal() != null);
     }
 
     Replay replay = rig.replay(slot);
     assertThat(replay.rows()).isEqualTo(ROWS);
     assertThat(replay.steps()).hasOnlyElementsOfType(SourceEvent.Changes.class);
 
-    slot.release(REGION, replay.end());
+    slot.reclaim(REGION, replay.end());
     assertThat(slot.regions()).isEmpty();
     assertThat(rig.replay(slot, replay.end()).steps()).isEmpty();
   }
@@ -247,7 +248,7 @@ class SlotTest {
     SlotRig.deleteTree(rig.folder);
     links.markRemoved(Listing.RemovalEvidence.WATCHED, 10, 2);
 
-    assertThat(links.list(0).end().stamp()).isEqualTo(2);
+    assertThat(rig.open(NO_LIMIT).store(REGION).list(0).removal().stamp()).isEqualTo(2);
     assertThat(calls).contains(Call.LINK).doesNotContain(Call.WRITE_DURABLY);
   }
 
@@ -285,19 +286,21 @@ class SlotTest {
     other.region(REGION).sync();
     rig.deleteVersions(0, 9);
 
-    one.release(REGION, rig.replay(one).end());
+    one.reclaim(REGION, rig.replay(one).end());
 
     assertThat(one.usage().bytes()).isZero();
     assertThat(rig.replay(other).rows()).isEqualTo(ROWS);
   }
 
   @Test
-  void aSlotThatIsDeletedUnderItsReaderIsMadeAgain() throws Exception {
+  void aDeletedSlotDoesNotStopItsReaderAndTheKeeperRecreatesIt() throws Exception {
     Slot slot = rig.filled(NO_LIMIT);
 
     SlotRig.deleteTree(slot.roots().get(0));
 
     assertThat(rig.replay(slot).rows()).isEqualTo(ROWS);
+    assertThat(slot.roots().get(0)).doesNotExist();
+    SlotRig.keep(slot).close();
     assertThat(slot.roots().get(0).resolve("slot.properties")).exists();
   }
 

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iotdbwal.testing.Corpus;
 import io.iotdbwal.testing.FaultyDisk.Call;
+import io.iotdbwal.testing.ManualThreads;
 import io.iotdbwal.testing.RegionFolder;
 import io.iotdbwal.testing.RegionFolder.Rewrite;
 import io.iotdbwal.testing.WalWriter;
@@ -16,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.kafka.connect.connector.Task;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -140,9 +142,11 @@ class RewindTest extends ReplayScenario {
   @ValueSource(ints = {0, 2})
   void aFolderThatStartsAgainIsANewEpoch(int live) throws IOException {
     addFiles(0, live);
-    rig.start().drain();
+    rig.withoutThreads().start().drain();
 
-    meanwhile(Task.RUNNING, this::startAgain);
+    startAgain();
+    rig.jobs.turn(ManualThreads.LINK);
+    rig.drain();
 
     assertThat(rig.records()).hasSize(3 * live + 4);
     assertThat(rig.records().get(3 * live + 3).at("/source/epoch").asInt()).isEqualTo(1);

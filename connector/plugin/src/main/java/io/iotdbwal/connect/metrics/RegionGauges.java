@@ -1,13 +1,16 @@
 package io.iotdbwal.connect.metrics;
 
+import io.iotdbwal.connect.control.ControlRecords;
 import io.iotdbwal.connect.offset.Totals;
 import io.iotdbwal.io.Time;
-import io.iotdbwal.replay.Backlog;
+import io.iotdbwal.source.Backlog;
 import io.iotdbwal.source.Gap;
 import io.iotdbwal.source.Position;
+import io.iotdbwal.source.SkippedFile;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +20,7 @@ public final class RegionGauges implements RegionGaugesMBean {
   private static final long FRESH_MILLIS = 250;
 
   private final Time time;
-  private final Deque<String> details = new ArrayDeque<>();
+  private final Deque<SkippedFile> details = new ArrayDeque<>();
   private final AtomicLong healthyAt;
   private final Object measuring = new Object();
 
@@ -31,7 +34,7 @@ public final class RegionGauges implements RegionGaugesMBean {
   /**
    * What the polling thread last knew.
    *
-   * @param backlog null for a region that is not read
+   * @param backlog null for a removed region
    * @param unfinished whether something is left that the backlog's bytes need not show
    */
   public record State(
@@ -55,12 +58,11 @@ public final class RegionGauges implements RegionGaugesMBean {
     state = now;
   }
 
-  /** Adds one skipped file's details, as a JSON object. */
-  public synchronized void addDetail(String json) {
-    if (details.size() == Gap.MAX_DETAILS) {
+  public synchronized void addDetails(List<SkippedFile> files) {
+    details.addAll(files);
+    while (details.size() > Gap.MAX_DETAILS) {
       details.removeFirst();
     }
-    details.addLast(json);
   }
 
   @Override
@@ -80,7 +82,7 @@ public final class RegionGauges implements RegionGaugesMBean {
 
   @Override
   public long getUnprovenFiles() {
-    return state.totals().unprovenFiles();
+    return state.totals().possiblyLostFiles();
   }
 
   @Override
@@ -130,7 +132,7 @@ public final class RegionGauges implements RegionGaugesMBean {
 
   @Override
   public synchronized String getDiagnostics() {
-    return "[" + String.join(",", details) + "]";
+    return ControlRecords.json(details);
   }
 
   private Backlog backlog() {
@@ -141,7 +143,7 @@ public final class RegionGauges implements RegionGaugesMBean {
           backlog = now.backlog() == null ? Backlog.NONE : now.backlog().measure();
           unreadable = false;
         } catch (IOException e) {
-          unreadable = true; // The last figures stand, and the region counts as stalled.
+          unreadable = true; // The last figures are kept, and the region counts as stalled.
         }
         measured = now;
         measuredAt = time.monotonicMillis();

@@ -25,7 +25,7 @@ public final class Registration implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Registration.class);
   private static final MBeanServer SERVER = ManagementFactory.getPlatformMBeanServer();
 
-  /** As wide as the MBean server, which cannot say who registered a name. */
+  /** Static like the MBean server, which cannot say who registered a name. */
   private static final Map<ObjectName, Deque<Registration>> HOLDERS = new HashMap<>();
 
   private final ObjectName name;
@@ -36,10 +36,10 @@ public final class Registration implements AutoCloseable {
     this.bean = bean;
   }
 
-  public static Registration ofRegion(RegionIdentity origin, RegionGauges gauges) {
-    String region = ",region=" + ObjectName.quote(origin.region().folder());
+  public static Registration ofRegion(RegionIdentity identity, RegionGauges gauges) {
+    String region = ",region=" + ObjectName.quote(identity.region().folder());
     return open(
-        name("region", origin.connector(), origin.node()) + region,
+        name("region", identity.connector(), identity.node()) + region,
         gauges,
         RegionGaugesMBean.class);
   }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Which DataNode the connector serves, and where each of its regions began. A task cannot list
- * stored partitions, so only this shows that a region was born or removed during downtime.
+ * stored partitions, so only this shows that a region was created or removed during downtime.
  */
 public record NodeOffset(String dataNode, Map<Region, InitialPosition> regions) {
   private static final String REGION = "region:";

@@ -21,13 +21,13 @@ import org.apache.kafka.connect.errors.ConnectException;
  */
 public final class RegionOffset extends AbstractMap<String, Object> {
   private static final Set<String> KEYS =
-      new RegionOffset(InitialPosition.BIRTH.progress(), Totals.NONE).keySet();
+      new RegionOffset(InitialPosition.BEGINNING.checkpoint(), Totals.NONE).keySet();
 
-  private final Checkpoint progress;
+  private final Checkpoint checkpoint;
   private final Totals totals;
 
-  public RegionOffset(Checkpoint progress, Totals totals) {
-    this.progress = progress;
+  public RegionOffset(Checkpoint checkpoint, Totals totals) {
+    this.checkpoint = checkpoint;
     this.totals = totals;
   }
 
@@ -72,7 +72,7 @@ public final class RegionOffset extends AbstractMap<String, Object> {
     if (orUnknown(offset, "marks_of_file") != position.file()) {
       file = FileMark.NONE;
       index = new IndexMark(Checkpoint.UNKNOWN, false, index.unindexed());
-      removed = 0;
+      removed = Checkpoint.PRESENT;
     }
     return new RegionOffset(
         new Checkpoint(position, orUnknown(offset, "generation"), file, index, removed),
@@ -83,8 +83,8 @@ public final class RegionOffset extends AbstractMap<String, Object> {
             count(offset, "unproven_files")));
   }
 
-  public Checkpoint progress() {
-    return progress;
+  public Checkpoint checkpoint() {
+    return checkpoint;
   }
 
   public Totals totals() {
@@ -93,7 +93,7 @@ public final class RegionOffset extends AbstractMap<String, Object> {
 
   @Override
   public Set<Map.Entry<String, Object>> entrySet() {
-    Position position = progress.position();
+    Position position = checkpoint.position();
     Map<String, Object> fields = new LinkedHashMap<>(32);
     fields.put("v", 1L);
     fields.put("epoch", position.epoch());
@@ -104,16 +104,16 @@ public final class RegionOffset extends AbstractMap<String, Object> {
     fields.put("file_gap", totals.fileGap());
     fields.put("file_gap_entries", totals.fileGapEntries());
     fields.put("wal_gap", totals.walGap());
-    fields.put("unproven_files", totals.unprovenFiles());
-    fields.put("generation", progress.generation());
+    fields.put("unproven_files", totals.possiblyLostFiles());
+    fields.put("generation", checkpoint.generation());
     fields.put("marks_of_file", position.file());
-    fields.put("file_start_index", progress.file().startIndex());
-    fields.put("file_fingerprint", progress.file().fingerprint());
-    fields.put("file_published", progress.file().published());
-    fields.put("last_index", progress.index().last());
-    fields.put("request_open", progress.index().open());
-    fields.put("unindexed", progress.index().unindexed());
-    fields.put("removed", progress.removed());
+    fields.put("file_start_index", checkpoint.file().startIndex());
+    fields.put("file_fingerprint", checkpoint.file().fingerprint());
+    fields.put("file_published", checkpoint.file().published());
+    fields.put("last_index", checkpoint.index().last());
+    fields.put("request_open", checkpoint.index().open());
+    fields.put("unindexed", checkpoint.index().unindexed());
+    fields.put("removed", checkpoint.removed());
     return Collections.unmodifiableMap(fields).entrySet();
   }
 

@@ -3,8 +3,8 @@ package io.iotdbwal.connect.offset;
 import io.iotdbwal.source.Gap;
 import java.util.Objects;
 
-/** A region's gap counters. They travel in its offsets, so a restart counts no gap twice. */
-public record Totals(long fileGap, long fileGapEntries, long walGap, long unprovenFiles) {
+/** A region's gap counters. They are stored in its offsets, so a restart counts no gap twice. */
+public record Totals(long fileGap, long fileGapEntries, long walGap, long possiblyLostFiles) {
   public static final Totals NONE = new Totals(0, 0, 0, 0);
 
   public Totals plus(Gap gap) {
@@ -12,10 +12,10 @@ public record Totals(long fileGap, long fileGapEntries, long walGap, long unprov
         fileGap + gap.skippedFiles(),
         fileGapEntries + gap.knownEntries(),
         walGap + Objects.requireNonNullElse(gap.lostIndexes(), 0L),
-        unprovenFiles);
+        possiblyLostFiles);
   }
 
-  public Totals plusUnproven(long files) {
-    return new Totals(fileGap, fileGapEntries, walGap, unprovenFiles + files);
+  public Totals plusPossibleLoss(long files) {
+    return new Totals(fileGap, fileGapEntries, walGap, possiblyLostFiles + files);
   }
 }

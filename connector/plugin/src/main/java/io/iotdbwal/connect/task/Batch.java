@@ -8,13 +8,16 @@ import org.apache.kafka.connect.source.SourceRecord;
 final class Batch {
   private static final long MAX_BYTES = 8 << 20;
 
-  final List<SourceRecord> records = new ArrayList<>();
-
+  private final List<SourceRecord> records = new ArrayList<>();
   private final int maxRecords;
   private long bytes;
 
   Batch(int maxRecords) {
     this.maxRecords = maxRecords;
+  }
+
+  List<SourceRecord> records() {
+    return records;
   }
 
   void add(SourceRecord record) {

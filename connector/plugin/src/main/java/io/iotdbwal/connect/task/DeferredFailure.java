@@ -1,19 +1,20 @@
 package io.iotdbwal.connect.task;
 
+import io.iotdbwal.connect.control.ControlRecords;
 import io.iotdbwal.io.Text;
+import io.iotdbwal.source.Gap;
+import io.iotdbwal.source.RegionIdentity;
 import java.util.Collections;
 import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a task's failure back until the healthy records are out and the gap events are in Kafka.
+ * Delays a task's failure until the healthy records are returned and the gap events are in Kafka.
  */
 final class DeferredFailure {
   private final Set<SourceRecord> unacknowledged =
@@ -33,21 +34,20 @@ final class DeferredFailure {
     }
   }
 
-  synchronized void saveGap(SourceRecord event) {
-    Struct gap = (Struct) event.value();
-    List<Struct> files = gap.getArray("files");
+  /** Fails the task at a gap, once its event is acknowledged. */
+  synchronized void saveGap(RegionIdentity identity, Gap gap, SourceRecord event) {
     unacknowledged.add(event);
     save(
         new ConnectException(
             ("WAL gap in region %s (%s), and gap.policy is fail. The event %s is on topic %s."
-                    + " Restart the task to go on behind the gap")
+                    + " Restart the task to continue after the gap")
                 .formatted(
-                    Text.quote(gap.get("region")),
-                    files.stream()
-                        .map(file -> file.getString("cause"))
+                    identity.region(),
+                    gap.files().stream()
+                        .map(file -> file.cause().label())
                         .distinct()
                         .collect(Collectors.joining(", ")),
-                    Text.quote(gap.get("id")),
+                    Text.quote(ControlRecords.gapId(identity, gap)),
                     event.topic())));
   }
 

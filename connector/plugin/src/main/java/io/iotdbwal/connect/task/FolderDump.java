@@ -11,7 +11,8 @@ import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.node.SetupException;
 import io.iotdbwal.replay.ReplayContext;
-import io.iotdbwal.replay.WalSource;
+import io.iotdbwal.source.ChangeSource;
+import io.iotdbwal.source.Checkpoint;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,10 +32,10 @@ public final class FolderDump {
 
   /** Takes the records of a dump. */
   public interface Sink {
-    /** Takes a data record or a gap event. Heartbeats are left out. */
+    /** Takes a data record or a gap event. */
     void accept(SourceRecord record) throws IOException;
 
-    /** Says that a region begins, {@code done} of {@code total} being behind. */
+    /** Says that a region begins, after {@code done} of {@code total}. */
     default void region(Region region, int done, int total) {}
   }
 
@@ -60,10 +61,13 @@ public final class FolderDump {
     List<String> failures = new ArrayList<>();
     for (Region region : regions) {
       sink.region(region, done++, regions.size());
-      RegionOffset from = new RegionOffset(context.firstStart(region).progress(), Totals.NONE);
-      try (RegionPublisher publisher = new RegionPublisher(context, region, from)) {
-        drain(publisher, config, sink);
-        gap |= publisher.sent().totals().fileGap() > 0;
+      Checkpoint start = context.firstStart(region).checkpoint();
+      try (ChangeSource source = context.source(region, start)) {
+        RegionRecords records =
+            new RegionRecords(context, region, new RegionOffset(start, Totals.NONE));
+        RegionStream stream = new RegionStream(context, records, source, (each, event) -> {});
+        drain(region, source, stream, sink);
+        gap |= stream.offset().totals().fileGap() > 0;
       } catch (SetupException | UnsupportedWalException e) {
         failures.add(e.getMessage());
       }
@@ -74,39 +78,31 @@ public final class FolderDump {
     return gap;
   }
 
-  private static void drain(RegionPublisher publisher, ConnectorConfig config, Sink sink)
+  private static void drain(Region region, ChangeSource source, RegionStream stream, Sink sink)
       throws IOException, InterruptedException {
-    WalSource reader = publisher.reader();
-    String heartbeats = config.heartbeatTopic();
     while (true) {
-      Batch batch = new Batch(config.maxBatchSize());
-      boolean more;
-      try {
-        more = publisher.fill(batch, false);
-      } finally {
-        for (SourceRecord record : batch.records) {
-          if (!record.topic().equals(heartbeats)) {
-            sink.accept(record);
-          }
-        }
+      Batch batch = new Batch(1);
+      boolean more = stream.advance(batch);
+      for (SourceRecord record : batch.records()) {
+        sink.accept(record);
       }
       if (more) {
         continue;
       }
-      if (reader.dueAt() == Long.MAX_VALUE || publisher.fatalGap() != null) {
+      if (source.dueAt() == Long.MAX_VALUE || stream.isStopped()) {
         break;
       }
-      if (reader.retriesInARow() > MAX_RETRIES) {
+      if (source.status().retriesInARow() > MAX_RETRIES) {
         throw new SetupException(
-            "Cannot read region " + publisher.origin.region() + ": " + reader.obstacle());
+            "Cannot read region " + region + ": " + source.status().obstacle());
       }
-      Thread.sleep(Math.max(0, reader.dueAt() - Time.SYSTEM.monotonicMillis()));
+      Thread.sleep(Math.max(0, source.dueAt() - Time.SYSTEM.monotonicMillis()));
     }
-    String obstacle = reader.obstacle();
+    String obstacle = source.status().obstacle();
     if (obstacle != null) {
       LOG.warn(
           "Region {} was read as far as its newest file allows, where a connector would wait: {}",
-          publisher.origin.region(),
+          region,
           Text.quote(obstacle));
     }
   }

@@ -28,11 +28,11 @@ final class InFlightLimiter {
   private volatile long wakeAt;
   private long sent;
   private long bytes;
-  private long acknowledgedAtNudge = -1;
+  private long acknowledgedAtKeepAlive = -1;
   private long waitedMillis;
 
   /**
-   * Batches are let go by count, oldest first, although partitions can answer in another order.
+   * Batches are removed by count, oldest first, although partitions can answer in another order.
    *
    * @param end the count of all records up to this batch's last
    */
@@ -43,7 +43,7 @@ final class InFlightLimiter {
   }
 
   void add(Batch batch) {
-    int records = batch.records.size();
+    int records = batch.records().size();
     if (records > 0) {
       // After a failed send, older workers acknowledge some records twice.
       sent = Math.max(sent, acknowledged.get()) + records;
@@ -81,9 +81,9 @@ final class InFlightLimiter {
    * True once until the next acknowledgement, so these do not pile up while Kafka is down.
    */
   boolean shouldSendKeepAlive() {
-    long before = acknowledgedAtNudge;
-    acknowledgedAtNudge = acknowledged.get();
-    return acknowledgedAtNudge != before;
+    long before = acknowledgedAtKeepAlive;
+    acknowledgedAtKeepAlive = acknowledged.get();
+    return acknowledgedAtKeepAlive != before;
   }
 
   private void warnOnce(long moreMillis) {

@@ -1,5 +1,6 @@
 package io.iotdbwal.connect.task;
 
+import io.iotdbwal.connect.control.ControlRecords;
 import io.iotdbwal.connect.offset.NodeOffset;
 import io.iotdbwal.connect.offset.Partitions;
 import io.iotdbwal.node.DataNode;
@@ -15,7 +16,7 @@ import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
-/** The node's regions and where each began. Every task reads this, and the first one stores it. */
+/** The node's regions and where each began. Every task reads this, and task 0 stores it. */
 final class KnownRegions {
   private final TaskContext context;
   private final ConcurrentMap<Region, InitialPosition> starts = new ConcurrentHashMap<>();
@@ -39,11 +40,11 @@ final class KnownRegions {
     return Set.copyOf(starts.keySet());
   }
 
-  /** Where a region with no offset begins. One that is new here was born under the connector. */
+  /** Where a region with no offset begins. An unknown one was created after the first start. */
   InitialPosition add(Region region) {
-    InitialPosition known = starts.putIfAbsent(region, InitialPosition.BIRTH);
+    InitialPosition known = starts.putIfAbsent(region, InitialPosition.BEGINNING);
     changed.compareAndSet(false, known == null);
-    return known == null ? InitialPosition.BIRTH : known;
+    return known == null ? InitialPosition.BEGINNING : known;
   }
 
   /** Any thread may call this, once the region's removal is stored. */

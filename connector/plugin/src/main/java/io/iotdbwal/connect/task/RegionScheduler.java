@@ -23,8 +23,8 @@ final class RegionScheduler {
   private final TaskContext context;
   private final Regions regions;
   private final Watcher watcher;
-  private final SlotReclaimer releaser;
-  private final DeferredFailure error;
+  private final SlotReclaimer reclaimer;
+  private final DeferredFailure failure;
   private final boolean keepsNodeOffset;
 
   /** Regions that may have records, in the order of their turns. */
@@ -41,14 +41,14 @@ final class RegionScheduler {
       TaskContext context,
       Regions regions,
       Watcher watcher,
-      SlotReclaimer releaser,
-      DeferredFailure error,
+      SlotReclaimer reclaimer,
+      DeferredFailure failure,
       boolean keepsNodeOffset) {
     this.context = context;
     this.regions = regions;
     this.watcher = watcher;
-    this.releaser = releaser;
-    this.error = error;
+    this.reclaimer = reclaimer;
+    this.failure = failure;
     this.keepsNodeOffset = keepsNodeOffset;
     this.listAt = now();
     this.sweepAt = listAt;
@@ -67,14 +67,14 @@ final class RegionScheduler {
       }
       next = Math.min(next, takeTurns(batch));
       long left = MAX_WAIT_MILLIS - (now() - started);
-      if (!batch.records.isEmpty() || batch.isFull() || error.isSaved() || left <= 0) {
+      if (!batch.records().isEmpty() || batch.isFull() || failure.isSaved() || left <= 0) {
         return batch;
       }
       wait = due.isEmpty() ? Math.max(1, Math.min(left, next - now())) : 0;
     }
   }
 
-  /** A heartbeat of any region, for which nothing is read. */
+  /** One heartbeat of any region. Nothing is read for it. */
   Batch heartbeat() {
     Batch batch = new Batch(1);
     regions.all().stream().findAny().ifPresent(publisher -> publisher.heartbeat(batch));
@@ -95,18 +95,18 @@ final class RegionScheduler {
     }
   }
 
-  /** Queues the regions whose time has come, and returns when the next one's does. */
+  /** Queues the regions that are due, and returns when the next one is. */
   private long schedule() {
     long now = now();
-    if (now < Math.min(idleUntil, listAt) && !releaser.hasFinished()) {
+    if (now < Math.min(idleUntil, listAt) && !reclaimer.hasFinished()) {
       return Math.min(idleUntil, listAt);
     }
     if (now >= listAt) {
       listAt = now + context.config().pollMillis();
       discover();
       for (RegionPublisher publisher : regions.all()) {
-        // With no slot, only a recent listing shows that a removal took nothing unread.
-        if (context.slot() == null || !regions.isQuiet(publisher.origin.region())) {
+        // With no slot, only a recent listing shows that a removed region had no unread file.
+        if (context.slot() == null || !regions.isQuiet(publisher.region())) {
           due.add(publisher);
         }
       }
@@ -115,12 +115,12 @@ final class RegionScheduler {
     sweepAt = sweep ? now + MAX_WAIT_MILLIS : sweepAt;
     long next = listAt;
     for (RegionPublisher publisher : regions.all()) {
-      // A region with no folder gets no event when the slot marks its end.
-      boolean ending = !publisher.isRemoved() && !regions.hasFolder(publisher.origin.region());
+      // A region with no folder gets no event when the keeper marks its removal.
+      boolean ending = !publisher.isRemoved() && !regions.hasFolder(publisher.region());
       long at = ending ? Math.min(publisher.dueAt(), sweep ? now : sweepAt) : publisher.dueAt();
       if (at <= now) {
         due.add(publisher);
-      } else if (sweep && releaser.takeFinished(publisher) && publisher.isRemoved()) {
+      } else if (sweep && reclaimer.takeFinished(publisher) && publisher.isRemoved()) {
         retire(publisher);
       } else {
         next = Math.min(next, at);
@@ -137,7 +137,7 @@ final class RegionScheduler {
     } catch (IOException e) {
       LOG.warn("Cannot list the WAL folders, retrying: {}", Text.quote(Text.describe(e)));
     } catch (RuntimeException e) {
-      error.save(new ConnectException(e.getMessage(), e));
+      failure.save(new ConnectException(e.getMessage(), e));
     }
   }
 
@@ -146,7 +146,7 @@ final class RegionScheduler {
     try {
       regions.retire(publisher);
     } catch (IOException e) {
-      LOG.warn("Cannot close region {}", publisher.origin.region(), e);
+      LOG.warn("Cannot close region {}", publisher.region(), e);
     }
   }
 
@@ -172,12 +172,10 @@ final class RegionScheduler {
 
   private boolean fill(RegionPublisher publisher, Batch batch) {
     try {
-      boolean more = publisher.fill(batch, due.size() > 1);
-      Optional.ofNullable(publisher.fatalGap()).ifPresent(error::saveGap);
-      return more;
+      return publisher.fill(batch, due.size() > 1);
     } catch (RuntimeException e) {
-      String message = "Region " + publisher.origin.region() + " cannot go on. " + e.getMessage();
-      error.save(new ConnectException(message, e));
+      String message = "Region " + publisher.region() + " cannot continue. " + e.getMessage();
+      failure.save(new ConnectException(message, e));
       return false;
     }
   }

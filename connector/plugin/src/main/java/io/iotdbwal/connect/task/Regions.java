@@ -9,6 +9,7 @@ import io.iotdbwal.io.Watcher;
 import io.iotdbwal.node.QuietFolder;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.slot.Slot;
+import io.iotdbwal.source.ChangeSource;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -35,9 +36,10 @@ final class Regions implements Closeable {
   final KnownRegions known;
 
   private final TaskContext context;
-  private final TaskAssignment share;
+  private final TaskAssignment assignment;
   private final OffsetStorageReader store;
   private final Watcher watcher;
+  private final DeferredFailure failure;
   private final ConcurrentMap<Region, RegionPublisher> publishers = new ConcurrentHashMap<>();
   private final ConcurrentMap<Region, Registration> gauges = new ConcurrentHashMap<>();
   private final Map<Path, Region> folders = new HashMap<>();
@@ -47,15 +49,17 @@ final class Regions implements Closeable {
 
   Regions(
       TaskContext context,
-      TaskAssignment share,
+      TaskAssignment assignment,
       OffsetStorageReader store,
       Watcher watcher,
+      DeferredFailure failure,
       @Nullable NodeOffset stored)
       throws IOException {
     this.context = context;
-    this.share = share;
+    this.assignment = assignment;
     this.store = store;
     this.watcher = watcher;
+    this.failure = failure;
     this.known = new KnownRegions(context, stored, list());
     discover(known.regions());
   }
@@ -69,12 +73,12 @@ final class Regions implements Closeable {
     return region == null ? null : publishers.get(region);
   }
 
-  /** Whether IoTDB had the region's folder at the last look. Any thread may ask. */
+  /** Whether IoTDB had the region's folder at the last listing. Any thread may ask. */
   boolean hasFolder(Region region) {
     return present.contains(region);
   }
 
-  /** Whether the region's folder had not changed at the last look. Any thread may ask. */
+  /** Whether the region's folder had not changed at the last listing. Any thread may ask. */
   boolean isQuiet(Region region) {
     return quiet.contains(region);
   }
@@ -92,15 +96,17 @@ final class Regions implements Closeable {
       }
     }
     found.forEach(known::add);
-    found.removeIf(region -> !share.has(region) || publishers.containsKey(region));
+    found.removeIf(region -> !assignment.has(region) || publishers.containsKey(region));
     Map<Region, RegionOffset> stored = stored(found);
     for (Region region : found) {
       RegionOffset from =
-          stored.getOrDefault(region, new RegionOffset(known.add(region).progress(), Totals.NONE));
-      RegionPublisher publisher = new RegionPublisher(context, region, from);
-      gauges.put(region, Registration.ofRegion(publisher.origin, publisher.gauges));
+          stored.getOrDefault(
+              region, new RegionOffset(known.add(region).checkpoint(), Totals.NONE));
+      ChangeSource source = context.source(region, from.checkpoint());
+      RegionPublisher publisher = new RegionPublisher(context, region, from, source, failure);
+      gauges.put(region, Registration.ofRegion(publisher.identity(), publisher.gauges()));
       publishers.put(region, publisher);
-      LOG.info("Following region {} from {}", region, from.progress().position());
+      LOG.info("Following region {} from {}", region, from.checkpoint().position());
     }
   }
 
@@ -125,15 +131,15 @@ final class Regions implements Closeable {
     return offsets;
   }
 
-  /** Drops a removed region that has nothing left to publish or to show. */
+  /** Drops a removed region that has nothing left to publish, and no gap counter. */
   void retire(RegionPublisher publisher) throws IOException {
-    Region region = publisher.origin.region();
+    Region region = publisher.region();
     publishers.remove(region);
     Optional.ofNullable(gauges.remove(region)).ifPresent(Registration::close);
     publisher.close();
   }
 
-  /** Closes the files. The gauges stay true without them. */
+  /** Closes the files. The gauges keep measuring without them. */
   @Override
   public void close() throws IOException {
     for (RegionPublisher publisher : publishers.values()) {
@@ -155,7 +161,7 @@ final class Regions implements Closeable {
     Set<Region> unchanged = new HashSet<>();
     listed.forEach(
         (region, folder) -> {
-          if (share.has(region)) {
+          if (assignment.has(region)) {
             folders.put(folder, region);
             if (activity
                 .computeIfAbsent(
@@ -182,7 +188,7 @@ final class Regions implements Closeable {
     try {
       watcher.watch(folder);
     } catch (NoSuchFileException e) {
-      LOG.debug("{} went before it could be watched", Text.quote(folder));
+      LOG.debug("{} was removed before it could be watched", Text.quote(folder));
     } catch (IOException e) {
       LOG.warn(
           "Cannot watch {}, so its changes wait for poll.interval.ms: {}",

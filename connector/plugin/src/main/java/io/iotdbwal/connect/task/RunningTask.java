@@ -6,7 +6,6 @@ import io.iotdbwal.connect.offset.NodeOffset;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Platform;
 import io.iotdbwal.io.Text;
-import io.iotdbwal.io.Threads;
 import io.iotdbwal.io.Watcher;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.replay.ReplayContext;
@@ -24,40 +23,42 @@ public final class RunningTask {
   private static final Logger LOG = LoggerFactory.getLogger(RunningTask.class);
 
   private final OffsetStorageReader store;
-  private final DeferredFailure error = new DeferredFailure();
-  private final InFlightLimiter unacknowledged;
+  private final DeferredFailure failure = new DeferredFailure();
+  private final InFlightLimiter inFlight;
   private final @Nullable SlotLease lease;
   private final Watcher watcher;
   private final Regions regions;
-  private final SlotReclaimer releaser;
-  private final RegionScheduler poller;
-  private final Threads.Loop reclaiming;
+  private final SlotReclaimer reclaimer;
+  private final RegionScheduler scheduler;
   private final Registration gauges;
 
   /**
-   * Starts following a share of the node's regions.
+   * Starts following this task's part of the node's regions.
    *
    * @throws IOException or a runtime exception, naming why the folder cannot be followed
    */
   public RunningTask(
-      ConnectorConfig config, TaskAssignment share, OffsetStorageReader store, Platform platform)
+      ConnectorConfig config,
+      TaskAssignment assignment,
+      OffsetStorageReader store,
+      Platform platform)
       throws IOException {
     this.store = store;
     Disk disk = platform.disk();
-    unacknowledged = new InFlightLimiter(config.maxUnacknowledgedBytes());
+    inFlight = new InFlightLimiter(config.maxUnacknowledgedBytes());
     DataNode node = config.dataNode(disk);
     NodeOffset stored = NodeOffset.read(store, node);
     watcher = disk.watcher(true);
     SlotLease taken = null;
     TaskContext context;
     try {
-      taken = SlotLease.take(config, node, SlotLease.taskRole(share.task()), platform);
-      if (taken != null && share.task() == 0) {
-        taken.dismissTasksFrom(share.tasks());
+      taken = SlotLease.take(config, node, SlotLease.taskRole(assignment.task()), platform);
+      if (taken != null && assignment.task() == 0) {
+        taken.endClaimsFrom(assignment.tasks());
       }
       ReplayContext replay = new ReplayContext(disk, platform.time(), config.replay(false));
       context = TaskContext.of(config, node, taken == null ? null : taken.slot(), replay);
-      regions = new Regions(context, share, store, watcher, stored);
+      regions = new Regions(context, assignment, store, watcher, failure, stored);
     } catch (IOException | RuntimeException e) {
       if (taken != null) {
         taken.end(null, () -> {});
@@ -73,30 +74,30 @@ public final class RunningTask {
           Text.quote(node.walDirs()));
     }
     Collection<RegionPublisher> own = regions.all();
-    gauges = Registration.ofTask(config.name(), node.id(), share.task(), own::size);
-    releaser = new SlotReclaimer(context, regions, share.task() == 0);
-    poller = new RegionScheduler(context, regions, watcher, releaser, error, share.task() == 0);
-    reclaiming = platform.threads().repeat(config.name(), "reclaim", releaser::takeTurn);
+    gauges = Registration.ofTask(config.name(), node.id(), assignment.task(), own::size);
+    reclaimer = new SlotReclaimer(context, regions, assignment.task() == 0);
+    scheduler =
+        new RegionScheduler(context, regions, watcher, reclaimer, failure, assignment.task() == 0);
+    reclaimer.start(platform.threads());
   }
 
   /** The next records. A critical error is raised only once the healthy ones were returned. */
   public List<SourceRecord> poll() throws InterruptedException {
-    List<SourceRecord> records = error.isSaved() ? List.of() : nextBatch();
-    if (records.isEmpty() && error.isSaved()) {
-      error.raise(RegionScheduler.MAX_WAIT_MILLIS);
+    List<SourceRecord> records = failure.isSaved() ? List.of() : nextBatch();
+    if (records.isEmpty() && failure.isSaved()) {
+      failure.raise(RegionScheduler.MAX_WAIT_MILLIS);
     }
     return records;
   }
 
   /** Any thread may call this. */
   public void acknowledged(SourceRecord record) {
-    unacknowledged.acknowledge();
-    error.acknowledged(record);
+    inFlight.acknowledge();
+    failure.acknowledged(record);
   }
 
   public void stop() {
-    releaser.close();
-    reclaiming.cancel();
+    reclaimer.close();
     try (watcher) {
       regions.close();
     } catch (IOException e) {
@@ -115,12 +116,12 @@ public final class RunningTask {
   }
 
   private List<SourceRecord> nextBatch() throws InterruptedException {
-    boolean room = unacknowledged.awaitRoom(RegionScheduler.MAX_WAIT_MILLIS);
-    if (!room && !unacknowledged.shouldSendKeepAlive()) {
+    boolean room = inFlight.awaitRoom(RegionScheduler.MAX_WAIT_MILLIS);
+    if (!room && !inFlight.shouldSendKeepAlive()) {
       return List.of();
     }
-    Batch batch = room ? poller.poll() : poller.heartbeat();
-    unacknowledged.add(batch);
-    return batch.records;
+    Batch batch = room ? scheduler.poll() : scheduler.heartbeat();
+    inFlight.add(batch);
+    return batch.records();
   }
 }

@@ -92,7 +92,7 @@ public final class SlotLease {
   }
 
   /** After {@code tasks.max} was lowered, the surplus tasks would wait for a successor for ever. */
-  void dismissTasksFrom(int tasks) throws IOException {
+  void endClaimsFrom(int tasks) throws IOException {
     Set<String> roles = new HashSet<>(Set.of(CONNECTOR_ROLE));
     IntStream.range(0, tasks).mapToObj(SlotLease::taskRole).forEach(roles::add);
     slot.keepClaims(roles);
@@ -114,16 +114,16 @@ public final class SlotLease {
   }
 
   private long linger(Runnable afterwards) {
-    if (claimStands()) {
+    if (isClaimHeld()) {
       return CLAIM_CHECK_MILLIS;
     }
     close(afterwards);
     return Threads.Turn.DONE;
   }
 
-  private boolean claimStands() {
+  private boolean isClaimHeld() {
     try {
-      return claim.stands();
+      return claim.isHeld();
     } catch (IOException e) {
       return true;
     }

@@ -2,6 +2,7 @@ package io.iotdbwal.connect.task;
 
 import io.iotdbwal.connect.offset.RegionOffset;
 import io.iotdbwal.connect.offset.Totals;
+import io.iotdbwal.io.Threads;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.source.Checkpoint;
@@ -17,8 +18,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Lets go of what Connect has stored offsets for. Only an offset read back from the store counts: a
- * crash replays from there. That read blocks while Kafka is down, so this has its own thread.
+ * Unlinks the files before the offsets that Connect has stored. Only an offset read back from the
+ * store counts, since a crash replays from there. That read blocks while Kafka is down, so this has
+ * its own thread.
  */
 final class SlotReclaimer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(SlotReclaimer.class);
@@ -34,10 +36,11 @@ final class SlotReclaimer implements AutoCloseable {
   private final Set<RegionPublisher> finished = ConcurrentHashMap.newKeySet();
   private final Set<Region> keptForGauges = new HashSet<>();
   private volatile boolean open = true;
+  private Threads.@Nullable Loop loop;
 
   private static final class State {
     @Nullable RegionOffset stored;
-    boolean released;
+    boolean reclaimed;
     int rounds;
   }
 
@@ -47,12 +50,16 @@ final class SlotReclaimer implements AutoCloseable {
     this.keepsNodeOffset = keepsNodeOffset;
   }
 
+  void start(Threads threads) {
+    loop = threads.repeat(context.config().name(), "reclaim", this::takeTurn);
+  }
+
   /** Whether {@link #takeFinished} is true of any region. */
   boolean hasFinished() {
     return !finished.isEmpty();
   }
 
-  /** Whether the region's removal is stored, its files are gone, and it has no gap to show. */
+  /** Whether the region's removal is stored, its files are gone, and its gap counters are zero. */
   boolean takeFinished(RegionPublisher publisher) {
     return finished.remove(publisher);
   }
@@ -60,14 +67,17 @@ final class SlotReclaimer implements AutoCloseable {
   @Override
   public void close() {
     open = false;
+    if (loop != null) {
+      loop.cancel();
+    }
   }
 
-  long takeTurn() {
+  private long takeTurn() {
     try {
       round();
     } catch (RuntimeException e) {
       if (open) {
-        LOG.warn("Cannot release published WAL files, retrying", e);
+        LOG.warn("Cannot reclaim published WAL files, retrying", e);
       }
     }
     return PERIOD_MILLIS;
@@ -80,8 +90,8 @@ final class SlotReclaimer implements AutoCloseable {
     Set<Region> wanted = new HashSet<>();
     for (RegionPublisher publisher : publishers) {
       State state = states.computeIfAbsent(publisher, each -> new State());
-      if (state.stored == null || !sameFile(state.stored.progress(), publisher.sent().progress())) {
-        wanted.add(publisher.origin.region());
+      if (state.stored == null || !sameFile(state.stored.checkpoint(), publisher.sent())) {
+        wanted.add(publisher.region());
       }
     }
     Set<Region> absent = new HashSet<>(keepsNodeOffset ? regions.known.regions() : Set.of());
@@ -89,49 +99,49 @@ final class SlotReclaimer implements AutoCloseable {
     wanted.addAll(absent);
     Map<Region, RegionOffset> stored = regions.stored(wanted);
     for (Map.Entry<RegionPublisher, State> each : states.entrySet()) {
-      Region region = each.getKey().origin.region();
+      Region region = each.getKey().region();
       try {
-        release(each.getKey(), each.getValue(), stored.get(region));
+        reclaim(each.getKey(), each.getValue(), stored.get(region));
       } catch (IOException e) {
         if (open) {
-          LOG.warn("Cannot release the published WAL files of region {}, retrying", region, e);
+          LOG.warn("Cannot reclaim the published WAL files of region {}, retrying", region, e);
         }
       }
     }
     for (Region region : absent) {
       RegionOffset offset = stored.get(region);
-      if (offset != null && leavesNoTrace(offset)) {
+      if (offset != null && canBeRetired(offset)) {
         regions.known.forget(region);
-      } else if (offset != null && offset.progress().removed() != 0) {
+      } else if (offset != null && offset.checkpoint().isRemoved()) {
         keptForGauges.add(region);
       }
     }
   }
 
-  private void release(RegionPublisher publisher, State state, @Nullable RegionOffset read)
+  private void reclaim(RegionPublisher publisher, State state, @Nullable RegionOffset read)
       throws IOException {
     if (read != null
-        && (state.stored == null || !sameFile(state.stored.progress(), read.progress()))) {
+        && (state.stored == null || !sameFile(state.stored.checkpoint(), read.checkpoint()))) {
       state.stored = read;
-      state.released = false;
+      state.reclaimed = false;
       state.rounds = 0;
     }
     RegionOffset stored = state.stored;
     if (stored == null
-        || state.released
-        || !precedes(stored.progress(), publisher.sent().progress())
-        || (state.rounds++ % QUIET_ROUNDS != 0 && regions.isQuiet(publisher.origin.region()))) {
+        || state.reclaimed
+        || !precedes(stored.checkpoint(), publisher.sent())
+        || (state.rounds++ % QUIET_ROUNDS != 0 && regions.isQuiet(publisher.region()))) {
       return;
     }
     Slot slot = context.slot();
-    state.released = slot == null || slot.release(publisher.origin.region(), stored.progress());
-    if (leavesNoTrace(stored)) {
+    state.reclaimed = slot == null || slot.reclaim(publisher.region(), stored.checkpoint());
+    if (canBeRetired(stored)) {
       finished.add(publisher);
     }
   }
 
-  private static boolean leavesNoTrace(RegionOffset offset) {
-    return offset.progress().removed() != 0 && offset.totals().equals(Totals.NONE);
+  private static boolean canBeRetired(RegionOffset offset) {
+    return offset.checkpoint().isRemoved() && offset.totals().equals(Totals.NONE);
   }
 
   private static boolean sameFile(Checkpoint one, Checkpoint other) {
@@ -141,7 +151,7 @@ final class SlotReclaimer implements AutoCloseable {
         && one.removed() == other.removed();
   }
 
-  /** False for an offset that names files of a slot that was deleted and made again. */
+  /** False for an offset that names files of a slot that was deleted and recreated. */
   private static boolean precedes(Checkpoint stored, Checkpoint sent) {
     return stored.generation() < sent.generation()
         || (stored.generation() == sent.generation()

@@ -13,7 +13,10 @@ public record TaskAssignment(int task, int tasks) {
   private static final String TASK = "task.index";
   private static final String TASKS = "task.count";
 
-  /** The share that {@link #addTo} wrote into a task's settings, else everything. */
+  /** 2^32 divided by the golden ratio. */
+  private static final int GOLDEN_RATIO = 0x9E3779B9;
+
+  /** The assignment that {@link #addTo} wrote into a task's settings, else everything. */
   public static TaskAssignment of(Map<String, String> settings) {
     return new TaskAssignment(
         Integer.parseInt(settings.getOrDefault(TASK, "0")),
@@ -27,9 +30,9 @@ public record TaskAssignment(int task, int tasks) {
     return own;
   }
 
-  /** Data and schema regions draw ids from one counter, so this spreads any even stride. */
+  /** Fibonacci hashing, since data regions' ids step by two, and modulo would leave tasks idle. */
   boolean has(Region region) {
-    long spread = Integer.toUnsignedLong(region.id() * 0x9E3779B9);
+    long spread = Integer.toUnsignedLong(region.id() * GOLDEN_RATIO);
     return ((spread * tasks) >>> 32) == task;
   }
 }

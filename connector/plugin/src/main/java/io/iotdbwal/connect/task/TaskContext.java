@@ -9,11 +9,14 @@ import io.iotdbwal.io.Time;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.node.SetupException;
-import io.iotdbwal.replay.FolderStore;
+import io.iotdbwal.replay.ExcludedSource;
 import io.iotdbwal.replay.InitialPosition;
 import io.iotdbwal.replay.ReplayContext;
+import io.iotdbwal.replay.WalSource;
 import io.iotdbwal.replay.WalStore;
 import io.iotdbwal.slot.Slot;
+import io.iotdbwal.source.ChangeSource;
+import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.RegionIdentity;
 import java.io.IOException;
 import java.util.Map;
@@ -55,24 +58,30 @@ record TaskContext(
     return replay.disk();
   }
 
-  RegionIdentity origin(Region region) {
+  RegionIdentity identity(Region region) {
     return new RegionIdentity(
         config.name(), node.cluster(), node.id(), region, config.timeUnit(node));
   }
 
   Map<String, String> partition(Region region) {
-    return Partitions.of(origin(region).partition());
+    return Partitions.of(identity(region).partition());
   }
 
-  WalStore source(Region region) {
-    return slot == null ? new FolderStore(node, region, disk(), time()) : slot.source(region);
+  ChangeSource source(Region region, Checkpoint from) {
+    return config.publishes(region.database())
+        ? new WalSource(region, store(region), replay, from)
+        : new ExcludedSource(region, store(region), replay, from);
   }
 
   /** Where a region begins that exists at the connector's very first start. */
   InitialPosition firstStart(Region region) throws IOException {
-    WalStore source = source(region);
+    WalStore store = store(region);
     return config.startsAtLatest() && config.publishes(region.database())
-        ? InitialPosition.latest(source, region, replay)
-        : InitialPosition.earliest(source);
+        ? InitialPosition.latest(store, region, replay)
+        : InitialPosition.earliest(store);
+  }
+
+  private WalStore store(Region region) {
+    return slot == null ? WalStore.inPlace(node, region, disk()) : slot.store(region);
   }
 }

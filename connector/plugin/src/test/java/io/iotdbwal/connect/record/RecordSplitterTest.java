@@ -20,6 +20,7 @@ import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.Position;
 import io.iotdbwal.source.RegionIdentity;
 import io.iotdbwal.source.SourceEvent;
+import io.iotdbwal.source.SourceFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -125,7 +126,14 @@ class RecordSplitterTest {
             Checkpoint.FileMark.NONE,
             new Checkpoint.IndexMark(1, false, false),
             0);
-    return new SourceEvent.Changes(Position.ofEntry(0, 0, 0), 1, List.of(insert), 0, after, after);
+    return new SourceEvent.Changes(
+        Position.ofEntry(0, 0, 0),
+        new SourceFile(null, 0, null, null),
+        1,
+        List.of(insert),
+        0,
+        after,
+        after);
   }
 
   private static SourceRecord published(RecordData data) {

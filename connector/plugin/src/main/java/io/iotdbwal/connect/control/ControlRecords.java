@@ -1,18 +1,21 @@
-package io.iotdbwal.connect.task;
+package io.iotdbwal.connect.control;
 
+import io.iotdbwal.connect.json.StreamingJsonConverter;
 import io.iotdbwal.connect.offset.Totals;
-import io.iotdbwal.io.Text;
 import io.iotdbwal.source.Gap;
 import io.iotdbwal.source.Position;
 import io.iotdbwal.source.RegionIdentity;
 import io.iotdbwal.source.SkippedFile;
-import java.util.stream.Collectors;
+import java.nio.charset.StandardCharsets;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 
 /** The values of gap events and heartbeats. */
-final class ControlRecords {
+public final class ControlRecords {
   private static final Schema TOTALS =
       SchemaBuilder.struct()
           .name("io.iotdbwal.GapTotals")
@@ -33,6 +36,7 @@ final class ControlRecords {
           .field("entries", Schema.OPTIONAL_INT64_SCHEMA)
           .field("error", Schema.STRING_SCHEMA)
           .build();
+  private static final Schema FILES = SchemaBuilder.array(FILE).build();
   private static final Schema GAP =
       SchemaBuilder.struct()
           .name("io.iotdbwal.Gap")
@@ -49,7 +53,7 @@ final class ControlRecords {
           .field("entries_unknown", Schema.BOOLEAN_SCHEMA)
           .field("search_index_gap", Schema.OPTIONAL_INT64_SCHEMA)
           .field("totals", TOTALS)
-          .field("files", SchemaBuilder.array(FILE).build())
+          .field("files", FILES)
           .build();
   private static final Schema HEARTBEAT =
       SchemaBuilder.struct()
@@ -69,26 +73,29 @@ final class ControlRecords {
 
   private ControlRecords() {}
 
-  static Struct gap(RegionIdentity origin, Gap gap, Totals totals, long now) {
+  /** The same for a gap that is found again after a crash. */
+  public static String gapId(RegionIdentity identity, Gap gap) {
     Position first = gap.first();
     // Not %d, whose digits follow the worker's locale.
-    String id =
-        "%s/%s/%s/%s/%s/%s"
-            .formatted(
-                origin.partition(),
-                first.epoch(),
-                first.file(),
-                first.entry(),
-                first.row(),
-                first.column());
+    return "%s/%s/%s/%s/%s/%s"
+        .formatted(
+            identity.partition(),
+            first.epoch(),
+            first.file(),
+            first.entry(),
+            first.row(),
+            first.column());
+  }
+
+  public static Struct gap(RegionIdentity identity, Gap gap, Totals totals, long now) {
     return new Struct(GAP)
-        .put("id", id)
+        .put("id", gapId(identity, gap))
         .put("severity", "critical")
-        .put("connector", origin.connector())
-        .put("cluster", origin.cluster())
-        .put("node", origin.node())
-        .put("region", origin.region().folder())
-        .put("database", origin.region().database())
+        .put("connector", identity.connector())
+        .put("cluster", identity.cluster())
+        .put("node", identity.node())
+        .put("region", identity.region().folder())
+        .put("database", identity.region().database())
         .put("detected_at", now)
         .put("skipped_files", gap.skippedFiles())
         .put("known_entries", gap.knownEntries())
@@ -103,21 +110,14 @@ final class ControlRecords {
         .put("files", gap.files().stream().map(ControlRecords::file).toList());
   }
 
-  /** One of a gap's files, as the event has it. */
-  static String json(SkippedFile skipped) {
-    Struct file = file(skipped);
-    return FILE.fields().stream()
-        .map(
-            field -> {
-              Object value = file.get(field);
-              return Text.quote(field.name())
-                  + ":"
-                  + (value instanceof String text ? Text.quote(text) : value);
-            })
-        .collect(Collectors.joining(",", "{", "}"));
+  /** File details as a JSON array, as in a gap event. */
+  public static String json(Collection<SkippedFile> files) {
+    List<Struct> details = files.stream().map(ControlRecords::file).toList();
+    byte[] json = new StreamingJsonConverter().fromConnectData("", FILES, details);
+    return new String(Objects.requireNonNull(json), StandardCharsets.UTF_8);
   }
 
-  static Struct heartbeat(String connector, String cluster, int node, long now) {
+  public static Struct heartbeat(String connector, String cluster, int node, long now) {
     return new Struct(HEARTBEAT)
         .put("connector", connector)
         .put("cluster", cluster)
@@ -125,9 +125,9 @@ final class ControlRecords {
         .put("sent_at", now);
   }
 
-  static Struct heartbeat(RegionIdentity origin, Position position, long now) {
-    return heartbeat(origin.connector(), origin.cluster(), origin.node(), now)
-        .put("region", origin.region().folder())
+  public static Struct heartbeat(RegionIdentity identity, Position position, long now) {
+    return heartbeat(identity.connector(), identity.cluster(), identity.node(), now)
+        .put("region", identity.region().folder())
         .put("epoch", position.epoch())
         .put("file", position.file())
         .put("entry", position.entry());

@@ -1,0 +1,210 @@
+package io.iotdbwal.replay;
+
+import io.iotdbwal.format.Entry;
+import io.iotdbwal.format.EntryType;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.replay.Situation.Suspicion;
+import io.iotdbwal.replay.Verdict.Adopt;
+import io.iotdbwal.replay.Verdict.Advance;
+import io.iotdbwal.replay.Verdict.CompleteRequest;
+import io.iotdbwal.replay.Verdict.Doubt;
+import io.iotdbwal.replay.Verdict.Fail;
+import io.iotdbwal.replay.Verdict.FinishFile;
+import io.iotdbwal.replay.Verdict.Learn;
+import io.iotdbwal.replay.Verdict.Move;
+import io.iotdbwal.replay.Verdict.Read;
+import io.iotdbwal.replay.Verdict.Reason;
+import io.iotdbwal.replay.Verdict.Retry;
+import io.iotdbwal.replay.Verdict.Rewind;
+import io.iotdbwal.replay.Verdict.Skip;
+import io.iotdbwal.replay.Verdict.Wait;
+import io.iotdbwal.source.Checkpoint;
+import io.iotdbwal.source.Position;
+import io.iotdbwal.source.SkippedFile.Cause;
+import io.iotdbwal.source.SourceEvent;
+import io.iotdbwal.source.SourceFile;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one owner of a region's read position, which only {@link #apply} changes.
+ *
+ * <p>A change that is read is held until its request is complete, and a skip stays in the open gap
+ * until that is reported. Both then become events. The checkpoint follows the cursor only while
+ * nothing is held and no gap is open, so it never passes what is not yet an event.
+ */
+final class ReplayState {
+  private final Region region;
+  private final ReplayContext context;
+  private final Deque<SourceEvent> events = new ArrayDeque<>();
+  private final PendingRequest held = new PendingRequest();
+
+  private ReadCursor cursor;
+  private Checkpoint checkpoint;
+  private @Nullable OpenGap gap;
+  private @Nullable Suspicion suspicion;
+
+  ReplayState(Region region, ReplayContext context, Checkpoint from) {
+    this.region = region;
+    this.context = context;
+    this.cursor = ReadCursor.resuming(from);
+    this.checkpoint = cursor.checkpoint();
+  }
+
+  /** How far the log has been read, which can be ahead of the checkpoint. */
+  ReadCursor cursor() {
+    return cursor;
+  }
+
+  /** Where to resume once all events are published. */
+  Checkpoint checkpoint() {
+    return checkpoint;
+  }
+
+  boolean hasEvent() {
+    return !events.isEmpty();
+  }
+
+  @Nullable SourceEvent nextEvent() {
+    return events.poll();
+  }
+
+  @Nullable Long heldIndex() {
+    return held.isEmpty() ? null : held.searchIndex();
+  }
+
+  Situation situation(Listing listing, Finding.Tail tail) {
+    long published =
+        checkpoint.position().file() == cursor.file() ? checkpoint.file().published() : 0;
+    return new Situation(
+        cursor, published, heldIndex(), gap != null, suspicion, listing, tail, context.settings());
+  }
+
+  void apply(Verdict verdict) {
+    if (verdict instanceof Move move) {
+      suspicion = null;
+      move(move);
+    } else if (verdict instanceof Learn learn) {
+      if (!learn.marks().position().equals(cursor.position())) {
+        throw new IllegalArgumentException("Only a move may change the position: " + learn);
+      }
+      cursor = learn.marks();
+    } else if (verdict instanceof Adopt adopt) {
+      cursor = cursor.withGeneration(adopt.generation(), Checkpoint.PRESENT);
+    } else if (verdict instanceof CompleteRequest || verdict instanceof Fail) {
+      publishHeld();
+      reportGap();
+    } else if (verdict instanceof Wait wait) {
+      suspicion = wait.obstacle() == null ? null : suspicion;
+      reportGap();
+    } else if (verdict instanceof Retry retry) {
+      retry(retry.suspicion());
+    }
+    updateCheckpoint();
+  }
+
+  private void move(Move move) {
+    if (move instanceof Read read) {
+      read(read.entry(), read.file());
+    } else if (move instanceof Skip skip) {
+      skip(skip);
+    } else if (move instanceof Rewind rewind) {
+      forgetHeldFrom(rewind.entries());
+      openGap(cursor.toEntry(rewind.entries()).withRequestClosed()).add(rewind.loss());
+      cursor = rewind.to();
+    } else if (move instanceof Doubt doubt) {
+      publishHeld();
+      reportGap();
+      cursor = doubt.to();
+      events.add(new SourceEvent.PossibleLoss(doubt.files(), cursor.checkpoint()));
+    } else if (move instanceof FinishFile finish) {
+      forgetHeldFrom(finish.entries());
+      cursor = boundGap(finish.to(), finish.file().searchIndexThrough());
+    } else if (move instanceof Advance advance) {
+      cursor = advance.to();
+      if (advance.reason() == Reason.REGION_READ) {
+        publishHeld();
+        reportGap();
+      }
+    }
+  }
+
+  private void read(Entry entry, SourceFile file) {
+    if (!entry.type().isChange()) {
+      cursor = cursor.after(entry);
+      if (entry.type() == EntryType.SEPARATOR && !held.isEmpty()) {
+        held.endAt(cursor.checkpoint());
+        publishHeld();
+      }
+      return;
+    }
+    if (!held.isEmpty() && held.searchIndex() != entry.searchIndex()) {
+      publishHeld();
+    }
+    cursor = boundGap(cursor, entry.searchIndex() - 1);
+    reportGap();
+    Position start = cursor.position();
+    cursor = cursor.after(entry);
+    held.add(entry, file, start, cursor.checkpoint());
+    if (entry.lastFragment() || held.isFull()) {
+      publishHeld();
+    }
+  }
+
+  private void skip(Skip skip) {
+    if (skip.heldRequestEnded()) {
+      publishHeld();
+    }
+    openGap(cursor).add(skip.loss());
+    cursor = skip.to().withRequestClosed();
+    if (skip.loss().cause() == Cause.REGION_REMOVED) {
+      reportGap();
+    }
+  }
+
+  /** An open gap waits for one retry of damage, so that a run of damaged files is one event. */
+  private void retry(@Nullable Suspicion found) {
+    if (found == null || suspicion != null) {
+      reportGap();
+    }
+    suspicion = found == null ? suspicion : found;
+  }
+
+  private void publishHeld() {
+    events.addAll(held.complete(context.decoder()));
+    updateCheckpoint();
+  }
+
+  /** Drops the fragments that crash repair cut off: IoTDB lost them, and Kafka never had them. */
+  private void forgetHeldFrom(long entry) {
+    ReplayLog.cutFragments(region, cursor.file(), held.dropFrom(cursor.file(), entry));
+  }
+
+  /** A new gap begins with the held fragments, which it discards. */
+  private OpenGap openGap(ReadCursor at) {
+    if (gap == null) {
+      gap = held.isEmpty() ? OpenGap.at(region, at) : OpenGap.discarding(region, held);
+    }
+    return gap;
+  }
+
+  /** Tells the open gap the highest search index that it can have held. */
+  private ReadCursor boundGap(ReadCursor at, @Nullable Long index) {
+    return gap == null ? at : at.withIndexesThrough(gap.bound(at.index().last(), index));
+  }
+
+  private void reportGap() {
+    if (gap != null) {
+      events.add(new SourceEvent.Skipped(gap.build(), cursor.checkpoint()));
+      gap = null;
+      updateCheckpoint();
+    }
+  }
+
+  private void updateCheckpoint() {
+    if (held.isEmpty() && gap == null) {
+      checkpoint = cursor.checkpoint();
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package io.iotdbwal.slot;
+
+import io.iotdbwal.io.Disk;
+import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.node.WalFileName;
+import io.iotdbwal.replay.Listing;
+import io.iotdbwal.replay.Listing.EvictedFile;
+import io.iotdbwal.replay.Listing.Removal;
+import io.iotdbwal.replay.WalFile;
+import io.iotdbwal.replay.WalStore;
+import io.iotdbwal.slot.FolderComparison.Match;
+import io.iotdbwal.slot.FolderComparison.Result;
+import io.iotdbwal.slot.Generation.Content;
+import io.iotdbwal.source.Checkpoint;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A region's files as a reader sees them: the slot's links, and in IoTDB's folder those that the
+ * keeper has not linked yet. So a reader never has to wait for a link, or to make one.
+ */
+final class SlotStore implements WalStore {
+  private final Disk disk;
+  private final DataNode node;
+  private final Region region;
+  private final RegionSlot links;
+
+  /** Where IoTDB's folder was last seen, for the paths in gap events. */
+  private volatile Path origin;
+
+  SlotStore(Disk disk, DataNode node, Region region, RegionSlot links) {
+    this.disk = disk;
+    this.node = node;
+    this.region = region;
+    this.links = links;
+    this.origin = node.walDirs().get(0).resolve(region.folder());
+  }
+
+  @Override
+  public Listing list(long wanted) throws IOException {
+    NavigableMap<Long, Generation> generations = links.generations();
+    if (generations.isEmpty()) {
+      DataNode.Folder folder = listFolder();
+      // A file that has just left the folder may have been linked just before.
+      return links.generations().isEmpty() ? Listing.of(folder) : list(wanted);
+    }
+    long number = Objects.requireNonNullElse(generations.ceilingKey(wanted), generations.lastKey());
+    Generation generation = Objects.requireNonNull(generations.get(number));
+    long next = Objects.requireNonNullElse(generations.higherKey(number), Checkpoint.UNKNOWN);
+
+    Content before = generation.content();
+    Removal removal = generation.removal(before, next);
+    DataNode.Folder folder = listFolder();
+    FolderComparison comparison =
+        next != Checkpoint.UNKNOWN || folder == null || folder.files().isEmpty()
+            ? null
+            : new FolderComparison(disk, folder, generation, before);
+    // Listed again, for what was linked before the removal was marked or IoTDB deleted it. And if
+    // the mark has just been reclaimed, the links listed with it must not count as a new folder.
+    Content content = generation.content();
+
+    NavigableMap<Long, WalFile> files = new TreeMap<>();
+    content
+        .links()
+        .forEach(
+            (version, name) ->
+                files.put(version, new WalFile(name, generation.link(name), origin(name))));
+    if (folder != null
+        && comparison != null
+        && comparison.result() == Result.SAME_GENERATION
+        && (removal == null || comparison.sharesFile())) {
+      removal = null;
+      comparison
+          .matches()
+          .forEach((name, match) -> merge(files, WalFile.inPlace(folder, name), match));
+    }
+    NavigableMap<Long, EvictedFile> evicted = new TreeMap<>();
+    for (WalFileName name : content.notes().values()) {
+      if (!files.containsKey(name.version())) {
+        evicted.put(name.version(), generation.evicted(name, origin(name)));
+      }
+    }
+    boolean superseded = comparison != null && comparison.result() == Result.RECREATED;
+    return new Listing(number, files, evicted, removal, superseded);
+  }
+
+  @Override
+  public void keepEvidence(long generation, WalFile file) throws IOException {
+    links.keepEvidence(generation, file);
+  }
+
+  /** Prefers the link, whose name cannot change or vanish, unless IoTDB has replaced its file. */
+  private static void merge(Map<Long, WalFile> files, WalFile inPlace, Match match) {
+    files.merge(
+        inPlace.name().version(),
+        inPlace,
+        (linked, theirs) ->
+            match.isReplaced()
+                ? theirs
+                : new WalFile(linked.name(), linked.path(), theirs.origin()));
+  }
+
+  private DataNode.@Nullable Folder listFolder() throws IOException {
+    DataNode.Folder folder = node.list(disk, region);
+    if (folder != null) {
+      origin = folder.path();
+    }
+    return folder;
+  }
+
+  private Path origin(WalFileName name) {
+    return origin.resolve(name.toString());
+  }
+}

@@ -1,0 +1,40 @@
+package io.iotdbwal.source;
+
+import java.io.Closeable;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** One region's changes, in order. It never blocks, and belongs to one thread. */
+public interface ChangeSource extends Closeable {
+  /** The next event, or null if there is none now. */
+  @Nullable SourceEvent next();
+
+  /** Where to resume. Valid only after {@link #next} has returned null. */
+  Checkpoint checkpoint();
+
+  /** The monotonic time at which to ask again even if no file changes, or Long.MAX_VALUE. */
+  long dueAt();
+
+  Status status();
+
+  /** Whether this holds so much memory that it should be drained before another region is read. */
+  default boolean isLoaded() {
+    return false;
+  }
+
+  /** Hands buffers back for other regions to use. Reading can continue afterwards. */
+  default void park() {}
+
+  @Override
+  default void close() throws IOException {}
+
+  /**
+   * How reading is going.
+   *
+   * @param obstacle why reading cannot continue although something is left, or null
+   * @param retriesInARow the failed attempts since the position last moved
+   */
+  record Status(@Nullable String obstacle, long retries, int retriesInARow, Backlog.Probe backlog) {
+    public static final Status IDLE = new Status(null, 0, 0, () -> Backlog.NONE);
+  }
+}

@@ -1,0 +1,72 @@
+package io.iotdbwal.connect.task;
+
+import io.iotdbwal.connect.control.ControlRecords;
+import io.iotdbwal.connect.offset.RegionOffset;
+import io.iotdbwal.connect.record.FormatResult;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.source.Gap;
+import io.iotdbwal.source.Position;
+import io.iotdbwal.source.RegionIdentity;
+import java.util.Map;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.header.Headers;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Builds one region's records, and remembers the offset of the last. */
+final class RegionRecords {
+  private final TaskContext context;
+  private final RegionIdentity identity;
+  private final Map<String, String> partition;
+
+  private volatile RegionOffset lastOffset;
+
+  RegionRecords(TaskContext context, Region region, RegionOffset from) {
+    this.context = context;
+    this.identity = context.identity(region);
+    this.partition = context.partition(region);
+    this.lastOffset = from;
+  }
+
+  RegionIdentity identity() {
+    return identity;
+  }
+
+  /** Of the last record, or the one that the region started from. Any thread may ask. */
+  RegionOffset lastOffset() {
+    return lastOffset;
+  }
+
+  SourceRecord data(FormatResult.RecordData data, RegionOffset offset) {
+    return record(offset, data.topic(), data.keySchema(), data.key(), data.value(), data.headers());
+  }
+
+  SourceRecord gap(Gap gap, RegionOffset offset) {
+    Struct event = ControlRecords.gap(identity, gap, offset.totals(), context.time().wallMillis());
+    return control(offset, context.config().gapTopic(), event);
+  }
+
+  SourceRecord heartbeat(RegionOffset offset) {
+    Position position = offset.checkpoint().position();
+    Struct value = ControlRecords.heartbeat(identity, position, context.time().wallMillis());
+    return control(offset, context.config().heartbeatTopic(), value);
+  }
+
+  private SourceRecord control(RegionOffset offset, String topic, Struct value) {
+    return record(offset, topic, Schema.STRING_SCHEMA, identity.partition(), value, null);
+  }
+
+  private SourceRecord record(
+      RegionOffset offset,
+      String topic,
+      Schema keySchema,
+      Object key,
+      Struct value,
+      @Nullable Headers headers) {
+    lastOffset = offset;
+    // No timestamp: brokers refuse or expire records by it, so IoTDB's time stays in the value.
+    return new SourceRecord(
+        partition, offset, topic, null, keySchema, key, value.schema(), value, null, headers);
+  }
+}

@@ -1,0 +1,132 @@
+package io.iotdbwal.connect.task;
+
+import io.iotdbwal.connect.offset.RegionOffset;
+import io.iotdbwal.connect.offset.Totals;
+import io.iotdbwal.connect.record.FormatResult;
+import io.iotdbwal.connect.record.RecordSizer;
+import io.iotdbwal.connect.record.RecordSplitter;
+import io.iotdbwal.source.ChangeSource;
+import io.iotdbwal.source.Checkpoint;
+import io.iotdbwal.source.Gap;
+import io.iotdbwal.source.GapBuilder;
+import io.iotdbwal.source.RegionIdentity;
+import io.iotdbwal.source.SourceEvent;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the events of one region's source into data records and gap events. Each record's offset is
+ * the checkpoint right after it.
+ */
+final class RegionStream {
+  private final TaskContext context;
+  private final RegionIdentity identity;
+  private final ChangeSource source;
+  private final RecordSplitter splitter;
+  private final RegionRecords records;
+  private final GapListener listener;
+
+  private SourceEvent.@Nullable Changes splitting;
+  private Checkpoint checkpoint;
+  private Totals totals;
+  private boolean stopped;
+  private long dataRecords;
+  private long bytesRead;
+
+  /** Hears of each gap event as it is made. */
+  interface GapListener {
+    void reported(Gap gap, SourceRecord event);
+  }
+
+  RegionStream(
+      TaskContext context, RegionRecords records, ChangeSource source, GapListener listener) {
+    this.context = context;
+    this.identity = records.identity();
+    this.source = source;
+    this.splitter = context.formats().forRegion(identity);
+    this.records = records;
+    this.listener = listener;
+    this.checkpoint = records.lastOffset().checkpoint();
+    this.totals = records.lastOffset().totals();
+  }
+
+  /** Adds at most one record, and returns whether more may follow at once. */
+  boolean advance(Batch batch) {
+    if (stopped) {
+      return false;
+    }
+    SourceEvent.Changes changes = splitting;
+    if (changes == null) {
+      return read(batch) && !stopped;
+    }
+    split(changes, batch);
+    return !stopped;
+  }
+
+  /** Where to resume once the records so far are in Kafka. */
+  RegionOffset offset() {
+    return new RegionOffset(checkpoint, totals);
+  }
+
+  /** Whether {@code gap.policy=fail} has ended the stream at a gap event. */
+  boolean isStopped() {
+    return stopped;
+  }
+
+  /** Whether the last changes that were read still have records to give. */
+  boolean isSplitting() {
+    return splitting != null;
+  }
+
+  long dataRecords() {
+    return dataRecords;
+  }
+
+  long bytesRead() {
+    return bytesRead;
+  }
+
+  private boolean read(Batch batch) {
+    SourceEvent event = source.next();
+    if (event == null) {
+      checkpoint = source.checkpoint();
+    } else if (event instanceof SourceEvent.Changes changes) {
+      splitting = changes;
+      splitter.begin(changes);
+      bytesRead += changes.bytes();
+      batch.charge(RecordSizer.memoryOfReading(changes));
+    } else if (event instanceof SourceEvent.Skipped skipped) {
+      checkpoint = skipped.after();
+      report(skipped.gap(), batch);
+    } else if (event instanceof SourceEvent.PossibleLoss loss) {
+      checkpoint = loss.after();
+      totals = totals.plusPossibleLoss(loss.files());
+    }
+    return event != null;
+  }
+
+  private void split(SourceEvent.Changes changes, Batch batch) {
+    FormatResult result = splitter.next();
+    checkpoint = result == null ? changes.after() : splitter.checkpoint();
+    if (result instanceof FormatResult.RecordData data) {
+      batch.add(records.data(data, offset()));
+      batch.charge(data.bytes());
+      dataRecords++;
+    } else if (result instanceof FormatResult.RejectedRow row) {
+      GapBuilder gap = new GapBuilder(identity.region(), row.at());
+      gap.add(changes.file().skipRow(row.cause(), row.at().entry(), row.reason()), null);
+      gap.loseIndexes(0);
+      report(gap.build(), batch);
+    } else {
+      splitting = null;
+    }
+  }
+
+  private void report(Gap gap, Batch batch) {
+    totals = totals.plus(gap);
+    SourceRecord event = records.gap(gap, offset());
+    batch.add(event);
+    stopped = context.config().failsOnGap();
+    listener.reported(gap, event);
+  }
+}
