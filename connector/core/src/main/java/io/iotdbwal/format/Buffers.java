@@ -10,10 +10,13 @@ public final class Buffers {
   /** Larger arrays come from unusual entries, and are not worth keeping. */
   private static final int MAX_KEPT = 32 << 20;
 
+  /** Segments differ slightly in size, so an array gets this fraction more than was asked for. */
+  private static final int SLACK_DIVISOR = 8;
+
   private byte[] spare = EMPTY;
   private byte[] scratch = EMPTY;
 
-  /** An array of at least this size, which is the caller's until it gives it back. */
+  /** An array of at least this size, which is the caller's until it is recycled. */
   byte[] take(int size) {
     if (spare.length < size) {
       return allocate(size);
@@ -23,7 +26,7 @@ public final class Buffers {
     return taken;
   }
 
-  void give(byte[] array) {
+  void recycle(byte[] array) {
     if (array.length > spare.length && array.length <= MAX_KEPT) {
       spare = array;
     }
@@ -40,8 +43,7 @@ public final class Buffers {
     return scratch;
   }
 
-  /** Segments differ slightly in size: some slack saves allocating for each. */
   private static byte[] allocate(int size) {
-    return new byte[size > MAX_KEPT ? size : size + size / 8];
+    return new byte[size > MAX_KEPT ? size : size + size / SLACK_DIVISOR];
   }
 }

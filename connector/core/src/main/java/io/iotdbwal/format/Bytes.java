@@ -37,12 +37,16 @@ final class Bytes {
     return array[at++];
   }
 
+  boolean flag() {
+    return i8() == Grammar.TRUE;
+  }
+
   int i32() {
-    return int32(array, skip(4));
+    return int32(array, skip(Integer.BYTES));
   }
 
   long i64() {
-    return int64(array, skip(8));
+    return int64(array, skip(Long.BYTES));
   }
 
   /** Passes some bytes, and returns where they start. */
@@ -53,28 +57,32 @@ final class Bytes {
 
   /** Passes a length and that many bytes, and returns where the length starts. */
   int skipSized() {
-    return skip(4 + Math.max(0, int32(array, at)));
+    return skip(Grammar.LENGTH_BYTES + Math.max(0, int32(array, at)));
   }
 
+  /** An unsigned varint. */
   int uvar() {
     int value = 0;
-    for (int shift = 0; ; shift += 7) {
+    for (int shift = 0; ; shift += Grammar.VARINT_BITS) {
       byte next = i8();
-      value |= (next & 0x7f) << shift;
+      value |= (next & Grammar.VARINT_MASK) << shift;
       if (next >= 0) {
         return value;
       }
     }
   }
 
+  /** A signed varint, in zigzag encoding. */
   int zvar() {
     return unzigzag(uvar());
   }
 
+  /** A string after its length as an i32. */
   String str() {
     return text(i32());
   }
 
+  /** A string after its length as a signed varint. */
   String vstr() {
     return text(zvar());
   }

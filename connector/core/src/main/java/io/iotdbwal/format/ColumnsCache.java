@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 /** Every insert repeats its schemas in full. This parses each distinct list once. */
 final class ColumnsCache {
   private static final int MAX_BYTES = 2 << 20;
-  private static final Category[] CATEGORIES = Category.values();
 
   private final Map<ByteBuffer, Schemas> known = new HashMap<>();
   private int knownBytes;
@@ -32,14 +31,15 @@ final class ColumnsCache {
     }
 
     /** Reads the categories that end a table insert. */
-    Columns withCategories(Bytes in) {
+    Columns withCategories(Bytes in) throws CorruptWalException {
       int from = in.skip(fields.size());
       if (!Arrays.equals(in.array, from, in.at, loggedCategories, 0, loggedCategories.length)) {
         loggedCategories = Arrays.copyOfRange(in.array, from, in.at);
         Column[] columns = new Column[fields.size()];
         for (int i = 0; i < columns.length; i++) {
           Column field = fields.get(i);
-          columns[i] = new Column(field.name(), field.type(), CATEGORIES[loggedCategories[i]]);
+          columns[i] =
+              new Column(field.name(), field.type(), TypeCodes.category(loggedCategories[i]));
         }
         categorized = new Columns(columns);
       }
@@ -60,7 +60,7 @@ final class ColumnsCache {
     }
     for (int i = in.i32(); i > 0; i--) {
       in.skipSized();
-      skipBehindName(in);
+      skipRestOfSchema(in);
     }
     Schemas schemas = known.get(ByteBuffer.wrap(in.array, from, in.at - from));
     if (schemas == null) {
@@ -81,14 +81,14 @@ final class ColumnsCache {
     Column[] columns = new Column[in.i32()];
     for (int i = 0; i < columns.length; i++) {
       columns[i] = new Column(in.str(), TypeCodes.of(logged[in.at]), Category.FIELD);
-      skipBehindName(in);
+      skipRestOfSchema(in);
     }
     return new Schemas(logged, new Columns(columns));
   }
 
-  private static void skipBehindName(Bytes in) {
-    in.skip(3);
-    for (long i = 2L * in.i32(); i > 0; i--) {
+  private static void skipRestOfSchema(Bytes in) {
+    in.skip(Grammar.TYPE_CODE_BYTES + Grammar.ENCODING_AND_COMPRESSOR_BYTES);
+    for (long i = Grammar.STRINGS_PER_PROPERTY * in.i32(); i > 0; i--) {
       in.skipSized();
     }
   }

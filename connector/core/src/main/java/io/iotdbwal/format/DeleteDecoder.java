@@ -14,17 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a delete into flat alternatives. */
 final class DeleteDecoder {
-  static final int EVERY_DEVICE = 0;
-  static final int DEVICE = 1;
-  static final int SEGMENT_EQUALS = 2;
-  static final int ALL_OF = 3;
-  static final int ANY_DEVICE_OF = 4;
-  static final int SEGMENT_NOT_NULL = 5;
-
   private final Bytes in;
   private final List<TagCondition> conditions = new ArrayList<>();
 
-  /** The devices that every set in the predicate has, or null if it names none. */
+  /** The intersection of the predicate's sets of devices, or null if it has no such set. */
   private @Nullable Set<List<@Nullable String>> devices;
 
   private DeleteDecoder(Bytes in) {
@@ -50,7 +43,7 @@ final class DeleteDecoder {
   }
 
   private void item(List<Change> alternatives) {
-    in.skip(1);
+    in.skip(Byte.BYTES); // Grammar.TABLE_DELETION
     long from = in.i64();
     long to = in.i64();
     String table = in.vstr();
@@ -60,7 +53,7 @@ final class DeleteDecoder {
       alternatives.add(new TableDelete(table, from, to, List.copyOf(conditions), null, columns));
       return;
     }
-    // A device id gives every tag, so the other conditions can be settled here.
+    // A device id gives every tag, so the other conditions can be evaluated here.
     for (List<@Nullable String> device : devices) {
       if (conditions.stream().allMatch(c -> c.accepts(segment(device, c.tag())))) {
         List<TagCondition> match =
@@ -74,20 +67,20 @@ final class DeleteDecoder {
 
   private void predicate() {
     switch (in.i8()) {
-      case DEVICE -> restrictToDevices(1);
-      case ANY_DEVICE_OF -> restrictToDevices(in.zvar());
-      case SEGMENT_EQUALS -> {
+      case Grammar.DEVICE -> restrictToDevices(1);
+      case Grammar.ANY_DEVICE_OF -> restrictToDevices(in.zvar());
+      case Grammar.SEGMENT_EQUALS -> {
         String value = in.nullableVstr();
         conditions.add(TagCondition.is(in.zvar(), value));
       }
-      case SEGMENT_NOT_NULL ->
+      case Grammar.SEGMENT_NOT_NULL ->
           conditions.add(new TagCondition(in.zvar(), TagCondition.Test.NOT_NULL, null));
-      case ALL_OF -> {
+      case Grammar.ALL_OF -> {
         for (int i = in.zvar(); i > 0; i--) {
           predicate();
         }
       }
-      default -> {} // Every device.
+      default -> {} // Grammar.EVERY_DEVICE
     }
   }
 

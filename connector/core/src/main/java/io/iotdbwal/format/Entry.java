@@ -8,8 +8,10 @@ public final class Entry {
   /** The search index of separators, snapshots and replicated writes. */
   public static final long NO_INDEX = -1;
 
-  /** Type, memtable id, node type and index field. */
-  static final int HEADER_BYTES = 19;
+  // The fingerprint is stored in offsets, so these must not change.
+  private static final long HASH_MULTIPLIER = 1_000_003;
+  private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+  private static final int FINGERPRINT_BITS = 31;
 
   private final EntryType type;
   private final boolean table;
@@ -33,6 +35,7 @@ public final class Entry {
     this.bytes = bytes;
   }
 
+  /** The field's sign bit marks a last fragment, and is no part of the index. */
   static long searchIndex(long indexField) {
     return indexField == NO_INDEX || indexField == Long.MIN_VALUE
         ? NO_INDEX
@@ -47,7 +50,7 @@ public final class Entry {
     return searchIndex(indexField);
   }
 
-  /** Whether the server marked this as the end of its request, as late builds do. */
+  /** Whether the server marked this as the end of its request, as builds after 2.0.10 do. */
   public boolean lastFragment() {
     return indexField < NO_INDEX;
   }
@@ -64,8 +67,8 @@ public final class Entry {
 
   /** A positive number that tells this entry from another file's. Stored in offsets. */
   public long fingerprint() {
-    long hash = (memTableId * 1_000_003 + indexField) * 1_000_003 + size;
-    return ((hash * 0x9E3779B97F4A7C15L) >>> 33) + 1;
+    long hash = (memTableId * HASH_MULTIPLIER + indexField) * HASH_MULTIPLIER + size;
+    return ((hash * GOLDEN_RATIO) >>> (Long.SIZE - FINGERPRINT_BITS)) + 1;
   }
 
   boolean table() {
@@ -73,6 +76,7 @@ public final class Entry {
   }
 
   Bytes body() {
-    return new Bytes(Objects.requireNonNull(bytes, "the entry's body was not kept"), HEADER_BYTES);
+    return new Bytes(
+        Objects.requireNonNull(bytes, "the entry's body was not kept"), Grammar.HEADER_BYTES);
   }
 }

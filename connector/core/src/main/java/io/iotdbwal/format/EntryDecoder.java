@@ -41,15 +41,15 @@ public final class EntryDecoder {
   }
 
   private Insert row(Bytes in, boolean table) throws CorruptWalException {
-    int time = in.skip(Long.BYTES);
+    int time = in.skip(Grammar.TIME_BYTES);
     String target = in.str();
     Schemas schemas = cache.read(in);
     int[] starts = new int[schemas.fields.size()];
     boolean retyped = false;
     for (int i = 0; i < starts.length; i++) {
       byte tag = in.i8();
-      if (tag < 0) {
-        in.skip(tag == EntryScanner.TYPED_NULL_TAG ? 1 : 0);
+      if (tag == Grammar.NULL_TAG || tag == Grammar.NULL_TAG_BEFORE_TYPE) {
+        in.skip(tag == Grammar.NULL_TAG_BEFORE_TYPE ? Grammar.TYPE_CODE_BYTES : 0);
         starts[i] = WalInsert.NONE;
       } else {
         DataType type = TypeCodes.of(tag);
@@ -65,13 +65,13 @@ public final class EntryDecoder {
         table, target, columns, 1, in.array, time, new WalInsert.Cells(starts, null, null));
   }
 
-  /** A value's own tag says how it was written, whatever its schema says. */
+  /** The columns with the types that precede the row's values, which win over its schemas. */
   private static Columns asTagged(Columns columns, byte[] entry, int[] starts)
       throws CorruptWalException {
     Column[] tagged = columns.toArray(new Column[0]);
     for (int i = 0; i < tagged.length; i++) {
       if (starts[i] != WalInsert.NONE) {
-        DataType type = TypeCodes.of(entry[starts[i] - 1]);
+        DataType type = TypeCodes.of(entry[starts[i] - Grammar.TYPE_CODE_BYTES]);
         tagged[i] = new Column(tagged[i].name(), type, tagged[i].category());
       }
     }
@@ -83,12 +83,12 @@ public final class EntryDecoder {
     Schemas schemas = cache.read(in);
     int width = schemas.fields.size();
     int rows = in.i32();
-    int times = in.skip(Long.BYTES * rows);
+    int times = in.skip(Grammar.TIME_BYTES * rows);
     int[] bitmaps = null;
-    if (in.i8() == 1) {
+    if (in.flag()) {
       bitmaps = new int[width];
       for (int i = 0; i < width; i++) {
-        bitmaps[i] = in.i8() == 1 ? in.skip(rows / 8 + 1) : WalInsert.NONE;
+        bitmaps[i] = in.flag() ? in.skip(Grammar.bitmapBytes(rows)) : WalInsert.NONE;
       }
     }
     int[] starts = new int[width];
@@ -105,8 +105,9 @@ public final class EntryDecoder {
     return new WalInsert(table, target, columns(in, schemas, table), rows, in.array, times, cells);
   }
 
-  private static Columns columns(Bytes in, Schemas schemas, boolean table) {
-    in.skip(1); // Whether the device is aligned matters only to storage.
+  private static Columns columns(Bytes in, Schemas schemas, boolean table)
+      throws CorruptWalException {
+    in.skip(Grammar.FLAG_BYTES); // Whether the device is aligned matters only to storage.
     return table ? schemas.withCategories(in) : schemas.fields;
   }
 }

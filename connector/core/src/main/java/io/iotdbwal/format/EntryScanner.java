@@ -1,21 +1,12 @@
 package io.iotdbwal.format;
 
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the end of an entry, which has no length field, and checks every length and code on the
  * way. The decoders rely on these checks.
  */
 final class EntryScanner {
-  static final byte END_MARKER = (byte) 0x82;
-  static final int NULL_TAG = -2;
-  static final int TYPED_NULL_TAG = -3;
-
-  private static final int SNAPSHOT_1 = 3;
-  private static final int SEPARATOR = 9;
-  private static final int SNAPSHOT_2 = 10;
-  private static final int FIRST_TABLE_NODE = 2000;
   private static final int MAX_NESTING = 32;
   private static final long UNREAD = Long.MAX_VALUE;
 
@@ -32,31 +23,27 @@ final class EntryScanner {
     this.snapshots = new SnapshotScanner(in, fields);
   }
 
-  static boolean startsLikeEntry(byte[] head) {
-    return head.length > 10 && typeOf(head[0], head[9] << 8 | (head[10] & 0xff)) != null;
-  }
-
   /** Reads the entry at the stream's mark, keeping its body if it is a change within the limit. */
   Entry scan(int maxBytes) throws IOException {
     long start = in.offset();
     forgetHeader();
     lastType = in.i8();
-    if (lastType < SNAPSHOT_1 || lastType > 11 || lastType == 7) {
+    if (!EntryCodes.isKnown(lastType)) {
       throw new CorruptWalException("unknown entry type " + lastType);
     }
     long memTableId = in.i64();
-    if (lastType == SNAPSHOT_1 || lastType == SNAPSHOT_2) {
-      snapshots.scan(lastType == SNAPSHOT_2);
+    if (EntryCodes.isSnapshot(lastType)) {
+      snapshots.scan(lastType == EntryCodes.SNAPSHOT_OF_IOTDB_2);
       return new Entry(
           EntryType.SNAPSHOT, false, memTableId, Entry.NO_INDEX, in.offset() - start, null);
     }
     int node = in.i16();
-    EntryType type = typeOf(lastType, node);
+    EntryType type = EntryCodes.typeOf(lastType, node);
     if (type == null) {
       throw new CorruptWalException("unknown node type " + node + " in entry type " + lastType);
     }
     lastIndexField = in.i64();
-    boolean table = node >= FIRST_TABLE_NODE;
+    boolean table = EntryCodes.isTableNode(node);
     switch (type) {
       case ROW -> row(table);
       case ROWS -> rows(table);
@@ -77,20 +64,8 @@ final class EntryScanner {
 
   /** Whether what was read of the last entry shows that the request with this index has ended. */
   boolean headerEnds(long searchIndex) {
-    return lastType == SEPARATOR
+    return lastType == EntryCodes.SEPARATOR
         || (lastIndexField != UNREAD && Entry.searchIndex(lastIndexField) != searchIndex);
-  }
-
-  private static @Nullable EntryType typeOf(int type, int node) {
-    return switch (type) {
-      case 4 -> node == 14 || node == 2001 ? EntryType.ROW : null;
-      case 5 -> node == 13 || node == 2000 ? EntryType.TABLET : null;
-      case 6 -> node == 44 ? EntryType.TREE_DELETE : null;
-      case 8 -> node == 15 || node == 2002 ? EntryType.ROWS : null;
-      case SEPARATOR -> node == 97 ? EntryType.SEPARATOR : null;
-      case 11 -> node == 2003 ? EntryType.TABLE_DELETE : null;
-      default -> null;
-    };
   }
 
   private void rows(boolean table) throws IOException {
@@ -100,14 +75,14 @@ final class EntryScanner {
   }
 
   private void row(boolean table) throws IOException {
-    in.skip(Long.BYTES);
+    in.skip(Grammar.TIME_BYTES);
     fields.name();
     int columns = fields.schemas();
     for (int i = 0; i < columns; i++) {
       byte tag = in.i8();
-      if (tag == TYPED_NULL_TAG) {
-        in.skip(1);
-      } else if (tag != NULL_TAG) {
+      if (tag == Grammar.NULL_TAG_BEFORE_TYPE) {
+        in.skip(Grammar.TYPE_CODE_BYTES);
+      } else if (tag != Grammar.NULL_TAG) {
         fields.values(TypeCodes.of(tag), 1, 0);
       }
     }
@@ -118,11 +93,11 @@ final class EntryScanner {
     fields.name();
     int columns = fields.schemas();
     int rows = fields.count("a row count");
-    in.skip((long) Long.BYTES * rows);
+    in.skip((long) Grammar.TIME_BYTES * rows);
     if (fields.bool("the bitmaps flag")) {
       for (int i = 0; i < columns; i++) {
         if (fields.bool("a bitmap's flag")) {
-          in.skip(rows / 8 + 1);
+          in.skip(Grammar.bitmapBytes(rows));
         }
       }
     }
@@ -135,10 +110,7 @@ final class EntryScanner {
   private void insertEnd(boolean table, int columns) throws IOException {
     fields.bool("the aligned flag");
     for (int i = 0; table && i < columns; i++) {
-      byte category = in.i8();
-      if (category < 0 || category > 3) {
-        throw new CorruptWalException("unknown column category " + category);
-      }
+      TypeCodes.category(in.i8());
     }
   }
 
@@ -146,16 +118,16 @@ final class EntryScanner {
     for (int paths = fields.count("a path count"); paths > 0; paths--) {
       fields.name();
     }
-    in.skip(2L * Long.BYTES);
+    timeRange();
   }
 
   private void tableDelete() throws IOException {
     for (int items = fields.varCount("a deletion count"); items > 0; items--) {
       byte kind = in.i8();
-      if (kind != 0) {
+      if (kind != Grammar.TABLE_DELETION) {
         throw new CorruptWalException("unknown kind of table deletion " + kind);
       }
-      in.skip(2L * Long.BYTES);
+      timeRange();
       fields.varName();
       predicate(0);
       for (int columns = fields.varCount("a column count"); columns > 0; columns--) {
@@ -164,29 +136,33 @@ final class EntryScanner {
     }
   }
 
+  private void timeRange() throws IOException {
+    in.skip(2L * Grammar.TIME_BYTES);
+  }
+
   private void predicate(int depth) throws IOException {
     if (depth > MAX_NESTING) {
       throw new CorruptWalException("predicates are nested more than " + MAX_NESTING + " deep");
     }
     byte kind = in.i8();
     switch (kind) {
-      case DeleteDecoder.EVERY_DEVICE -> {}
-      case DeleteDecoder.DEVICE -> fields.deviceId();
-      case DeleteDecoder.SEGMENT_EQUALS -> {
+      case Grammar.EVERY_DEVICE -> {}
+      case Grammar.DEVICE -> fields.deviceId();
+      case Grammar.SEGMENT_EQUALS -> {
         fields.nullableVarString();
         fields.varCount("a segment number");
       }
-      case DeleteDecoder.ALL_OF -> {
+      case Grammar.ALL_OF -> {
         for (int i = fields.varCount("a predicate count"); i > 0; i--) {
           predicate(depth + 1);
         }
       }
-      case DeleteDecoder.ANY_DEVICE_OF -> {
+      case Grammar.ANY_DEVICE_OF -> {
         for (int i = fields.varCount("a device count"); i > 0; i--) {
           fields.deviceId();
         }
       }
-      case DeleteDecoder.SEGMENT_NOT_NULL -> fields.varCount("a segment number");
+      case Grammar.SEGMENT_NOT_NULL -> fields.varCount("a segment number");
       default -> throw new CorruptWalException("unknown predicate " + kind);
     }
   }

@@ -11,7 +11,9 @@ import java.util.Arrays;
  * the file twice. A larger entry is passed over unread, and fetched only once its size is known.
  */
 final class EntryStream {
+  /** The largest entry that the window keeps whole. */
   private static final int MAX_KEPT = 8 << 20;
+
   private static final int PLAIN_CHUNK = 256 * 1024;
 
   private final Segments segments;
@@ -27,10 +29,12 @@ final class EntryStream {
   /** The stream offset from which the window tries to keep bytes. */
   private long mark;
 
-  /** The file position of the first byte that the window has not had. */
+  /** The file position of the first byte not yet loaded into the window. */
   private long filePosition = Magic.LENGTH;
 
+  /** The bytes of the current plain segment that are not loaded yet. */
   private int plainLeft;
+
   private int lastSegmentLength;
   private long undecodableUntil;
 
@@ -52,7 +56,7 @@ final class EntryStream {
     return offset < base ? 0 : Math.max(0, base + end - offset);
   }
 
-  /** Whether the file has no byte at or behind an offset. */
+  /** Whether the file has no byte at or after an offset. */
   boolean endsAt(long offset) {
     return offset == base + end && filePosition >= segments.limit();
   }
@@ -67,7 +71,7 @@ final class EntryStream {
     return undecodableUntil;
   }
 
-  /** Moves to the start of an entry. Repairs any state that an exception left behind. */
+  /** Moves to the start of an entry. Repairs any state that an exception left. */
   void begin(long offset) throws IOException {
     mark = offset;
     if (offset < base) {
@@ -97,19 +101,19 @@ final class EntryStream {
   }
 
   int i16() throws IOException {
-    return i8() << 8 | (i8() & 0xff);
+    return i8() << Byte.SIZE | Byte.toUnsignedInt(i8());
   }
 
   int i32() throws IOException {
-    need(4);
-    at += 4;
-    return Bytes.int32(window, at - 4);
+    need(Integer.BYTES);
+    at += Integer.BYTES;
+    return Bytes.int32(window, at - Integer.BYTES);
   }
 
   long i64() throws IOException {
-    need(8);
-    at += 8;
-    return Bytes.int64(window, at - 8);
+    need(Long.BYTES);
+    at += Long.BYTES;
+    return Bytes.int64(window, at - Long.BYTES);
   }
 
   void skip(long length) throws IOException {
@@ -141,7 +145,7 @@ final class EntryStream {
     return copy;
   }
 
-  /** Gives the window's array back for other readers, keeping the bytes from an offset on. */
+  /** Recycles the window's array, keeping a copy of the bytes from an offset on. */
   void shrink(long offset) {
     int from = end - (int) bufferedFrom(offset);
     if (end - from < window.length) {
@@ -223,7 +227,7 @@ final class EntryStream {
       Lz4.checkLength(block, segment.stored(), length);
       makeRoom(length);
       if (segment.cut()) {
-        length = Lz4.decompressStart(block, segment.stored(), window, end, length);
+        length = Lz4Sequences.decompressCut(block, segment.stored(), window, end, length);
       } else {
         Lz4.decompress(block, segment.stored(), window, end, length);
       }
@@ -252,7 +256,7 @@ final class EntryStream {
   private void moveTo(byte[] array, int from) {
     System.arraycopy(window, from, array, 0, end - from);
     if (array != window) {
-      buffers.give(window);
+      buffers.recycle(window);
       window = array;
     }
     base += from;

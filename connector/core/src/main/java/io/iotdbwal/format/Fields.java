@@ -4,7 +4,10 @@ import io.iotdbwal.change.DataType;
 import java.io.IOException;
 import java.util.Arrays;
 
-/** Checks and passes the fields that several kinds of entry share. Allocates nothing by length. */
+/**
+ * Checks and passes the fields that several kinds of entry share. No length read decides an
+ * allocation.
+ */
 final class Fields {
   /** Far above any name that IoTDB accepts, so that a damaged length is noticed as such. */
   private static final int MAX_NAME = 1 << 20;
@@ -26,10 +29,10 @@ final class Fields {
 
   boolean bool(String what) throws IOException {
     byte value = in.i8();
-    if (value != 0 && value != 1) {
+    if (value != Grammar.FALSE && value != Grammar.TRUE) {
       throw new CorruptWalException(what + " is " + value + ", not a boolean");
     }
-    return value == 1;
+    return value == Grammar.TRUE;
   }
 
   void name() throws IOException {
@@ -41,7 +44,7 @@ final class Fields {
   }
 
   void nullableVarString() throws IOException {
-    in.skip(Math.max(0, atLeast(-1, Bytes.unzigzag(uvar()), "a string's length")));
+    in.skip(Math.max(0, atLeast(Grammar.NULL_LENGTH, Bytes.unzigzag(uvar()), "a string's length")));
   }
 
   void deviceId() throws IOException {
@@ -53,9 +56,9 @@ final class Fields {
   DataType schema() throws IOException {
     name();
     DataType type = TypeCodes.of(in.i8());
-    in.skip(2); // Encoding and compressor describe the TsFile, not the log.
-    for (long i = 2L * count("a property count"); i > 0; i--) {
-      in.skip(Math.max(0, atLeast(-1, in.i32(), "a property's length")));
+    in.skip(Grammar.ENCODING_AND_COMPRESSOR_BYTES);
+    for (long i = Grammar.STRINGS_PER_PROPERTY * count("a property count"); i > 0; i--) {
+      in.skip(Math.max(0, atLeast(Grammar.NULL_LENGTH, in.i32(), "a property's length")));
     }
     return type;
   }
@@ -80,7 +83,7 @@ final class Fields {
     return types[column];
   }
 
-  /** Passes values that each have {@code extra} bytes behind them. */
+  /** Passes values that each have {@code extra} bytes after them. */
   void values(DataType type, int count, int extra) throws IOException {
     if (!type.variableWidth()) {
       in.skip((long) count * (type.width() + extra));
@@ -100,9 +103,9 @@ final class Fields {
 
   private int uvar() throws IOException {
     int value = 0;
-    for (int shift = 0; shift < 32; shift += 7) {
+    for (int shift = 0; shift < Integer.SIZE; shift += Grammar.VARINT_BITS) {
       byte next = in.i8();
-      value |= (next & 0x7f) << shift;
+      value |= (next & Grammar.VARINT_MASK) << shift;
       if (next >= 0) {
         return value;
       }

@@ -36,7 +36,7 @@ final class FileBytes {
     return done + copyAhead(from, into, offset + done, length - done) == length;
   }
 
-  /** Crash repair can put new bytes where a torn segment was. */
+  /** Drops the read-ahead, since crash repair can put new bytes where a torn segment was. */
   void forget() {
     aheadLength = 0;
   }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What can be told of a file without decoding it.
  *
- * @param entries from the footer, so null unless the file has a sound one
+ * @param entries from the footer, so null unless the file has a valid one
  * @param fingerprint of the first change, or 0 if the file has none
  */
 public record FileSummary(@Nullable Long entries, long fingerprint) {
@@ -40,7 +40,7 @@ public record FileSummary(@Nullable Long entries, long fingerprint) {
       }
       return 0;
     } catch (CorruptWalException | UnsupportedWalException e) {
-      return 0; // Reporting this is the job of whoever replays the file.
+      return 0; // Replay reports the damage.
     }
   }
 }

@@ -7,10 +7,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The segments of one file: their headers, and their bytes as stored. */
 final class Segments {
-  private static final int PLAIN = 0;
-  private static final int LZ4 = 7;
-  private static final int PLAIN_HEADER = 5;
-  private static final int LZ4_HEADER = 9;
+  // A header begins with one of these, and the stored length. LZ4 adds the original length.
+  static final byte PLAIN = 0;
+  private static final byte LZ4 = 7;
+
+  private static final int STORED_LENGTH_OFFSET = Byte.BYTES;
+  private static final int PLAIN_HEADER = STORED_LENGTH_OFFSET + Integer.BYTES;
+  private static final int LZ4_HEADER = PLAIN_HEADER + Integer.BYTES;
+
+  /** No LZ4 block grows by more than this when decompressed. */
   private static final long MAX_LZ4_RATIO = 255;
 
   /** Leaves room for the start of an entry in the same array. */
@@ -62,7 +67,7 @@ final class Segments {
     if (position + PLAIN_HEADER > limit || !read(position, header, 0, PLAIN_HEADER)) {
       return torn(position);
     }
-    int stored = Bytes.int32(header, 1);
+    int stored = Bytes.int32(header, STORED_LENGTH_OFFSET);
     if (header[0] != PLAIN && header[0] != LZ4) {
       throw corrupt(position, "unknown compression " + header[0]);
     }
@@ -77,7 +82,7 @@ final class Segments {
     if (header[0] == PLAIN) {
       return new Segment(false, payload, length, length, false);
     }
-    if (!read(position + PLAIN_HEADER, header, PLAIN_HEADER, 4)) {
+    if (!read(position + PLAIN_HEADER, header, PLAIN_HEADER, Integer.BYTES)) {
       return torn(position);
     }
     int original = Bytes.int32(header, PLAIN_HEADER);

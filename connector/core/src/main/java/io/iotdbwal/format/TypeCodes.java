@@ -1,10 +1,24 @@
 package io.iotdbwal.format;
 
+import io.iotdbwal.change.Column.Category;
 import io.iotdbwal.change.DataType;
 
-/** The byte that stands for each data type in the log. */
+/** The bytes that stand for data types and column categories in the log. */
 final class TypeCodes {
+  /** The type of a snapshot's list of aligned series. No column has it. */
+  static final int VECTOR = 6;
+
   private TypeCodes() {}
+
+  static Category category(int code) throws CorruptWalException {
+    return switch (code) {
+      case 0 -> Category.TAG;
+      case 1 -> Category.ATTRIBUTE;
+      case 2 -> Category.TIME;
+      case 3 -> Category.FIELD;
+      default -> throw new CorruptWalException("unknown column category " + code);
+    };
+  }
 
   static DataType of(int code) throws CorruptWalException {
     return switch (code) {

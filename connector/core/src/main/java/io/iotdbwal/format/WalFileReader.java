@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * {@link #refresh}. A call that fails leaves it at the same entry.
  */
 public final class WalFileReader {
+  /** A null string, whole: {@link Grammar#NULL_LENGTH} as a signed varint. */
   private static final byte NULL_STRING = 1;
 
   private final OpenFile file;
@@ -23,6 +24,8 @@ public final class WalFileReader {
   private long size = -1;
   private int format;
   private @Nullable Footer footer;
+
+  /** Whether the footer's sizes add up to the stream's length. Null until that is needed. */
   private @Nullable Boolean sizesAddUp;
 
   private long entry;
@@ -30,7 +33,7 @@ public final class WalFileReader {
   private boolean afterTableDelete;
   private boolean metEndMarker;
 
-  /** The caller keeps the job of closing {@code file}. */
+  /** The caller must close {@code file}. */
   public WalFileReader(OpenFile file, String database, Buffers buffers) {
     this.file = file;
     this.segments = new Segments(file);
@@ -49,11 +52,11 @@ public final class WalFileReader {
     if (now == size) {
       return false;
     }
-    if (format == 0 && now >= Magic.LENGTH) {
+    if (format == Magic.UNKNOWN && now >= Magic.LENGTH) {
       format = Magic.ofHead(file, now);
     }
     footer = Footer.read(file, now);
-    if (format == 0 && footer != null) {
+    if (format == Magic.UNKNOWN && footer != null) {
       format = footer.format();
     }
     segments.endAt(footer == null ? now : footer.marker(), footer != null);
@@ -76,7 +79,7 @@ public final class WalFileReader {
     if (ended() || size < Magic.LENGTH) {
       return null;
     }
-    if (format == 0) {
+    if (format == Magic.UNKNOWN) {
       throw new CorruptWalException("the file does not start with a WAL magic");
     }
     try {
@@ -138,12 +141,12 @@ public final class WalFileReader {
     return format;
   }
 
-  /** The footer's entry count, if the file has a sound footer. */
+  /** The footer's entry count, if the file has a valid footer. */
   public OptionalLong sealedEntries() {
     return footer == null ? OptionalLong.empty() : OptionalLong.of(footer.entries());
   }
 
-  /** Whether the file has a sound footer, whose sizes have matched the entries read. */
+  /** Whether the file has a valid footer, whose sizes have matched the entries read. */
   public boolean footerFits() {
     return footer != null && !Boolean.FALSE.equals(sizesAddUp);
   }
@@ -158,7 +161,7 @@ public final class WalFileReader {
     return size <= Magic.LENGTH;
   }
 
-  /** Whether the file stops exactly behind the last entry read, as an idle live file does. */
+  /** Whether the file stops exactly after the last entry read, as an idle live file does. */
   public boolean atBoundary() {
     return stream.endsAt(entryStart);
   }
@@ -188,7 +191,7 @@ public final class WalFileReader {
     return ended() ? 0 : stream.bufferedFrom(entryStart);
   }
 
-  /** Lets other readers use this one's memory. Reading can go on afterwards. */
+  /** Recycles its buffers, but for a copy of the unread bytes. Reading can go on afterwards. */
   public void park() {
     stream.shrink(ended() ? Long.MAX_VALUE : entryStart);
   }
@@ -208,12 +211,13 @@ public final class WalFileReader {
       }
       return false;
     }
-    if (footer == null && stream.peek() == EntryScanner.END_MARKER && stream.atOneByteSegment()) {
+    if (footer == null && stream.peek() == EntryCodes.END_MARKER && stream.atOneByteSegment()) {
       metEndMarker = true;
       return false;
     }
     if (afterTableDelete) {
-      // Late builds end a table delete with the database's name or null. No entry starts like that.
+      // Builds after 2.0.10 end a table delete with the database's name or null. No entry can be
+      // mistaken for either.
       entryStart += stream.peek() == NULL_STRING ? 1 : lengthOfDatabaseName();
       afterTableDelete = false;
       return toEntry();
@@ -230,7 +234,10 @@ public final class WalFileReader {
     return databaseName.length;
   }
 
-  /** A damaged length can still parse. The footer shows that, unless crash repair wrote it. */
+  /**
+   * Compares the entry's size with the footer's, since an entry with a damaged length can still
+   * parse. A footer whose sizes do not add up, as after crash repair, is ignored.
+   */
   private void checkSize(Entry next) throws IOException {
     if (footer == null || Boolean.FALSE.equals(sizesAddUp)) {
       return;
@@ -274,8 +281,8 @@ public final class WalFileReader {
     byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     int zigzag = utf8.length << 1;
-    for (; zigzag > 0x7f; zigzag >>>= 7) {
-      bytes.write(zigzag | 0x80);
+    for (; zigzag > Grammar.VARINT_MASK; zigzag >>>= Grammar.VARINT_BITS) {
+      bytes.write(zigzag | Grammar.VARINT_CONTINUES);
     }
     bytes.write(zigzag);
     bytes.writeBytes(utf8);

@@ -69,7 +69,7 @@ final class WalInsert implements Insert {
 
   @Override
   public long time(int row) {
-    return Bytes.int64(bytes, times + Long.BYTES * Objects.checkIndex(row, rows));
+    return Bytes.int64(bytes, times + Grammar.TIME_BYTES * Objects.checkIndex(row, rows));
   }
 
   @Override
@@ -78,7 +78,8 @@ final class WalInsert implements Insert {
     if (bitmaps == null) {
       return cells.starts()[column] == NONE;
     }
-    return bitmaps[column] != NONE && (bytes[bitmaps[column] + (row >> 3)] & (1 << (row & 7))) != 0;
+    return bitmaps[column] != NONE
+        && (bytes[bitmaps[column] + row / Byte.SIZE] & (1 << (row % Byte.SIZE))) != 0;
   }
 
   @Override
@@ -88,15 +89,16 @@ final class WalInsert implements Insert {
     }
     DataType type = columns.get(column).type();
     int at = offset(row, column, type);
+    int content = at + Grammar.LENGTH_BYTES;
     return switch (type) {
-      case BOOLEAN -> bytes[at] == 1;
+      case BOOLEAN -> bytes[at] == Grammar.TRUE;
       case INT32, DATE -> Bytes.int32(bytes, at);
       case INT64, TIMESTAMP -> Bytes.int64(bytes, at);
       case FLOAT -> Float.intBitsToFloat(Bytes.int32(bytes, at));
       case DOUBLE -> doubleValue(row, column);
       case TEXT, STRING ->
-          new String(bytes, at + 4, Bytes.int32(bytes, at), StandardCharsets.UTF_8);
-      case BLOB, OBJECT -> Arrays.copyOfRange(bytes, at + 4, at + 4 + Bytes.int32(bytes, at));
+          new String(bytes, content, Bytes.int32(bytes, at), StandardCharsets.UTF_8);
+      case BLOB, OBJECT -> Arrays.copyOfRange(bytes, content, content + Bytes.int32(bytes, at));
     };
   }
 

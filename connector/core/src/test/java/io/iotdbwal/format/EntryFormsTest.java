@@ -121,7 +121,7 @@ class EntryFormsTest {
   @ParameterizedTest
   @NullSource
   @ValueSource(strings = MemoryFile.DATABASE)
-  void theDatabaseNameBehindATableDeleteIsPassed(String name) throws IOException {
+  void theDatabaseNameAfterATableDeleteIsPassed(String name) throws IOException {
     byte[] bare = tableDelete(1, new Wire().i8(0));
     byte[] named = new Wire().raw(bare).vstr(name).bytes();
     for (int segment : new int[] {1, 1000}) {

@@ -27,7 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Files that are large, foreign or lying. */
+/** Files that are large, of another format, or wrong about their own lengths. */
 class WalFileReaderTest {
   private static final int MIB = 1 << 20;
 
