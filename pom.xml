@@ -118,6 +118,11 @@
         <scope>provided</scope>
       </dependency>
       <dependency>
+        <groupId>com.ibm.icu</groupId>
+        <artifactId>icu4j</artifactId>
+        <version>78.3</version>
+      </dependency>
+      <dependency>
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
@@ -240,7 +245,7 @@
                 <!-- The build fails on a dependency with no licence, or with none of these. -->
                 <failOnMissing>true</failOnMissing>
                 <failOnBlacklist>true</failOnBlacklist>
-                <includedLicenses>Apache-2.0|EPL-2.0|MIT</includedLicenses>
+                <includedLicenses>Apache-2.0|EPL-2.0|MIT|Unicode-3.0</includedLicenses>
                 <licenseMerges>
                   <licenseMerge>Apache-2.0|Apache License, Version 2.0|The Apache License, Version 2.0|The Apache Software License, Version 2.0|The Apache Software License, version 2.0</licenseMerge>
                 </licenseMerges>

@@ -1,23 +1,20 @@
 package io.iotdbwal.cli;
 
-import java.io.FileOutputStream;
+import io.iotdbwal.node.SetupException;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
-/** Tells a reader that has had enough, as {@code head} does, from output that is being lost. */
+/** Standard output that tells a closed pipe, as after {@code head}, from output that is lost. */
 final class CheckedOutput extends OutputStream {
-  private static final int TYPE_BITS = 0xf000;
-  private static final int PIPE = 0x1000;
-
   private final OutputStream out;
+  private final OutputKind kind;
 
-  /** The other end of the pipe is closed. */
-  static final class ReaderLeft extends IOException {}
+  /** The reader has closed its end of the pipe. */
+  static final class PipeClosedException extends IOException {}
 
-  CheckedOutput(OutputStream out) {
+  CheckedOutput(OutputStream out, OutputKind kind) {
     this.out = out;
+    this.kind = kind;
   }
 
   @Override
@@ -30,23 +27,11 @@ final class CheckedOutput extends OutputStream {
     try {
       out.write(bytes, from, length);
     } catch (IOException e) {
-      if (isBrokenPipe(e)) {
-        throw new ReaderLeft();
+      if (kind == OutputKind.PIPE) {
+        throw new PipeClosedException();
       }
-      throw new Refusal("Cannot write the output: " + e.getMessage());
-    }
-  }
-
-  /** The message is in the locale's language, so the kind of file decides for other languages. */
-  private boolean isBrokenPipe(IOException failure) {
-    if ("Broken pipe".equals(failure.getMessage())) {
-      return true;
-    }
-    try {
-      return out instanceof FileOutputStream
-          && ((int) Files.getAttribute(Path.of("/dev/stdout"), "unix:mode") & TYPE_BITS) == PIPE;
-    } catch (IOException | UnsupportedOperationException e) {
-      return false;
+      // Unchecked, since a PrintWriter would swallow an IOException.
+      throw new SetupException("Cannot write the output: " + e.getMessage(), null, e);
     }
   }
 }

@@ -5,7 +5,9 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.JsonEOFException;
 import io.iotdbwal.io.Text;
+import io.iotdbwal.node.SetupException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringReader;
@@ -15,55 +17,67 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a connector's settings from a properties file or from Connect's REST JSON. */
 final class ConfigFile {
-  /** What Connect's requests and answers hold beside the name and the settings. */
+  /** What Connect's requests and responses hold beside the name and the settings. */
   private static final Set<String> ENVELOPE = Set.of("tasks", "type", "initial_state");
 
   private static final Pattern LIKE_JSON = Pattern.compile("[{\\[]|/[/*]");
 
   private final Path path;
   private final Map<String, String> settings = new LinkedHashMap<>();
+  private boolean misreadByStandalone;
 
   private ConfigFile(Path path) {
     this.path = path;
   }
 
-  /** The content tells the syntax, since a pipe has no name to go by. */
-  static Map<String, String> parse(Path path, String text) throws IOException {
+  /** The first character tells the syntax, since a pipe has no file extension. */
+  static ConfigFile read(Path path) throws IOException {
     ConfigFile file = new ConfigFile(path);
-    if (SavedText.strip(text).startsWith("```")) {
-      throw file.refusal("it is wrapped in a Markdown code fence. Remove the ``` lines");
+    byte[] bytes = SettingsText.bytes(path);
+    String text = SettingsText.decode(path, bytes);
+    String stripped = SettingsText.strip(text);
+    if (stripped.startsWith("```")) {
+      throw file.invalid("it is wrapped in a Markdown code fence", "Remove the ``` lines");
     }
-    if (isJson(text)) {
+    if (LIKE_JSON.matcher(stripped).lookingAt()) {
       file.json(text);
     } else {
       file.properties(text);
+      file.misreadByStandalone = !file.isSameForStandalone(bytes);
     }
     if (file.settings.isEmpty()) {
-      throw file.refusal("it holds no settings");
+      throw file.invalid("it holds no settings", null);
     }
-    return file.settings;
+    return file;
   }
 
-  static boolean isJson(String text) {
-    return LIKE_JSON.matcher(SavedText.strip(text)).lookingAt();
+  Map<String, String> settings() {
+    return settings;
   }
 
-  /** Whether Java's own reading of a properties file, which Connect uses, gives these settings. */
-  static boolean sameInLatin1(byte[] bytes, Map<String, String> settings) throws IOException {
-    Properties plain = new Properties();
+  /** Whether a standalone worker would find other settings in this file. */
+  boolean misreadByStandalone() {
+    return misreadByStandalone;
+  }
+
+  /** Loads the file as a standalone worker does, and compares. */
+  private boolean isSameForStandalone(byte[] bytes) throws IOException {
+    Properties workers = new Properties();
     try {
-      plain.load(new ByteArrayInputStream(bytes));
+      workers.load(new ByteArrayInputStream(bytes));
     } catch (IllegalArgumentException e) {
       return false;
     }
     return settings.entrySet().stream()
-        .allMatch(each -> each.getValue().equals(plain.getProperty(each.getKey(), "").trim()));
+        .allMatch(each -> each.getValue().equals(workers.getProperty(each.getKey(), "").trim()));
   }
 
   private void properties(String text) throws IOException {
+    // Plain Properties would keep the last of two values without a word.
     Properties collector =
         new Properties() {
           @Override
@@ -75,28 +89,27 @@ final class ConfigFile {
     try {
       collector.load(new StringReader(text));
     } catch (IllegalArgumentException e) {
-      throw refusal("it has a \\u that is no Unicode escape. Write each backslash twice");
+      throw invalid("it has a \\u that is no Unicode escape", "Write each backslash twice");
     }
   }
 
   private void json(String text) throws IOException {
     try (JsonParser parser = new JsonFactory().createParser(text)) {
       if (parser.nextToken() != JsonToken.START_OBJECT) {
-        throw refusal("it must hold one connector, as a JSON object or as key=value lines");
+        throw invalid("it must hold one connector, as a JSON object or as key=value lines", null);
       }
       object(parser, true);
       if (parser.nextToken() != null) {
-        throw refusal("more follows the first JSON object. A file holds one connector");
+        throw invalid("more follows the first JSON object", "A file holds one connector");
       }
     } catch (JsonProcessingException e) {
       JsonLocation at = e.getLocation();
-      // Jackson goes on with advice for programmers.
-      String reason = e.getOriginalMessage().split("(?i): maybe a| \\((for \\w+ )?start|\n", 2)[0];
-      throw refusal(
-          "it is not valid JSON%s: %s. JSON has no comments, and no comma after the last setting"
-              .formatted(
-                  at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr(),
-                  reason));
+      String place =
+          at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
+      String reason = e instanceof JsonEOFException ? "it ends too early" : e.getOriginalMessage();
+      throw invalid(
+          "it is not valid JSON" + place + ": " + reason,
+          "JSON has no comments, and no comma after the last setting");
     }
   }
 
@@ -109,10 +122,10 @@ final class ConfigFile {
       } else if (top && ENVELOPE.contains(key)) {
         parser.skipChildren();
       } else if (value == JsonToken.START_ARRAY) {
-        throw refusal(Text.quote(key) + " is an array. Connect takes one comma-separated string");
+        throw invalid(Text.quote(key) + " is an array", "Connect takes one comma-separated string");
       } else if (value == JsonToken.START_OBJECT) {
-        throw refusal(
-            Text.quote(key) + " is an object. Settings are flat, at the top or under \"config\"");
+        throw invalid(
+            Text.quote(key) + " is an object", "Settings are flat, at the top or under \"config\"");
       } else if (value != JsonToken.VALUE_NULL) {
         add(key, parser.getText());
       }
@@ -120,19 +133,19 @@ final class ConfigFile {
   }
 
   private void add(String rawKey, String rawValue) {
-    String key = SavedText.strip(rawKey);
-    String value = SavedText.strip(rawValue);
+    String key = SettingsText.strip(rawKey);
+    String value = SettingsText.strip(rawValue);
     if (key.isEmpty() && value.isEmpty()) {
-      return; // A line of blanks that Properties does not know as such.
+      return; // A line of no-break spaces, which Properties takes for a key.
     }
     String earlier = settings.put(key, value);
     if (earlier != null && !earlier.equals(value)) {
       // The values stay out of the message, since they may be passwords.
-      throw refusal(Text.quote(key) + " is set twice, to different values. Remove one");
+      throw invalid(Text.quote(key) + " is set twice, to different values", "Remove one");
     }
   }
 
-  private Refusal refusal(String reason) {
-    return new Refusal("Cannot use " + Text.quote(path) + ": " + reason);
+  private SetupException invalid(String problem, @Nullable String remedy) {
+    return new SetupException("Cannot use " + Text.quote(path) + ": " + problem, remedy, null);
   }
 }

@@ -1,6 +1,7 @@
 package io.iotdbwal.cli;
 
 import io.iotdbwal.io.Text;
+import io.iotdbwal.node.SetupException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,10 +28,10 @@ final class ConfigOptions {
 
   private boolean misreadByStandalone;
 
-  /** The settings, for a command that cannot do without any. */
+  /** The settings, for a command that needs at least one. */
   Map<String, String> require() throws IOException {
     if (file == null && pairs.isEmpty()) {
-      throw new Refusal("Name the connector's settings with --config FILE");
+      throw new SetupException("Name the connector's settings with --config FILE");
     }
     return read();
   }
@@ -38,22 +39,22 @@ final class ConfigOptions {
   Map<String, String> read() throws IOException {
     Map<String, String> settings = new LinkedHashMap<>();
     if (file != null) {
-      byte[] bytes = SavedText.bytes(file);
-      String text = SavedText.decode(file, bytes);
-      settings.putAll(ConfigFile.parse(file, text));
-      misreadByStandalone = !ConfigFile.isJson(text) && !ConfigFile.sameInLatin1(bytes, settings);
+      ConfigFile read = ConfigFile.read(file);
+      settings.putAll(read.settings());
+      misreadByStandalone = read.misreadByStandalone();
     }
     Map<String, String> given = new HashMap<>();
     for (String pair : pairs) {
       int equals = pair.indexOf('=');
       if (equals < 1) {
-        throw new Refusal("--set takes KEY=VALUE, not " + Text.quote(pair));
+        throw new SetupException("--set takes KEY=VALUE, not " + Text.quote(pair));
       }
-      String key = SavedText.strip(pair.substring(0, equals));
-      String value = SavedText.strip(pair.substring(equals + 1));
+      String key = SettingsText.strip(pair.substring(0, equals));
+      String value = SettingsText.strip(pair.substring(equals + 1));
       String earlier = given.put(key, value);
       if (earlier != null && !earlier.equals(value)) {
-        throw new Refusal("--set gives " + Text.quote(key) + " two different values. Remove one");
+        throw new SetupException(
+            "--set gives " + Text.quote(key) + " two different values", "Remove one");
       }
       settings.put(key, value);
     }

@@ -19,9 +19,9 @@ import picocli.CommandLine.Option;
 @Command(
     name = "doctor",
     description = {
-      "Checks a set-up before it runs, and says how to mend each finding.",
-      "Run it on the DataNode's host, as the worker's user. It tries a real link, and leaves"
-          + " nothing behind."
+      "Checks a set-up before it runs, and says how to fix each finding.",
+      "Run it on the DataNode's host, as the worker's user. It tries a real link, and removes"
+          + " it again."
     },
     exitCodeListHeading = "Exit codes:%n",
     exitCodeList = {
@@ -65,7 +65,7 @@ final class Doctor implements Callable<Integer> {
     DataNode node = open(config);
     ServerConfig server = named == null ? ServerConfig.find(dir, findings) : named;
     ServerChecks serverChecks = new ServerChecks(findings, config, server);
-    // These come even without a node, since they may be why it cannot be opened.
+    // These run even if the node cannot be opened, since they may show why.
     serverChecks.walMode();
     if (Files.exists(DataNode.systemFile(dir))) {
       serverChecks.walDirs(dir);
@@ -74,7 +74,7 @@ final class Doctor implements Callable<Integer> {
       findings.unchecked(
           "the rest",
           "Files, protocol, precision, replication, links and space need the folder",
-          "Mend the folder, and run doctor again");
+          "Fix the folder, and run doctor again");
       return;
     }
     long replicated;
@@ -97,9 +97,9 @@ final class Doctor implements Callable<Integer> {
               .formatted(Text.quote(node.dir()), node.id(), Text.quote(node.cluster())));
       return node;
     } catch (IOException | SetupException e) {
-      findings.failAsTold(
+      findings.fail(
           "folder",
-          Refusal.explain(e),
+          e,
           "Set " + Keys.DATANODE_DIR + " to the folder that holds wal/ and system/ on this host");
       return null;
     }

@@ -5,6 +5,7 @@ import io.iotdbwal.connect.config.Keys;
 import io.iotdbwal.connect.task.FolderDump;
 import io.iotdbwal.io.Time;
 import io.iotdbwal.node.Region;
+import io.iotdbwal.node.SetupException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -46,20 +47,20 @@ final class Dump implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     Map<String, String> settings = options.read();
     if (dataNode != null) {
-      // The final "." keeps a space at the name's end from being trimmed as a setting's would be.
+      // Settings are trimmed, so the final "." protects a name that ends in a space.
       settings.put(Keys.DATANODE_DIR, dataNode.toAbsolutePath().resolve(".").toString());
     } else if (settings.isEmpty()) {
-      throw new Refusal("Name the DataNode's folder, as in: iotdb-wal dump data/datanode");
+      throw new SetupException("Name the DataNode's folder, as in: iotdb-wal dump data/datanode");
     }
-    // It is about what a worker drops, and a dump has none.
+    // errors.tolerance applies only to a worker.
     settings.remove("errors.tolerance");
     ConnectorConfig config = Settings.parse(settings);
-    // Records on the screen are progress enough.
+    // Records that go to the terminal show the progress themselves.
     boolean showProgress = terminal.errIsTty() && !terminal.outIsTty();
     try (ProgressLine progress = new ProgressLine(terminal.err(), Time.SYSTEM, showProgress);
         RecordLines lines = new RecordLines(terminal.out())) {
       return FolderDump.run(config, new Printer(lines, progress)) ? GAP : 0;
-    } catch (CheckedOutput.ReaderLeft e) {
+    } catch (CheckedOutput.PipeClosedException e) {
       return 0;
     }
   }

@@ -19,9 +19,9 @@ import java.util.Set;
 /** The doctor's checks of the WAL files: that this user can open each, in a known format. */
 final class FileChecks {
   private static final String TOPIC = "files";
-  private static final String GRANT = "Run the worker as the user that owns IoTDB's files";
+  private static final String RUN_AS_OWNER = "Run the worker as the user that owns IoTDB's files";
 
-  /** Of each region, since a log can be far larger than anyone would wait for. */
+  /** How many of each region's newest files are read in full. All would take too long. */
   private static final int READ_IN_FULL = 2;
 
   private final Findings findings;
@@ -37,7 +37,7 @@ final class FileChecks {
     this.progress = progress;
   }
 
-  /** Returns how many inserts from other replicas it met. */
+  /** Returns how many inserts from other replicas it read. */
   long run(DataNode node) {
     try {
       Set<Region> regions = node.regions(Disk.LOCAL).keySet();
@@ -62,7 +62,7 @@ final class FileChecks {
         findings.ok(TOPIC, "All can be read. Regions: " + published + ". Files: " + files);
       }
     } catch (IOException | SetupException e) {
-      findings.failAsTold(TOPIC, Refusal.explain(e), GRANT);
+      findings.fail(TOPIC, e, RUN_AS_OWNER);
     }
     return replicated;
   }

@@ -51,7 +51,7 @@ record FileReport(
     }
   }
 
-  /** Reads a whole file. Only the {@code newest} of its folder has a right to lack a footer. */
+  /** Reads a whole file. Only the {@code newest} of its folder is expected to have no footer. */
   static FileReport of(Path path, String database, boolean newest, Buffers buffers) {
     long bytes = 0;
     try (OpenFile file = Disk.LOCAL.open(path)) {
@@ -65,9 +65,9 @@ record FileReport(
     } catch (NoSuchFileException e) {
       return unread(State.GONE, "deleted or renamed just now", bytes);
     } catch (UnsupportedWalException e) {
-      return unread(State.UNSUPPORTED, Refusal.explain(e), bytes);
+      return unread(State.UNSUPPORTED, Failures.explain(e), bytes);
     } catch (IOException e) {
-      return unread(State.UNREADABLE, Refusal.explain(e), bytes);
+      return unread(State.UNREADABLE, Failures.explain(e), bytes);
     }
   }
 

@@ -1,11 +1,12 @@
 package io.iotdbwal.cli;
 
+import io.iotdbwal.node.SetupException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** What the doctor found. Whatever is not in order comes with the way to mend it. */
+/** What the doctor found. Each finding but "ok" comes with a remedy. */
 final class Findings {
   private static final String LINE = "%-9s  %-11s  %s%n";
 
@@ -18,40 +19,29 @@ final class Findings {
     FAIL
   }
 
-  private record Finding(Level level, String topic, String text, String mend) {}
+  private record Finding(Level level, String topic, String text, String remedy) {}
 
   void ok(String topic, String text) {
     all.add(new Finding(Level.OK, topic, text, ""));
   }
 
-  void unchecked(String topic, String why, String mend) {
-    all.add(new Finding(Level.UNCHECKED, topic, why, mend));
+  void unchecked(String topic, String why, String remedy) {
+    all.add(new Finding(Level.UNCHECKED, topic, why, remedy));
   }
 
-  void warn(String topic, String text, String mend) {
-    all.add(new Finding(Level.WARN, topic, text, mend));
+  void warn(String topic, String text, String remedy) {
+    all.add(new Finding(Level.WARN, topic, text, remedy));
   }
 
   /** For what would stop the connector or lose data. */
-  void fail(String topic, String text, String mend) {
-    all.add(new Finding(Level.FAIL, topic, text, mend));
+  void fail(String topic, String text, String remedy) {
+    all.add(new Finding(Level.FAIL, topic, text, remedy));
   }
 
-  /** For the connector's own refusals, which go on from the cause to the way out. */
-  void failAsTold(String topic, String message, String otherwise) {
-    // Full stops inside quotes belong to the user's text.
-    boolean quoted = false;
-    for (int i = 0; i < message.length(); i++) {
-      if (message.charAt(i) == '\\') {
-        i++;
-      } else if (message.charAt(i) == '"') {
-        quoted = !quoted;
-      } else if (!quoted && message.startsWith(". ", i)) {
-        fail(topic, message.substring(0, i), message.substring(i + 2));
-        return;
-      }
-    }
-    fail(topic, message, otherwise);
+  /** For a failure that may come with its own remedy. */
+  void fail(String topic, Exception failure, String defaultRemedy) {
+    SetupException setup = Failures.asSetupProblem(failure);
+    fail(topic, setup.problem(), setup.remedy().orElse(defaultRemedy));
   }
 
   boolean failed() {
@@ -65,7 +55,7 @@ final class Findings {
       String label = loud ? level.name() : level.name().toLowerCase(Locale.ROOT);
       out.printf(LINE, label, finding.topic(), finding.text());
       if (level != Level.OK) {
-        out.printf(LINE, "", "", "-> " + finding.mend());
+        out.printf(LINE, "", "", "-> " + finding.remedy());
       }
     }
     out.printf(

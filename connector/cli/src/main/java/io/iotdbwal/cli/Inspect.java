@@ -4,17 +4,16 @@ import io.iotdbwal.format.Buffers;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Time;
+import io.iotdbwal.node.SetupException;
 import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.slot.SlotLayout;
 import java.io.IOException;
-import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -38,7 +37,7 @@ final class Inspect implements Callable<Integer> {
           List.of("REGION", "FILE", "FORMAT", "BYTES", "INDEXES", "ENTRIES", "CHANGES", "STATE"),
           Set.of("BYTES", "ENTRIES", "CHANGES"));
   private long files;
-  private long unsound;
+  private long withProblem;
 
   @Parameters(
       paramLabel = "PATH",
@@ -57,14 +56,13 @@ final class Inspect implements Callable<Integer> {
     } else {
       addOneFile(real);
     }
-    if (files == 0 && unsound == 0) {
-      throw new Refusal(
-          Text.quote(path)
-              + " holds no WAL file. Name a DataNode's folder, a wal folder, a region's folder, a"
-              + " slot, or one file");
+    if (files == 0 && withProblem == 0) {
+      throw new SetupException(
+          Text.quote(path) + " holds no WAL file",
+          "Name a DataNode's folder, a wal folder, a region's folder, a slot, or one file");
     }
     table.print(terminal.text());
-    terminal.text().printf("%nFiles: %s. With a problem: %s.%n", files, unsound);
+    terminal.text().printf("%nFiles: %s. With a problem: %s.%n", files, withProblem);
     return 0;
   }
 
@@ -75,8 +73,8 @@ final class Inspect implements Callable<Integer> {
         try {
           addFolder(folder, progress);
         } catch (IOException e) {
-          addRemark(folder, NONE, "unreadable: " + Refusal.explain(e));
-          unsound++;
+          addRemark(folder, NONE, "unreadable: " + Failures.explain(e));
+          withProblem++;
         }
       }
     }
@@ -104,7 +102,7 @@ final class Inspect implements Callable<Integer> {
       if (present.contains(name.toString())) {
         addFile(folder, name.toString(), names);
       } else {
-        addNote(folder, name, names);
+        addEvicted(folder, name, names);
       }
     }
   }
@@ -112,7 +110,8 @@ final class Inspect implements Callable<Integer> {
   private void addOneFile(Path file) throws IOException {
     String name = file.getFileName().toString();
     if (name.endsWith(".checkpoint") || !Files.isRegularFile(file)) {
-      throw new Refusal(Text.quote(path) + " is not a WAL file, which is named like _0-0-1.wal");
+      throw new SetupException(
+          Text.quote(path) + " is not a WAL file, which is named like _0-0-1.wal");
     }
     Path folder = Objects.requireNonNull(file.getParent());
     addFile(WalFolder.of(folder), name, byVersion(Disk.LOCAL.list(folder)));
@@ -135,15 +134,13 @@ final class Inspect implements Callable<Integer> {
         read ? report.changes() : NONE,
         report.describe());
     files++;
-    unsound += report.state().isSound() ? 0 : 1;
+    withProblem += report.state().isSound() ? 0 : 1;
   }
 
-  private void addNote(WalFolder folder, WalFileName name, NavigableMap<Long, WalFileName> names)
+  private void addEvicted(WalFolder folder, WalFileName name, NavigableMap<Long, WalFileName> names)
       throws IOException {
-    Properties note = new Properties();
-    note.load(
-        new StringReader(SavedText.read(folder.path().resolve(name + SlotLayout.NOTE_SUFFIX))));
-    String entries = WalFolder.cell(note.getProperty(SlotLayout.NOTE_ENTRIES, NONE));
+    Path note = folder.path().resolve(name + SlotLayout.NOTE_SUFFIX);
+    Object entries = Objects.requireNonNullElse(SlotLayout.evictedEntries(Disk.LOCAL, note), NONE);
     String state = "let go: the slot was at its limit";
     table.add(folder.cell(), name, NONE, NONE, bounds(name, names), entries, NONE, state);
     files++;
@@ -153,7 +150,7 @@ final class Inspect implements Callable<Integer> {
     table.add(folder.cell(), file, NONE, NONE, NONE, NONE, NONE, state);
   }
 
-  /** Only the direct successor's name gives the upper bound. */
+  /** The file's search indexes. Only the name of the very next version gives the upper bound. */
   private static String bounds(WalFileName name, Map<Long, WalFileName> names) {
     WalFileName next = names.get(name.version() + 1);
     return "(" + name.startIndex() + "," + (next == null ? "?" : next.startIndex()) + "]";

@@ -2,6 +2,7 @@ package io.iotdbwal.cli;
 
 import io.iotdbwal.connect.config.Spelling;
 import io.iotdbwal.io.Text;
+import io.iotdbwal.node.SetupException;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -11,7 +12,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** Picks the command, and turns every failure into a plain message and an exit code. */
+/** Picks the command, and turns every failure into a message and an exit code. */
 @Command(
     name = "iotdb-wal",
     description = "Change data capture from Apache IoTDB's write-ahead log, for Kafka Connect.",
@@ -53,10 +54,11 @@ public final class Main {
       int status = commands.execute(args);
       terminal.text().flush();
       return status;
-    } catch (Refusal e) {
+    } catch (SetupException e) {
       return fail(terminal, e);
     } catch (OutOfMemoryError e) {
-      return fail(terminal, new Refusal("Out of memory. Allow more, as with JAVA_OPTS=-Xmx2g"));
+      return fail(
+          terminal, new SetupException("Out of memory", "Allow more, as with JAVA_OPTS=-Xmx2g"));
     }
   }
 
@@ -64,7 +66,8 @@ public final class Main {
   private static CommandLine launched(String name, String description) {
     Callable<Integer> refuse =
         () -> {
-          throw new Refusal(name + " runs through bin/iotdb-wal, in a checkout of the sources");
+          throw new SetupException(
+              name + " runs through bin/iotdb-wal, in a checkout of the sources");
         };
     CommandLine.Model.CommandSpec spec =
         CommandLine.Model.CommandSpec.wrapWithoutInspection(refuse).name(name);
@@ -89,7 +92,7 @@ public final class Main {
         message = unknown("command", word, List.copyOf(command.getSubcommands().keySet()));
       }
     }
-    terminal.complain(String.valueOf(message));
+    terminal.printError(String.valueOf(message));
     terminal.err().println("See " + command.getCommandSpec().qualifiedName() + " --help");
     return BAD_USE;
   }
@@ -100,7 +103,12 @@ public final class Main {
   }
 
   private static int fail(Terminal terminal, Exception e) {
-    Refusal.explain(e).lines().forEach(terminal::complain);
+    if (Failures.isExpected(e)) {
+      Failures.explain(e).lines().forEach(terminal::printError);
+    } else {
+      terminal.printError("Unexpected failure. Please report it with this trace");
+      e.printStackTrace(terminal.err());
+    }
     return BAD_USE;
   }
 

@@ -7,6 +7,7 @@ import io.iotdbwal.io.Platform;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Time;
 import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.SetupException;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.slot.SlotKeeper;
 import io.iotdbwal.slot.SlotSettings;
@@ -22,7 +23,7 @@ import picocli.CommandLine.Mixin;
     name = "pin",
     description = {
       "Keeps a connector's slot filled while its worker is down.",
-      "It links each new WAL file, holds the slot to its limits, and runs until SIGINT or SIGTERM."
+      "It links each new WAL file, enforces the slot's limits, and runs until SIGINT or SIGTERM."
           + " It may run beside the connector, with the same settings."
     },
     exitCodeListHeading = "Exit codes:%n",
@@ -41,13 +42,14 @@ final class Pin implements Callable<Integer> {
     Map<String, String> settings = options.require();
     ConnectorConfig config = Settings.parse(settings);
     if (settings.getOrDefault(Settings.NAME, "").isEmpty()) {
-      throw new Refusal(
-          "A slot belongs to a connector's name, and the settings have none. Add name, or give"
-              + " --set name=NAME");
+      throw new SetupException(
+          "A slot belongs to a connector's name, and the settings have none",
+          "Add name, or give --set name=NAME");
     }
     SlotSettings limits = config.slot();
     if (limits == null) {
-      throw new Refusal("With slot.mode=off the connector reads no slot. Set slot.mode=link");
+      throw new SetupException(
+          "With slot.mode=off the connector reads no slot", "Set slot.mode=link");
     }
     DataNode node = config.dataNode(Disk.LOCAL);
     Slot slot = Slot.open(Disk.LOCAL, node, limits);
@@ -70,7 +72,7 @@ final class Pin implements Callable<Integer> {
     try {
       keeper.close();
     } catch (IOException e) {
-      terminal.complain(Refusal.explain(e));
+      terminal.printError(Failures.explain(e));
     }
     terminal.err().println("Stopped. The slot keeps what it has");
     // A signal is how pin is meant to end, and the JVM would report it as a failure.

@@ -4,7 +4,7 @@ import io.iotdbwal.io.Time;
 import java.io.PrintWriter;
 import java.util.function.Supplier;
 
-/** One line that is drawn over itself. Short work never shows it. */
+/** A progress line that is redrawn in place. It appears only after a second of work. */
 final class ProgressLine implements AutoCloseable {
   private static final String ERASE = "\u001b[K";
   private static final long FIRST_MILLIS = 1000;

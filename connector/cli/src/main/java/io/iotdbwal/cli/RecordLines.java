@@ -1,11 +1,14 @@
 package io.iotdbwal.cli;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.header.Header;
 import org.apache.kafka.connect.json.JsonConverter;
@@ -14,58 +17,53 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes records as JSON lines, with the bytes that a worker's JsonConverter gives. */
 final class RecordLines implements AutoCloseable {
+  private static final int BUFFER_BYTES = 1 << 16;
+  private static final JsonFactory JSON =
+      new JsonFactoryBuilder()
+          .rootValueSeparator("")
+          .disable(StreamWriteFeature.AUTO_CLOSE_TARGET, StreamWriteFeature.AUTO_CLOSE_CONTENT)
+          .build();
+
   private final JsonConverter converter = new JsonConverter();
-  private final OutputStream out;
+  private final JsonGenerator json;
 
-  // Runs of records share a topic and a key, so the start of the line is made once for each run.
-  private String topic = "";
-  private @Nullable Object key;
-  private byte[] start = {};
-
-  RecordLines(OutputStream out) {
-    this.out = new BufferedOutputStream(out, 1 << 16);
+  RecordLines(OutputStream out) throws IOException {
+    json = JSON.createGenerator(new BufferedOutputStream(out, BUFFER_BYTES));
     converter.configure(Map.of("schemas.enable", "false"), false);
   }
 
   void write(SourceRecord record) throws IOException {
-    if (!record.topic().equals(topic) || !Objects.equals(record.key(), key)) {
-      topic = record.topic();
-      key = record.key();
-      start =
-          utf8(
-              "{\"topic\":%s,\"key\":%s,\"value\":"
-                  .formatted(text(null, topic), text(record.keySchema(), key)));
-    }
-    out.write(start);
-    out.write(json(record.valueSchema(), record.value()));
+    String topic = record.topic();
+    json.writeStartObject();
+    json.writeStringField("topic", topic);
+    writeField(topic, "key", record.keySchema(), record.key());
+    writeField(topic, "value", record.valueSchema(), record.value());
     if (!record.headers().isEmpty()) {
-      String before = ",\"headers\":{";
+      json.writeObjectFieldStart("headers");
       for (Header header : record.headers()) {
-        out.write(utf8(before + text(null, header.key()) + ":"));
-        out.write(json(header.schema(), header.value()));
-        before = ",";
+        writeField(topic, header.key(), header.schema(), header.value());
       }
-      out.write('}');
+      json.writeEndObject();
     }
-    out.write('}');
-    out.write('\n');
+    json.writeEndObject();
+    json.writeRaw('\n');
   }
 
   @Override
   public void close() throws IOException {
     converter.close();
-    out.flush();
+    json.close();
   }
 
-  private String text(@Nullable Schema schema, @Nullable Object value) {
-    return new String(json(schema, value), StandardCharsets.UTF_8);
-  }
-
-  private byte[] json(@Nullable Schema schema, @Nullable Object value) {
-    return value == null ? utf8("null") : converter.fromConnectData(topic, schema, value);
-  }
-
-  private static byte[] utf8(String text) {
-    return text.getBytes(StandardCharsets.UTF_8);
+  private void writeField(
+      String topic, String name, @Nullable Schema schema, @Nullable Object value)
+      throws IOException {
+    json.writeFieldName(name);
+    if (value == null) {
+      json.writeNull();
+    } else {
+      byte[] converted = converter.fromConnectData(topic, schema, value);
+      json.writeRawValue(new String(converted, StandardCharsets.UTF_8));
+    }
   }
 }

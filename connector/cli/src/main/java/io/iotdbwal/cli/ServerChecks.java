@@ -62,7 +62,7 @@ final class ServerChecks {
     }
   }
 
-  /** A folder that is not followed loses its regions' changes with no gap to show for it. */
+  /** The changes in a WAL folder that the connector does not read are lost with no gap event. */
   void walDirs(Path dataNode) {
     if (server == null) {
       findings.unchecked("wal dirs", NO_FILE.formatted("dn_wal_dirs"), ServerConfig.HOW_TO_NAME);
@@ -94,7 +94,7 @@ final class ServerChecks {
     }
   }
 
-  /** Opening the node has already refused what its ConfigNode or its folders give away. */
+  /** Opening the node has already failed if its ConfigNode or its folders show another protocol. */
   void protocol(DataNode node) {
     String stated = server == null ? "" : server.get(DataNode.PROTOCOL_KEY, "");
     if (node.hasConfigNode() || stated.equals(DataNode.IOT_CONSENSUS)) {

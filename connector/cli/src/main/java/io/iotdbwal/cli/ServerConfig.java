@@ -1,6 +1,7 @@
 package io.iotdbwal.cli;
 
 import io.iotdbwal.io.Text;
+import io.iotdbwal.node.SetupException;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -8,7 +9,7 @@ import java.nio.file.Path;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
-/** IoTDB's own settings file. As for IoTDB, the last of several values counts. */
+/** IoTDB's own settings file. As in IoTDB, the last of several values counts. */
 record ServerConfig(Path file, Properties properties) {
   static final String HOW_TO_NAME = "Name IoTDB's iotdb-system.properties with --iotdb-config";
 
@@ -19,14 +20,17 @@ record ServerConfig(Path file, Properties properties) {
     Path file = Files.isDirectory(path) ? path.resolve(NAME) : path;
     Properties properties = new Properties();
     try {
-      properties.load(new StringReader(SavedText.read(file)));
+      properties.load(new StringReader(SettingsText.decode(file, SettingsText.bytes(file))));
     } catch (IllegalArgumentException e) {
-      throw new Refusal(Text.quote(file) + " is not a properties file");
+      throw new SetupException(Text.quote(file) + " is not a properties file");
     }
     return new ServerConfig(file.toAbsolutePath().normalize(), properties);
   }
 
-  /** Looks where a release has it: the DataNode's folder is {@code <home>/data/datanode}. */
+  /**
+   * Looks where an IoTDB installation has it: the DataNode's folder is {@code
+   * <home>/data/datanode}.
+   */
   static @Nullable ServerConfig find(Path dataNode, Findings findings) {
     for (String home : new String[] {"../..", ".."}) {
       Path file = dataNode.resolve(home).resolve("conf").resolve(NAME).normalize();
@@ -35,8 +39,8 @@ record ServerConfig(Path file, Properties properties) {
           ServerConfig found = read(file);
           findings.ok("iotdb", "Its settings are from " + Text.quote(file));
           return found;
-        } catch (IOException | Refusal e) {
-          findings.unchecked("iotdb", Refusal.explain(e), HOW_TO_NAME);
+        } catch (IOException | SetupException e) {
+          findings.unchecked("iotdb", Failures.explain(e), HOW_TO_NAME);
           return null;
         }
       }
@@ -45,7 +49,7 @@ record ServerConfig(Path file, Properties properties) {
   }
 
   String get(String key, String fallback) {
-    String value = SavedText.strip(properties.getProperty(key, ""));
+    String value = SettingsText.strip(properties.getProperty(key, ""));
     return value.isEmpty() ? fallback : value;
   }
 

@@ -5,13 +5,16 @@ import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.config.Keys;
 import io.iotdbwal.connect.config.Spelling;
 import io.iotdbwal.io.Text;
+import io.iotdbwal.node.SetupException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.config.ConfigValue;
 
 /** Checks a connector's settings more strictly than Connect, which ignores a misspelt key. */
@@ -57,37 +60,42 @@ final class Settings {
 
   private Settings() {}
 
-  /** Parses settings, or refuses with all their problems. */
+  /** Parses settings, or throws with one line for each problem. */
   static ConnectorConfig parse(Map<String, String> settings) {
-    Map<String, String> problems = problems(settings);
+    Map<String, SetupException> problems = problems(settings);
     if (!problems.isEmpty()) {
-      throw new Refusal(String.join("\n", problems.values()));
+      throw new SetupException(
+          problems.values().stream().map(Failures::explain).collect(Collectors.joining("\n")));
     }
     return new ConnectorConfig(settings);
   }
 
-  /** What is wrong and how to mend it, by key. */
-  static Map<String, String> problems(Map<String, String> settings) {
-    Map<String, String> problems = new LinkedHashMap<>();
+  /** What is wrong and how to fix it, by key. */
+  static Map<String, SetupException> problems(Map<String, String> settings) {
+    Map<String, SetupException> problems = new LinkedHashMap<>();
     Set<String> own = Keys.definition().names();
     settings.forEach(
         (key, value) -> {
-          if (!own.contains(key) && !isConnects(key)) {
+          if (!own.contains(key) && !isConnectKey(key)) {
             problems.put(
                 key,
-                "Unknown key %s. Did you mean %s? If not, remove it"
-                    .formatted(Text.quote(key), nearest(key)));
+                new SetupException(
+                    "Unknown key " + Text.quote(key),
+                    "Did you mean " + nearest(key) + "? If not, remove it"));
           } else if ((own.contains(key) || key.equals(NAME)) && PLACEHOLDER.matcher(value).find()) {
             problems.put(
                 key,
-                "%s is %s, which only a worker can fill in. Give the value with --set"
-                    .formatted(key, Text.quote(value)));
+                new SetupException(
+                    "%s is %s, which only a worker can fill in".formatted(key, Text.quote(value)),
+                    "Give the value with --set"));
           }
         });
     if (settings.getOrDefault(Keys.DATANODE_DIR, "").isEmpty()) {
       problems.put(
           Keys.DATANODE_DIR,
-          Keys.DATANODE_DIR + " is not set. Set it to the folder that holds wal/ and system/");
+          new SetupException(
+              Keys.DATANODE_DIR + " is not set",
+              "Set it to the folder that holds wal/ and system/"));
     }
     for (ConfigValue value : ConnectorConfig.validate(settings).configValues()) {
       if (!value.errorMessages().isEmpty()) {
@@ -106,24 +114,19 @@ final class Settings {
     return problems;
   }
 
-  private static String invalid(ConfigValue value, Map<String, String> settings) {
-    String key = value.name();
-    String reason =
-        value
-            .errorMessages()
-            .get(0)
-            .replaceFirst("(?s)^Invalid value .* for configuration \\Q" + key + "\\E: ", "")
-            .replaceFirst(
-                "^Not a number of type (INT|LONG)",
-                "It must be a whole number of type $1, in digits alone and with no unit");
-    return invalid(key, settings.getOrDefault(key, ""), reason);
+  /** If the value is valid by itself, the message of validation names the conflict. */
+  private static SetupException invalid(ConfigValue value, Map<String, String> settings) {
+    String text = settings.getOrDefault(value.name(), "");
+    String reason = Keys.problemWith(value.name(), text);
+    return invalid(
+        value.name(), text, Objects.requireNonNullElse(reason, value.errorMessages().get(0)));
   }
 
-  private static String invalid(String key, String value, String reason) {
-    return key + " cannot be " + Text.quote(value) + ". " + reason;
+  private static SetupException invalid(String key, String value, String reason) {
+    return new SetupException(key + " cannot be " + Text.quote(value), reason);
   }
 
-  private static boolean isConnects(String key) {
+  private static boolean isConnectKey(String key) {
     return CONNECT_KEYS.contains(key) || CONNECT_PREFIXES.stream().anyMatch(key::startsWith);
   }
 
@@ -135,7 +138,7 @@ final class Settings {
     if (!longer.isEmpty()) {
       return Spelling.nearest(key, longer);
     }
-    // A slip in a prefix, such as producer.overide.acks, keeps what follows it.
+    // For a misspelt prefix, as in producer.overide.acks, suggest the right one with the same rest.
     for (String prefix : CONNECT_PREFIXES) {
       for (int dot = key.indexOf('.'); dot >= 0; dot = key.indexOf('.', dot + 1)) {
         if (Spelling.distance(key.substring(0, dot + 1), prefix) <= 2) {

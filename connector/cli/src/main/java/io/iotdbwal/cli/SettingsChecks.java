@@ -3,6 +3,7 @@ package io.iotdbwal.cli;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.config.Keys;
 import io.iotdbwal.io.Text;
+import io.iotdbwal.node.SetupException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,13 +22,11 @@ final class SettingsChecks {
     this.findings = findings;
   }
 
-  /**
-   * Gives the settings without the wrong ones, so that other checks can go on. Null if none can.
-   */
+  /** Returns the valid settings, for the other checks. Null if a required one is not among them. */
   @Nullable ConnectorConfig run(ConfigOptions options) throws IOException {
     Map<String, String> settings = options.require();
-    Map<String, String> problems = Settings.problems(settings);
-    problems.values().forEach(each -> findings.failAsTold(TOPIC, each, "Correct it"));
+    Map<String, SetupException> problems = Settings.problems(settings);
+    problems.values().forEach(each -> findings.fail(TOPIC, each, "Correct it"));
     if (problems.isEmpty()) {
       findings.ok(TOPIC, "Every key is known and valid, and errors.tolerance is not all");
     }
@@ -74,7 +73,7 @@ final class SettingsChecks {
     if (List.of("0", "1").contains(settings.getOrDefault(acks, ""))) {
       findings.fail(
           TOPIC,
-          "With " + acks + "=" + settings.get(acks) + ", a broker's crash loses records in silence",
+          "With " + acks + "=" + settings.get(acks) + ", a broker's crash loses records silently",
           "Remove the setting, whose default is all");
     }
   }

@@ -50,7 +50,7 @@ final class SlotChecks {
     SlotChecks checks = new SlotChecks(findings, disk, settings);
     try {
       Slot.check(disk, node, settings);
-      List<Path> places = checks.places(node);
+      List<Path> places = checks.existingFolders(node);
       for (Path walDir : node.walDirs()) {
         checks.link(walDir, places);
       }
@@ -59,13 +59,13 @@ final class SlotChecks {
       }
       checks.limits(server);
     } catch (IOException | SetupException e) {
-      findings.failAsTold("slot", Refusal.explain(e), ELSEWHERE);
-      findings.unchecked("space", "It needs a usable slot", "Mend the slot, and run doctor again");
+      findings.fail("slot", e, ELSEWHERE);
+      findings.unchecked("space", "It needs a usable slot", "Fix the slot, and run doctor again");
     }
   }
 
-  /** The nearest folder that exists stands in for one that does not, so that none is made. */
-  private List<Path> places(DataNode node) {
+  /** Each slot folder, or its nearest existing parent: the doctor creates no folder. */
+  private List<Path> existingFolders(DataNode node) {
     List<Path> places = new ArrayList<>();
     for (Path root : settings.dirsFor(node)) {
       Path place = root;
@@ -130,7 +130,9 @@ final class SlotChecks {
     if (settings.minFreePercent() <= readOnly) {
       findings.warn(
           "space",
-          "IoTDB turns read-only at " + readOnly + " percent free, before the slot would let go",
+          "IoTDB turns read-only at "
+              + readOnly
+              + " percent free, before the slot would evict files",
           "Set " + Keys.SLOT_MIN_FREE + " to " + (readOnly + 2) + " or more");
     }
   }

@@ -5,37 +5,36 @@ import java.io.FileOutputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
-import java.util.Objects;
+import java.nio.file.Path;
 
 /**
  * A command's outputs, in UTF-8 whatever the locale.
  *
  * @param out standard output, which unlike {@code System.out} reports failures
- * @param text the same for tables and help
+ * @param text standard output as a writer, for tables and help
  */
 record Terminal(
     OutputStream out, PrintWriter text, PrintWriter err, boolean outIsTty, boolean errIsTty) {
 
   static Terminal ofProcess() {
-    String ttys = Objects.requireNonNullElse(System.getenv("IOTDB_WAL_TERMINALS"), "");
     return of(
         new FileOutputStream(FileDescriptor.out),
         new FileOutputStream(FileDescriptor.err),
-        ttys.contains("1"),
-        ttys.contains("2"));
+        OutputKind.of(Path.of("/dev/stdout")),
+        OutputKind.of(Path.of("/dev/stderr")));
   }
 
-  static Terminal of(OutputStream out, OutputStream err, boolean outIsTty, boolean errIsTty) {
-    OutputStream checked = new CheckedOutput(out);
+  static Terminal of(OutputStream out, OutputStream err, OutputKind outKind, OutputKind errKind) {
+    OutputStream checked = new CheckedOutput(out, outKind);
     return new Terminal(
         checked,
         new PrintWriter(checked, false, StandardCharsets.UTF_8),
         new PrintWriter(err, true, StandardCharsets.UTF_8),
-        outIsTty,
-        errIsTty);
+        outKind == OutputKind.TERMINAL,
+        errKind == OutputKind.TERMINAL);
   }
 
-  void complain(String message) {
+  void printError(String message) {
     err.println("iotdb-wal: " + message);
   }
 }

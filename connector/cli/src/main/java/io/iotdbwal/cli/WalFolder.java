@@ -47,7 +47,7 @@ record WalFolder(Path path, String label) {
     return new WalFolder(path, String.valueOf(path.getFileName()));
   }
 
-  /** In a slot, the region's name is that of the folder above. */
+  /** In a slot, this folder is a generation, and its parent has the region's name. */
   String database() {
     Region region = Region.parse(String.valueOf(path.getFileName()));
     Path parent = path.getParent();
@@ -57,7 +57,7 @@ record WalFolder(Path path, String label) {
     return region == null ? "" : region.database();
   }
 
-  /** Evidence is single files, of which the last was not the region's newest. */
+  /** False for evidence: it holds single files, and its last is not the region's newest. */
   boolean hasLiveFile() {
     return !SlotLayout.isEvidence(path);
   }
@@ -67,6 +67,7 @@ record WalFolder(Path path, String label) {
     return cell(label);
   }
 
+  /** Quotes text that could be mistaken for several cells or rows. */
   static String cell(String text) {
     String quoted = Text.quote(text);
     return quoted.length() == text.length() + 2 && !text.contains(" ") ? text : quoted;

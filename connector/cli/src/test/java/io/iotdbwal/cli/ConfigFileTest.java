@@ -9,6 +9,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -57,6 +58,8 @@ class ConfigFileTest {
         "{\"name\": \"温度\", \"config\": {\"name\": \"温度\", \"tasks.max\": \"2\", \"a\": true},"
             + " \"tasks\": [{\"task\": 0}], \"type\": \"source\"}",
         "name = 温度\u00a0\n\u00a0\ntasks.max: 2\na=true\na=true ",
+        "name=温度\r\n\ufeff# joined\r\ntasks.max=2\r\na=true\r\n\u001a",
+        "{\"name\": \"温度\", \"tasks.max\": 2, \"a\": true, \"a\": true}\u001a",
         "name=\\u6e29\\u5ea6\n! remark\n  tasks.max 2\n\ufeffa=tr\\\n  ue"
       })
   void everyFormGivesTheSameSettings(String text) throws IOException {
@@ -90,6 +93,9 @@ class ConfigFileTest {
           producer.overide.acks=all                  | Did you mean producer.override.acks?
           record.format=tabelt                       | cannot be "tabelt". Did you mean tablet?
           slot.max.bytes=10G                         | cannot be "10G". It must be a whole number
+          max.batch.size=0                           | cannot be "0". It must be in the range [1,...]
+          record.max.bytes=1                         | cannot be "1". It must be at least 4096
+          gap.topic=iotdb-heartbeat                  | "iotdb-heartbeat". Gap events need a topic
           tasks.max=0                                | tasks.max cannot be "0"
           connector.class=IoTDBSource                | Did you mean io.iotdbwal.connect.
           slot.dir=${env:SLOT}                       | only a worker can fill in
@@ -97,6 +103,19 @@ class ConfigFileTest {
   void faultsAreNamed(String text, String message) throws IOException {
     Path file = Files.writeString(temp.resolve("settings"), text.replace('~', '\n'));
     Run.of("dump", "--config", file, NODE).assertRefused(message);
+  }
+
+  /** A detector that ranks encodings by language gets such files wrong. */
+  @ParameterizedTest
+  @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE", "ISO-8859-1"})
+  void oneAccentInAShortFileIsReadAsWritten(String charset) throws IOException {
+    String comment = "# This is the connector for the station, and the one that the team tests.\n";
+    for (String name : List.of("werk-süd", "Größe", "café", "µs", "þór", "25°C")) {
+      for (String form : List.of("name=@", "name=@\n", comment + "name=@\n", "{\"name\":\"@\"}")) {
+        String text = form.replace("@", name);
+        assertThat(parse(text.getBytes(charset))).as(text).isEqualTo(Map.of("name", name));
+      }
+    }
   }
 
   @Test
@@ -132,8 +151,7 @@ class ConfigFileTest {
     assertThat(run.out()).doesNotContain("\"insert\"");
   }
 
-  private static Map<String, String> parse(byte[] saved) throws IOException {
-    Path name = Path.of("saved");
-    return ConfigFile.parse(name, SavedText.decode(name, saved));
+  private Map<String, String> parse(byte[] saved) throws IOException {
+    return ConfigFile.read(Files.write(temp.resolve("saved"), saved)).settings();
   }
 }

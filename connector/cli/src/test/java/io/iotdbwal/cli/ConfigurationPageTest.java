@@ -29,7 +29,7 @@ class ConfigurationPageTest {
 
       Of Connect's own keys, three matter here. Offsets and the [slot](slot.md) belong to the `name`.
       `tasks.max` tasks share the node's regions. `errors.tolerance=all` is refused, because Connect
-      then drops records in silence.
+      then drops records silently.
       """;
 
   @Test

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.iotdbwal.testing.Corpus;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -45,7 +46,7 @@ class DoctorTest {
   }
 
   @Test
-  void soundSetUpPassesEveryCheckAndIsLeftAsItWas() throws IOException {
+  void validSetUpPassesEveryCheckAndIsLeftAsItWas() throws IOException {
     List<String> before = Run.tree(home);
 
     Run run = doctor();
@@ -82,9 +83,9 @@ class DoctorTest {
           slot.max.bytes=9000000000000000000   | WARN space     | lower slot.max.bytes
           slot.max.bytes=10                    | WARN space     | Raise it
           """)
-  void connectorsSettings(String setting, String finding, String mend) {
+  void aWrongConnectorSettingIsFoundWithItsRemedy(String setting, String finding, String remedy) {
     Run run = doctor(setting);
-    assertHas(run, finding, mend);
+    assertHas(run, finding, remedy);
     if (!setting.startsWith("slot.dir")) { // The working directory may be on another mount.
       assertThat(run.status()).isEqualTo(finding.startsWith("FAIL") ? 1 : 0);
     }
@@ -104,15 +105,16 @@ class DoctorTest {
           data_replication_factor=2              | WARN replication | replicated.inserts=skip
           disk_space_warning_threshold=0.1       | WARN space       | to 12 or more
           """)
-  void iotdbsSettings(String setting, String finding, String mend) throws IOException {
+  void aWrongIotdbSettingIsFoundWithItsRemedy(String setting, String finding, String remedy)
+      throws IOException {
     append(conf, setting);
     Run run = doctor();
-    assertHas(run, finding, mend);
+    assertHas(run, finding, remedy);
     assertThat(run.status()).isEqualTo(finding.startsWith("FAIL") ? 1 : 0);
   }
 
   @Test
-  void mendsAreAccepted() throws IOException {
+  void followingTheRemediesClearsTheFindings() throws IOException {
     Path second = Files.createDirectory(home.resolve("wal2"));
     Files.createFile(second.resolve(".iotdb-lock"));
     append(conf, "wal_mode=SYNC\ndata_replication_factor=3\ndn_wal_dirs=data/datanode/wal,wal2");
@@ -209,6 +211,20 @@ class DoctorTest {
     assertHas(doctor(), "WARN settings", "no byte order mark");
   }
 
+  @Test
+  void aRemedyIsSeparateFromItsProblemWhateverTheValueHolds() {
+    assertThat(doctor("gap.policy=fail\". x").rows())
+        .containsSequence(
+            "FAIL settings gap.policy cannot be \"fail\\\". x\"",
+            "-> Did you mean fail? The values are continue, fail");
+  }
+
+  @Test
+  void iotdbsSettingsMayBeInUtf16() throws IOException {
+    Files.writeString(conf, "wal_mode=DISABLE\r\n", StandardCharsets.UTF_16);
+    assertHas(doctor(), "FAIL wal mode", "Set wal_mode=ASYNC");
+  }
+
   private Run doctor(String... overrides) {
     List<Object> args = new ArrayList<>(List.of("doctor", "--config", settings));
     for (String override : overrides) {
@@ -217,11 +233,11 @@ class DoctorTest {
     return Run.of(args.toArray());
   }
 
-  private static void assertHas(Run run, String finding, String mend) {
+  private static void assertHas(Run run, String finding, String remedy) {
     List<String> rows = run.rows();
     String row = rows.stream().filter(each -> each.startsWith(finding)).findFirst().orElse(null);
     assertThat(row).as(finding + " in\n" + run.out() + run.err()).isNotNull();
-    assertThat(rows.get(rows.indexOf(row) + 1)).startsWith("-> ").contains(mend);
+    assertThat(rows.get(rows.indexOf(row) + 1)).startsWith("-> ").contains(remedy);
   }
 
   private static void append(Path file, String line) throws IOException {

@@ -106,8 +106,28 @@ class DumpTest {
 
   @Test
   void closedPipeIsQuietButFullDiskIsNot() {
-    assertThat(dumpInto("Broken pipe")).isEqualTo(new Run(0, "", ""));
-    dumpInto("No space left on device").assertRefused("Cannot write the output: No space left");
+    assertThat(dumpInto(OutputKind.PIPE, new IOException("Relais brisé")))
+        .isEqualTo(new Run(0, "", ""));
+    dumpInto(OutputKind.OTHER, new IOException("No space left on device"))
+        .assertRefused("Cannot write the output: No space left");
+  }
+
+  @Test
+  void anUnexpectedExceptionPrintsItsTrace() {
+    OutputStream faulty =
+        new OutputStream() {
+          @Override
+          public void write(int value) {
+            throw new IllegalStateException("a bug");
+          }
+        };
+
+    Run run = dumpInto(OutputKind.OTHER, faulty);
+
+    assertThat(run.err())
+        .startsWith("iotdb-wal: Unexpected failure")
+        .contains("IllegalStateException: a bug", "\tat io.iotdbwal.cli.Dump.call");
+    assertThat(run.status()).isEqualTo(2);
   }
 
   @Test
@@ -125,17 +145,21 @@ class DumpTest {
             """);
   }
 
-  private static Run dumpInto(String failure) {
+  private static Run dumpInto(OutputKind kind, IOException failure) {
     OutputStream broken =
         new OutputStream() {
           @Override
           public void write(int value) throws IOException {
-            throw new IOException(failure);
+            throw failure;
           }
         };
+    return dumpInto(kind, broken);
+  }
+
+  private static Run dumpInto(OutputKind kind, OutputStream out) {
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     String[] args = Run.strings("dump", Corpus.dataNode(CASE));
-    int status = Main.run(Terminal.of(broken, err, false, false), args);
+    int status = Main.run(Terminal.of(out, err, kind, OutputKind.OTHER), args);
     return new Run(status, "", err.toString(UTF_8));
   }
 

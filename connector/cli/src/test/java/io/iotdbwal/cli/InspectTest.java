@@ -86,7 +86,7 @@ class InspectTest {
   }
 
   @Test
-  void slotShowsLinksAndFilesThatWereLetGo() throws Exception {
+  void slotShowsLinksAndEvictedFiles() throws Exception {
     DataNode node = DataNode.open(Disk.LOCAL, Corpus.copy(CASE, temp), List.of());
     Slot slot = Slot.open(Disk.LOCAL, node, new SlotSettings("plant", List.of(), 0, 0, 100));
     Path root = slot.roots().get(0);

@@ -16,7 +16,7 @@ record Run(int status, String out, String err) {
   static Run of(Object... args) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
-    int status = Main.run(Terminal.of(out, err, false, false), strings(args));
+    int status = Main.run(Terminal.of(out, err, OutputKind.OTHER, OutputKind.OTHER), strings(args));
     return new Run(status, out.toString(UTF_8), err.toString(UTF_8));
   }
 

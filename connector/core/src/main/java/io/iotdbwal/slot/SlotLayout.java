@@ -1,6 +1,10 @@
 package io.iotdbwal.slot;
 
+import io.iotdbwal.io.Disk;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The names in a slot's folder, which are a stored format. Links are at {@code
@@ -19,7 +23,7 @@ public final class SlotLayout {
   public static final String NOTE_SUFFIX = ".note";
 
   /** The key in a note for the number of entries that the evicted file had. */
-  public static final String NOTE_ENTRIES = "entries";
+  static final String NOTE_ENTRIES = "entries";
 
   static final String VERSION = "1";
 
@@ -30,6 +34,12 @@ public final class SlotLayout {
     return name.endsWith(NOTE_SUFFIX)
         ? name.substring(0, name.length() - NOTE_SUFFIX.length())
         : name;
+  }
+
+  /** The number of entries that a note gives for its evicted file. Null if it gives none. */
+  public static @Nullable Long evictedEntries(Disk disk, Path note) throws IOException {
+    Properties details = SlotMetadata.read(disk, note);
+    return details == null ? null : SlotMetadata.number(details, NOTE_ENTRIES);
   }
 
   /** Whether a folder is one generation's evidence. */

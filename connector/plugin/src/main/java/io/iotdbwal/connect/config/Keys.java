@@ -7,6 +7,7 @@ import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.common.config.ConfigDef.Range;
 import org.apache.kafka.common.config.ConfigDef.Validator;
 import org.apache.kafka.common.config.ConfigDef.Width;
+import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /** Every key, with its default and its documentation. The reference page is generated from this. */
@@ -61,6 +62,34 @@ public final class Keys {
     return keys.definition;
   }
 
+  /**
+   * What is wrong with one value, without the key and value that Kafka's messages begin with. Null
+   * if it is valid by itself, or the key is not one of these.
+   */
+  public static @Nullable String problemWith(String name, String value) {
+    ConfigDef.ConfigKey key = definition().configKeys().get(name);
+    if (key == null) {
+      return null;
+    }
+    Object parsed;
+    try {
+      parsed = ConfigDef.parseType(name, value, key.type);
+    } catch (ConfigException e) {
+      // Any text is a string or a list, and all other keys are numbers.
+      return "It must be a whole number of type %s, in digits alone and with no unit"
+          .formatted(key.type);
+    }
+    if (key.validator instanceof Validators.Check check) {
+      return check.problemWith(parsed);
+    }
+    try {
+      key.validator.ensureValid(name, parsed);
+      return null;
+    } catch (ConfigException e) {
+      return "It must be in the range " + key.validator;
+    }
+  }
+
   static String includeList(String what) {
     return what + ".include.list";
   }
@@ -91,7 +120,7 @@ public final class Keys {
         null,
         Validators.oneOf("ms", "us", "ns").orUnset(),
         Importance.MEDIUM,
-        "The cluster's `timestamp_precision`. By default it is read from the ConfigNode's file beside the DataNode folder. If neither says it, `time_unit` is null.");
+        "The cluster's `timestamp_precision`. By default it is read from the ConfigNode's file beside the DataNode folder. If it is neither set nor found, `time_unit` is null.");
     choice(
         START_POSITION,
         Importance.MEDIUM,
@@ -125,7 +154,7 @@ public final class Keys {
     choice(
         GAP_POLICY,
         Importance.HIGH,
-        "`fail` fails the task once a gap's event is acknowledged. Restarting the task goes on behind the gap.",
+        "`fail` fails the task once a gap's event is acknowledged. A restarted task continues after the gap.",
         "continue",
         "fail");
     add(
@@ -156,7 +185,7 @@ public final class Keys {
     choice(
         RECORD_KEY,
         Importance.MEDIUM,
-        "`region` keeps each delete in order with all that it covers. `device` spreads records over more partitions, and gives that up.",
+        "`region` keeps each delete in order with the rows that it deletes. `device` spreads records over more partitions, and loses that order.",
         "region",
         "device");
     add(
@@ -165,7 +194,7 @@ public final class Keys {
         null,
         Validators.atLeast(4096).orUnset(),
         Importance.MEDIUM,
-        "The largest record, measured as JSON with its schema. Larger ones are split where the format allows it, and are otherwise a gap. By default `producer.override.max.request.size`, or 1048576 without that. The topic's `max.message.bytes` must allow as much.");
+        "The largest record, measured as JSON with its schema. Larger ones are split where the format allows it, and are otherwise a gap. By default `producer.override.max.request.size`, or 1048576 without that. The topic's `max.message.bytes` must be at least as large.");
     choice(
         NAME_ADJUSTMENT,
         Importance.MEDIUM,
@@ -237,14 +266,14 @@ public final class Keys {
         10L << 30,
         Range.atLeast(0),
         Importance.HIGH,
-        "How much the slot keeps of files that IoTDB has deleted. Beyond it, the oldest go.");
+        "How much the slot keeps of files that IoTDB has deleted. Above it, the oldest are evicted.");
     add(
         SLOT_MIN_FREE,
         ConfigDef.Type.INT,
         7,
         Range.between(0, 100),
         Importance.MEDIUM,
-        "The slot lets files go while less of its disk is free. By default IoTDB turns read-only at 5 percent.");
+        "The slot evicts files while less than this share of its disk is free. By default IoTDB turns read-only at 5 percent.");
   }
 
   private void replay() {
@@ -262,7 +291,7 @@ public final class Keys {
         1000,
         Range.between(0, HOUR),
         Importance.LOW,
-        "How long the live file must be quiet before a request with no end mark is published. IoTDB leaves the mark out when a request partly fails.");
+        "How long the live file must be unchanged before a request with no end mark is published. IoTDB leaves the mark out when a request partly fails.");
     add(
         POLL_INTERVAL,
         ConfigDef.Type.INT,
@@ -290,14 +319,14 @@ public final class Keys {
         100,
         Range.between(1, HOUR),
         Importance.LOW,
-        "The first pause before a failed read is tried again. It doubles each time.");
+        "The first pause before a failed read is tried again. It doubles with each retry.");
     add(
         RETRY_BACKOFF_MAX,
         ConfigDef.Type.INT,
         5000,
         Range.between(1, HOUR),
         Importance.LOW,
-        "The longest such pause.");
+        "The longest pause before a failed read is tried again.");
   }
 
   /** The first value is the default. */

@@ -27,12 +27,16 @@ final class Validators {
       return new Check(description, problem, true);
     }
 
+    @Nullable String problemWith(@Nullable Object value) {
+      if (value == null || "".equals(value)) {
+        return optional ? null : "It needs a value";
+      }
+      return problem.apply(value);
+    }
+
     @Override
     public void ensureValid(String name, @Nullable Object value) {
-      String found =
-          value == null || "".equals(value)
-              ? (optional ? null : "It needs a value")
-              : problem.apply(value);
+      String found = problemWith(value);
       if (found != null) {
         throw new ConfigException(name, value, found);
       }
