@@ -140,6 +140,19 @@ class SlotLayoutTest {
   }
 
   @Test
+  void aSlotThatFailsOnceOpenIsAnIoFailureSoThatCallersRetry() throws Exception {
+    SlotRig rig = new SlotRig(home);
+    Slot slot = rig.open(NO_LIMIT);
+    SlotRig.deleteTree(home.resolve("wal-slots"));
+    Files.createSymbolicLink(home.resolve("wal-slots"), home.resolve("unmounted"));
+
+    assertThatThrownBy(() -> slot.region(SlotRig.REGION).sync())
+        .isInstanceOf(IOException.class)
+        .hasCauseInstanceOf(SetupException.class)
+        .hasMessageContaining("Cannot create the slot");
+  }
+
+  @Test
   void eachRegionGoesToTheSlotFolderOnItsOwnMount() throws Exception {
     SlotRig rig = new SlotRig(home);
     List<Path> dirs = List.of(home.resolve("far"), home.resolve("near"));
