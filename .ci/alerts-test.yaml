@@ -51,7 +51,7 @@ tests:
     promql_expr_test:
       - {expr: *firing, eval_time: 10m, exp_samples: [*gap]}
 
-  - name: a series that is born non-zero pages
+  - name: a series that starts above zero pages
     interval: 1m
     input_series: [*task, *noIndexGap, {series: *fileGap, values: _x10 1x9}]
     promql_expr_test:
@@ -81,7 +81,7 @@ tests:
     promql_expr_test:
       - {expr: *firing, eval_time: 30m, exp_samples: [*gap]}
 
-  - name: unproven files warn for an hour when born non-zero, on a rise and after an outage
+  - name: unproven files warn for an hour when they start above zero, on a rise and after an outage
     interval: 1m
     input_series: [*task, {series: *unproven, values: 1x79 2x79 stale _x99 3x9}]
     promql_expr_test:
@@ -143,7 +143,7 @@ tests:
       - {expr: *ever, eval_time: 90m, exp_samples: []}
       - {expr: *firing, eval_time: 100m, exp_samples: [*full]}
 
-  - name: failures of this connector page until mended, those of other connectors do not
+  - name: failures of this connector page until fixed, those of other connectors do not
     interval: 1m
     input_series:
       - *task

@@ -60,7 +60,7 @@ rules:
       node: "$9"
       task: "$10"
 
-  # Connect's own beans outlive a failed task, which ours do not. It quotes only odd names.
+  # Connect's MBeans outlive a failed task, unlike ours. It quotes only names with special characters.
   - pattern: |-
       (?x) ^kafka\.connect<type=connector-task-metrics,\ connector="?
       ([^"\\]*)(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+((?:\\.[^"\\]*)*+)

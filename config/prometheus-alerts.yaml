@@ -12,7 +12,7 @@ groups:
       - record: region:iotdb_wal_unproven_files:max
         expr: max by (connector, node, region) (iotdb_wal_unproven_files)
 
-      # increase() would miss a series that is born non-zero, and a gap found at the end of an outage.
+      # increase() would miss a series that starts above zero, and a gap found at the end of an outage.
       # Hence three cases: it rose within the hour, it is above its last value before that hour, or
       # it has no such value.
       - alert: IoTDBWalGap
@@ -44,7 +44,7 @@ groups:
           severity: warning
         annotations:
           summary: "WAL files of {{ $labels.region }} vanished unread"
-          description: No loss can be shown, or ruled out. Check that the slot is on and that pin runs.
+          description: Changes may have been lost. Check that the slot is on and that pin runs.
 
   - name: iotdb-wal-progress
     rules:
@@ -56,7 +56,7 @@ groups:
           summary: "{{ $labels.region }} has unread WAL and has not moved for {{ $value | humanizeDuration }}"
           description: Check that Kafka is up and the connector not paused, then the worker's log for retries.
 
-      # Compares troughs, so that bursts which are worked off stay silent. The floor is 64 MiB.
+      # Compares five-minute minimums, so that short bursts do not fire it. Ignores lag under 64 MiB.
       - alert: IoTDBWalLagGrowing
         expr: |-
           max by (connector, node, region) (
@@ -67,7 +67,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "{{ $labels.region }} is {{ $value | humanize1024 }}B behind and falling back"
+          summary: "{{ $labels.region }} is {{ $value | humanize1024 }}B behind, and the lag is growing"
           description: IoTDB writes faster than the connector publishes. See docs/performance.md.
 
   # Bytes plus headroom is the room that the slot really has, whether its limit or the disk sets it.
@@ -90,7 +90,7 @@ groups:
           summary: "The slot of {{ $labels.connector }} is half full, or will be full within four hours"
           description: Get the connector publishing, raise slot.max.bytes or free disk space.
 
-      # The second case is a disk so near its floor that even an empty slot protects nothing.
+      # The second case is a disk so near slot.min.free.percent that even an empty slot protects nothing.
       - alert: IoTDBWalSlotNearlyFull
         expr: |-
           min by (connector, node) (
@@ -102,7 +102,7 @@ groups:
           severity: critical
         annotations:
           summary: "The slot of {{ $labels.connector }} has {{ $value | humanize1024 }}B left"
-          description: At zero it lets unread files go, which is a gap. Raise slot.max.bytes or free disk space.
+          description: At zero it evicts unread files, which is a gap. Raise slot.max.bytes or free disk space.
 
   - name: iotdb-wal-connect
     rules:
@@ -126,7 +126,8 @@ groups:
           summary: "Connector {{ $labels.connector }} has failed"
           description: Unless pin runs, nothing may be keeping WAL files. GET /connectors/NAME/status gives the cause.
 
-      # A node that reported within the last day; a connector that has no task; nothing at all.
+      # Three cases: a node that reported in the last day is silent, a connector has no task, or
+      # nothing reports at all.
       - alert: IoTDBWalMetricsAbsent
         expr: |-
           (

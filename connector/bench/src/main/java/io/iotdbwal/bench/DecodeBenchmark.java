@@ -23,7 +23,7 @@ import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 
-/** JMH's part: one operation reads every value of a region's files and checks the tally. */
+/** The JMH benchmark. One operation reads every value of a region's files and checks the tally. */
 @State(Scope.Benchmark)
 public class DecodeBenchmark {
   static final String RESULT = "rows-per-cpu-second.txt";
@@ -50,7 +50,7 @@ public class DecodeBenchmark {
   @Param("1")
   public int turns = 1;
 
-  /** The CPU time is the whole process's, so that each reader pays for its garbage. */
+  /** The CPU time is the whole process's, so that it includes garbage collection. */
   @State(Scope.Thread)
   @AuxCounters(AuxCounters.Type.EVENTS)
   public static class Work {
@@ -96,8 +96,8 @@ public class DecodeBenchmark {
   }
 
   /**
-   * The machine's speed drifts within seconds. So the readers' JVMs live side by side, and measure
-   * in alternate slots of the wall clock.
+   * The machine's speed drifts within seconds. So the readers' JVMs run side by side, and measure
+   * in alternating turns by the wall clock.
    */
   @Setup(Level.Iteration)
   public void awaitTurn(IterationParams iteration) throws InterruptedException {

@@ -43,7 +43,10 @@ final class Decoding {
     compare(rig, "decode_wide_table_vs_iotdb", rig.wideTable(), both, 1);
   }
 
-  /** Each round has new JVMs, since no two compile alike. Returns the medians. */
+  /**
+   * Each round has new JVMs, since the JIT compiler's results vary between them. Returns the
+   * medians.
+   */
   private static Map<Reader, Double> compare(
       Rig rig, String ratio, RecordedBacklog backlog, List<Reader> readers, int rounds) {
     Map<Reader, List<Double>> rates = new EnumMap<>(Reader.class);
@@ -69,7 +72,7 @@ final class Decoding {
     String own = System.getProperty("java.class.path");
     JavaProcess process = rig.sandbox.process("jmh");
     process.start(
-        // A heap that grows would charge the reader that allocates more with page faults.
+        // A heap that grows would add page faults to the reader that allocates more.
         List.of(
             "-Xms1g",
             "-Xmx1g",

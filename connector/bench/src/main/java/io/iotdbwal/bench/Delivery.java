@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.zip.CRC32C;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
-/** The records of one run as a consumer finds them. Its rate cannot be had unchecked. */
+/**
+ * The records of one run as a consumer finds them. The rate is available only after the rows are
+ * checked.
+ */
 final class Delivery {
   private final JsonRows rows = new JsonRows();
   private final CRC32C bytes = new CRC32C();

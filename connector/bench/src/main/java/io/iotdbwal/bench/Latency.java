@@ -67,7 +67,7 @@ final class Latency {
     try (Loader loader = new Loader(node, workload)) {
       long due = System.nanoTime();
       for (int row = 0; row < acknowledged.length; row++, due += GAP_NANOS) {
-        // Cold servers lag by seconds. Making up for that would measure them at a higher rate.
+        // Cold servers lag by seconds. Catching up afterwards would measure them at a higher rate.
         due = row <= warmUp ? Math.max(due, System.nanoTime()) : due;
         LockSupport.parkNanos(due - System.nanoTime());
         loader.insert(row);
@@ -90,7 +90,7 @@ final class Latency {
         }
         received[row++] = movedAt;
       }
-      if (System.nanoTime() - movedAt > Wait.PATIENCE.toNanos()) {
+      if (System.nanoTime() - movedAt > Wait.TIMEOUT.toNanos()) {
         throw new SandboxException("The latency run stays at row " + row);
       }
     }

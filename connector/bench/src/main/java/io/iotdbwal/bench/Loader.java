@@ -20,7 +20,7 @@ import org.apache.tsfile.write.schema.MeasurementSchema;
 
 /** One client that writes a workload to IoTDB. */
 final class Loader implements AutoCloseable {
-  /** Divides the devices, so that each device's rows arrive in order of time. */
+  /** Divides the number of devices, so that each device's rows arrive in order of time. */
   private static final int CLIENTS = 4;
 
   private final Workload workload;

@@ -12,7 +12,7 @@ import java.util.Map;
 final class Memory {
   private static final int REGIONS = 200;
 
-  /** One heartbeat interval, so that each region's heartbeat is paid for. */
+  /** One heartbeat interval, so that each region's heartbeat is included. */
   private static final int IDLE_MILLIS = 60_000;
 
   private Memory() {}
@@ -22,7 +22,7 @@ final class Memory {
     ConnectorSetup setup = ConnectorSetup.shipped(Source.ROW);
     ConnectWorker worker = rig.newWorker("256m", Map.of());
     ConnectRun.run(rig, worker, setup, rig.warmUp());
-    // First, so that what the compiler still has to do counts against the long backlog.
+    // The long backlog runs first, so that any remaining JIT warm-up lowers the ratio.
     double tenfold = ConnectRun.run(rig, worker, setup, usual.repeated(10)).rate();
     List<Double> once = new ArrayList<>();
     for (int round = 0; round < rig.rounds; round++) {

@@ -10,7 +10,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Tells {@link MemoryTask} where each insert lay in the WAL, so that {@code source} is equal. */
+/**
+ * Lists each insert's WAL position, so that {@link MemoryTask} can write the same {@code source}.
+ */
 final class MemoryScript {
   private MemoryScript() {}
 

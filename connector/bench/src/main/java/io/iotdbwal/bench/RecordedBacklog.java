@@ -70,7 +70,9 @@ record RecordedBacklog(Workload workload, Path home, Path region, Tally expected
     return names(region).stream().mapToLong(name -> size(region, name)).sum();
   }
 
-  /** The same files again and again in one region, under names that count on. */
+  /**
+   * The same files again and again in one region, with consecutive version ids and search indexes.
+   */
   RecordedBacklog repeated(int copies) {
     Path otherHome = home.resolveSibling(home.getFileName() + "-x" + copies);
     Path folder = otherHome.resolve("datanode/wal").resolve(region.getFileName());
@@ -104,7 +106,7 @@ record RecordedBacklog(Workload workload, Path home, Path region, Tally expected
     return new RecordedBacklog(workload, otherHome, first, expected.times(regions));
   }
 
-  /** Makes a home with the identity of another, and returns its WAL folder. */
+  /** Copies the system properties of {@code model} into a new home, and returns its WAL folder. */
   private static Path create(Path home, Path model) {
     try {
       for (String file : IDENTITY) {

@@ -116,7 +116,7 @@ final class Restart implements OffsetStorageReader {
           add((Struct) record.value());
         }
       }
-      if (System.nanoTime() - start > Wait.PATIENCE.toNanos()) {
+      if (System.nanoTime() - start > Wait.TIMEOUT.toNanos()) {
         throw new SandboxException("The restarted task stays at " + tally.rows() + " rows");
       }
     }

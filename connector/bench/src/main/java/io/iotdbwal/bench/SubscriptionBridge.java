@@ -106,7 +106,7 @@ final class SubscriptionBridge {
         }
       }
       consumer.commitSync(messages);
-      if (System.nanoTime() - movedAt > Wait.PATIENCE.toNanos()) {
+      if (System.nanoTime() - movedAt > Wait.TIMEOUT.toNanos()) {
         throw new SandboxException("The subscription stays at " + sent + " of " + rows + " rows");
       }
     }

@@ -37,7 +37,10 @@ final class Throughput {
     }
   }
 
-  /** The worst case for each entry, and the worst for each row. */
+  /**
+   * Single-row inserts, where the cost per entry is highest, and a wide table, where that per row
+   * is.
+   */
   static void otherShapes(Rig rig) {
     Race single = new Race(rig);
     single.enter(ConnectorSetup.shipped(Source.ROW));

@@ -52,7 +52,7 @@ final class Topic implements AutoCloseable {
     for (long before = 0, now = end(); now < count; before = now, now = end()) {
       if (now > before) {
         movedAt = System.nanoTime();
-      } else if (System.nanoTime() - movedAt > Wait.PATIENCE.toNanos()) {
+      } else if (System.nanoTime() - movedAt > Wait.TIMEOUT.toNanos()) {
         throw new SandboxException(name() + " stays at " + now + " of " + count + " records");
       } else {
         whenStalled.run();

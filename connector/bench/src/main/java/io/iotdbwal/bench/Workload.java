@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Rows of DOUBLE columns, as inserts that go round the devices. Each value follows from its place,
- * so the expected checksum owes nothing to any of the readers that it checks.
+ * Rows of DOUBLE columns, inserted round-robin over the devices. Each value is computed from its
+ * device, time and column, so the expected checksum is independent of the readers that it checks.
  *
  * @param table whether the rows go into a table with the device as its tag, not into a tree
  */

@@ -20,7 +20,7 @@ class DemoIT {
   @TempDir Path dir;
 
   @Test
-  void onceChecksItsTourAndLeavesNothingBehind() throws Exception {
+  void onceChecksItsTourAndLeavesNoFiles() throws Exception {
     Process demo = launch("--once");
     try {
       await("the demo to end").atMost(Duration.ofMinutes(5)).until(() -> !demo.isAlive());

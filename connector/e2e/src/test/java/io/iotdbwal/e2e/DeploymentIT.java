@@ -46,14 +46,14 @@ class DeploymentIT {
     }
 
     String finish() throws InterruptedException {
-      assertThat(shell.waitFor(Wait.PATIENCE.toSeconds(), TimeUnit.SECONDS)).as(output()).isTrue();
+      assertThat(shell.waitFor(Wait.TIMEOUT.toSeconds(), TimeUnit.SECONDS)).as(output()).isTrue();
       assertThat(shell.exitValue()).as(output()).isZero();
       return output();
     }
 
     void awaitOutput(Predicate<String> condition) {
       await()
-          .atMost(Wait.PATIENCE)
+          .atMost(Wait.TIMEOUT)
           .failFast(() -> assertThat(shell.isAlive()).as(output()).isTrue())
           .until(this::output, condition);
     }
@@ -97,7 +97,7 @@ class DeploymentIT {
     Step worker = start(oneNode.get(3));
     worker.awaitOutput(output -> Ports.isListening(restPort));
     start(oneNode.get(4)).finish();
-    // A reader takes longer between two steps than the first records do.
+    // Waits for the first records, which a person would be too slow to overtake.
     int changes = Files.readAllLines(Corpus.ROOT.resolve(CASE).resolve("expected.jsonl")).size();
     List<String> all = new ArrayList<>();
     try (TopicReader topics = broker.read("iotdb\\..*")) {
@@ -138,7 +138,7 @@ class DeploymentIT {
     assertThat(Step.records(consumer.output())).containsExactlyInAnyOrderElementsOf(expected);
   }
 
-  /** What the page takes for granted: IoTDB's files, Kafka's scripts and the download. */
+  /** What the page assumes: IoTDB's files, Kafka's scripts and the download. */
   private void prepareMachine() throws IOException {
     Corpus.copy(CASE, machine.resolve("opt/iotdb/data"));
     script("connect-distributed.sh", "org.apache.kafka.connect.cli.ConnectDistributed");

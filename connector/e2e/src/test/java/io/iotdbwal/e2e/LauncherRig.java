@@ -30,7 +30,7 @@ final class LauncherRig {
 
   record Started(Process process, Path out, Path err) {
     Result finish() throws Exception {
-      assertThat(process.waitFor(Wait.PATIENCE.toSeconds(), TimeUnit.SECONDS)).isTrue();
+      assertThat(process.waitFor(Wait.TIMEOUT.toSeconds(), TimeUnit.SECONDS)).isTrue();
       return new Result(process.exitValue(), Files.readAllLines(out), SandboxFiles.read(err));
     }
   }

@@ -13,7 +13,7 @@ import java.util.TreeMap;
 
 /**
  * The test's own hard links to a region's files. Link counts tell what a slot still holds, and the
- * footers what a lost file held, without a word from the connector.
+ * footers what a lost file held, independently of the connector.
  */
 final class LinkProbe {
   private static final int MAGIC_BYTES = 6;

@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
-/** What has reached Kafka. Each row is compared with the ledger, cell by cell, as it is read. */
+/** What has reached Kafka. Each row is compared with what was sent, cell by cell. */
 final class ReceivedRows implements AutoCloseable {
   private final TopicReader data;
   private final TopicReader gapTopic;

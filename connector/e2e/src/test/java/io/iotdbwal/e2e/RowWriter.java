@@ -15,7 +15,9 @@ import org.apache.tsfile.write.record.Tablet;
 import org.apache.tsfile.write.schema.IMeasurementSchema;
 import org.apache.tsfile.write.schema.MeasurementSchema;
 
-/** The client's own record of what it sent and what IoTDB acknowledged. No time is used twice. */
+/**
+ * Writes rows, and records what was sent and what IoTDB acknowledged. Each row has a unique time.
+ */
 final class RowWriter {
   /** A request of this many rows fills a 4 KiB file. */
   static final int ROWS_TO_ROLL = 200;
@@ -26,7 +28,7 @@ final class RowWriter {
           new MeasurementSchema("x", TSDataType.DOUBLE),
           new MeasurementSchema("note", TSDataType.TEXT));
 
-  /** Requests count from 1, as the search indexes of a region that gets them all. */
+  /** Requests are numbered from 1, like the search indexes of a region that gets them all. */
   record Row(
       int request, String database, String device, long time, long n, double x, String note) {}
 

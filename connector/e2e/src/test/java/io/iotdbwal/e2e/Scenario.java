@@ -147,7 +147,7 @@ final class Scenario implements AutoCloseable {
       dropDatabases(tree);
       dropDatabases(table);
     }
-    await("the regions' folders to go")
+    await("the regions' folders to be deleted")
         .until(
             () ->
                 SandboxFiles.list(node.dataDir().resolve("wal")).stream()

@@ -36,8 +36,9 @@ final class Servers implements AutoCloseable {
   }
 
   /**
-   * A cluster in which an acknowledged row is in the WAL, files roll at 4 KiB and go only at a
-   * FLUSH or a shutdown, and a database has one region. {@code -Diotdb.home} selects a release.
+   * A cluster in which an acknowledged row is in the WAL, files roll at 4 KiB and are deleted only
+   * at a FLUSH or a shutdown, and a database has one region. {@code -Diotdb.home} selects a
+   * release.
    */
   IotdbCluster iotdb(int dataNodes) {
     IotdbCluster cluster =

@@ -14,7 +14,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** The slot keeps what is needed, within its limit, and lets go of the rest. */
+/** The slot reclaims published files, keeps unread ones, and evicts them at its limit. */
 @ExtendWith(EndToEnd.class)
 class SlotIT {
   private static final long LIMIT = 64 << 10;

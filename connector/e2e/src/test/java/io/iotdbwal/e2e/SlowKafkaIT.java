@@ -76,7 +76,7 @@ class SlowKafkaIT {
 
   /** Connect acknowledges these records only when their interval has passed. */
   @Test
-  void transactionsByIntervalGoOnWhileTheTaskWaits(Scenario s) {
+  void transactionsByIntervalContinueWhileTheTaskWaits(Scenario s) {
     ConnectWorker worker = s.ownWorker().exactlyOnce().start();
     s.write(10, 500);
     Pipeline pipeline =

@@ -38,7 +38,7 @@ class WorkersIT {
     s.report(pipeline.received, "worker", worker.rest().version());
   }
 
-  /** A link stands for the mount that differs from one worker's machine to the next. */
+  /** A symbolic link stands in for the mount that differs from one worker's machine to the next. */
   @Test
   void noFolderOrAnotherNodes(Scenario s) throws IOException {
     Path dir = Files.createDirectories(s.servers.sandbox.dir().resolve(s.name));
@@ -93,7 +93,7 @@ class WorkersIT {
       workers.get(active).process().kill();
       int sent = s.writer.acknowledged().size();
       pipeline.readUntil(
-          "the other worker to go on", () -> pipeline.received.distinct() > sent + 5000);
+          "the other worker to take over", () -> pipeline.received.distinct() > sent + 5000);
       assertThat(taskWorker(pipeline)).isEqualTo(survivor.id());
       if (i + 1 < takeovers) {
         workers.get(active).start().awaitReady();

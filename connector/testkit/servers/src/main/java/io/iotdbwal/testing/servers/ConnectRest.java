@@ -121,7 +121,7 @@ public final class ConnectRest {
       boolean rebalancing =
           response.statusCode() == REBALANCING
               || (response.statusCode() == 500 && response.body().contains("rebalanc"));
-      if (!rebalancing || System.nanoTime() - start > Wait.PATIENCE.toNanos()) {
+      if (!rebalancing || System.nanoTime() - start > Wait.TIMEOUT.toNanos()) {
         return response;
       }
       Wait.pause(Duration.ofMillis(100));

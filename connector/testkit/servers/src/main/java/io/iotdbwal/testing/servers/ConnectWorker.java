@@ -29,7 +29,7 @@ public final class ConnectWorker extends KafkaServer<ConnectWorker> {
     properties.put("offset.storage.partitions", "1");
     properties.put("status.storage.partitions", "1");
     properties.put("offset.flush.interval.ms", "500");
-    // The work of a killed worker moves on within seconds, not after five minutes.
+    // The tasks of a killed worker are reassigned within seconds, not after five minutes.
     properties.put("scheduled.rebalance.max.delay.ms", "0");
     properties.put("session.timeout.ms", "6000");
     properties.put("heartbeat.interval.ms", "500");

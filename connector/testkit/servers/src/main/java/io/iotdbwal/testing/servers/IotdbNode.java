@@ -88,7 +88,7 @@ public final class IotdbNode {
   public int flushAwayWal(String database) {
     List<Path> before = walFiles(database);
     try (IotdbClient client = tree()) {
-      // The clean-up pass of a FLUSH can come before the WAL has heard that the memtable is gone.
+      // Repeated, since a FLUSH can clean up the WAL before its memtable is marked as flushed.
       process.await(
           "to delete the WAL of " + database,
           () -> {
@@ -99,7 +99,7 @@ public final class IotdbNode {
     return (int) before.stream().filter(Files::notExists).count();
   }
 
-  /** The least that a connector for this node needs, in a map that the caller may add to. */
+  /** The minimal connector settings for this node, in a map that the caller may add to. */
   public Map<String, String> connectorConfig() {
     Map<String, String> config = new HashMap<>();
     config.put("connector.class", "io.iotdbwal.connect.IoTDBWalSourceConnector");

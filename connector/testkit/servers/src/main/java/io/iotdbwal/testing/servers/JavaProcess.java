@@ -78,7 +78,7 @@ public final class JavaProcess {
   public int awaitExit() {
     Process running = started();
     try {
-      if (!running.waitFor(Wait.PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+      if (!running.waitFor(Wait.TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {
         throw failure("did not end");
       }
       return running.exitValue();

@@ -30,7 +30,7 @@ public final class Sandbox implements AutoCloseable {
   private final Map<String, Integer> namesInUse = new HashMap<>();
   private boolean closed;
 
-  /** Takes a folder that is empty or does not exist. It is left behind, logs included. */
+  /** Takes a folder that is empty or does not exist. Closing keeps it, with the logs. */
   public Sandbox(Path dir, Tuning tuning) {
     this.dir = dir.toAbsolutePath().normalize();
     this.tuning = tuning;

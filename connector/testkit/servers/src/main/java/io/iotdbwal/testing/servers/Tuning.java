@@ -4,14 +4,14 @@ import java.util.List;
 
 /** What the servers' JVMs are tuned for. */
 public enum Tuning {
-  /** Starts soon and leaves the cores to others: for tests and the demo. */
+  /** Fast start-up and little CPU: for tests and the demo. */
   QUICK_START,
   /** The optimising compiler and the collector that the servers ship with: for benchmarks. */
   THROUGHPUT;
 
   public List<String> jvmOptions() {
     return switch (this) {
-      // Without room for classes, loading them sets off full collections of 300 ms.
+      // With the default metaspace size, class loading triggers full collections of 300 ms.
       case QUICK_START ->
           List.of(
               "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms256m", "-XX:MetaspaceSize=256m");

@@ -5,8 +5,8 @@ import java.util.function.BooleanSupplier;
 
 /** Waits on conditions. */
 public final class Wait {
-  /** Long enough for a busy machine; only a failure ever takes it. */
-  public static final Duration PATIENCE = Duration.ofMinutes(3);
+  /** Long enough for a busy machine, so that only a failure reaches it. */
+  public static final Duration TIMEOUT = Duration.ofMinutes(3);
 
   private static final Duration PAUSE = Duration.ofMillis(100);
 
@@ -16,8 +16,9 @@ public final class Wait {
   public static void until(String what, BooleanSupplier condition) {
     long start = System.nanoTime();
     while (!condition.getAsBoolean()) {
-      if (System.nanoTime() - start > PATIENCE.toNanos()) {
-        throw new SandboxException("Waited " + PATIENCE.toSeconds() + " s in vain for " + what);
+      if (System.nanoTime() - start > TIMEOUT.toNanos()) {
+        throw new SandboxException(
+            "Timed out after " + TIMEOUT.toSeconds() + " s waiting for " + what);
       }
       pause(PAUSE);
     }
