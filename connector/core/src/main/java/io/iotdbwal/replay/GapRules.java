@@ -16,6 +16,7 @@ import io.iotdbwal.replay.Finding.WholeEntry;
 import io.iotdbwal.replay.Listing.EvictedFile;
 import io.iotdbwal.replay.Listing.Removal;
 import io.iotdbwal.replay.Listing.RemovalEvidence;
+import io.iotdbwal.replay.Listing.Unnoticed;
 import io.iotdbwal.replay.Situation.Suspicion;
 import io.iotdbwal.replay.Verdict.Adopt;
 import io.iotdbwal.replay.Verdict.Advance;
@@ -257,8 +258,12 @@ final class GapRules {
     return new Rewind(loss, entries, at.rewoundTo(at.file() + 1, lastIndex));
   }
 
-  /** A folder that is being deleted looks like this too for a moment, so it must repeat. */
   private static Verdict onlyOlderFiles(Situation now) {
+    if (now.listing().unnoticed() != Unnoticed.NOTHING) {
+      // The cursor's file was never linked. The older ones are the slot's, and not a new folder's.
+      return waitForKeeper();
+    }
+    // A folder that is being deleted looks like this too for a moment, so it must repeat.
     Suspicion suspicion = new Suspicion(now.at().file(), now.at().entry(), null);
     return suspicion.equals(now.suspicion())
         ? recreatedFolder(now)
@@ -318,7 +323,7 @@ final class GapRules {
       return new Advance(
           Reason.EXCLUDED, at.withGeneration(listing.generation(), listing.removal().stamp()));
     }
-    if (listing.files().isEmpty()) {
+    if (listing.files().isEmpty() || listing.unnoticed() != Unnoticed.NOTHING) {
       return caughtUp(now);
     }
     WalFileName newest = listing.files().lastEntry().getValue().name();
@@ -337,8 +342,13 @@ final class GapRules {
   }
 
   private static Verdict caughtUp(Situation now) {
-    return new Wait(
-        now.listing().superseded() ? "the slot has not linked the recreated folder" : null, null);
+    return now.listing().unnoticed() == Unnoticed.RECREATION
+        ? waitForKeeper()
+        : new Wait(null, null);
+  }
+
+  private static Verdict waitForKeeper() {
+    return new Wait("the folder was removed or recreated, and the slot does not show it yet", null);
   }
 
   /** The newest file and the one before it. A dump has nothing to wait for, but the newest. */

@@ -15,16 +15,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param evicted the files that the slot evicted, by version id
  * @param removal null while IoTDB can still add files
- * @param superseded whether IoTDB's folder holds a later generation, which the slot lacks so far
  */
 public record Listing(
     long generation,
     NavigableMap<Long, WalFile> files,
     NavigableMap<Long, EvictedFile> evicted,
     @Nullable Removal removal,
-    boolean superseded) {
+    Unnoticed unnoticed) {
   static final Listing NONE =
-      new Listing(Checkpoint.UNKNOWN, new TreeMap<>(), new TreeMap<>(), null, false);
+      new Listing(Checkpoint.UNKNOWN, new TreeMap<>(), new TreeMap<>(), null, Unnoticed.NOTHING);
 
   /** The slot's note on a file. {@code entries} is null if its footer could not be read. */
   public record EvictedFile(WalFileName name, Path origin, @Nullable Long entries) {}
@@ -46,6 +45,15 @@ public record Listing(
         new Removal(RemovalEvidence.NONE, -1, NO_STAMP, Checkpoint.UNKNOWN);
   }
 
+  /** What has happened to IoTDB's folder that the slot's keeper has not yet acted on. */
+  public enum Unnoticed {
+    NOTHING,
+    /** The folder has none of this generation's files, as far as can be told. */
+    REMOVAL,
+    /** The folder holds a later generation, which the slot lacks. */
+    RECREATION
+  }
+
   /** How closely the folder was watched when it was removed. */
   public enum RemovalEvidence {
     /** Every file that it had was seen. */
@@ -62,7 +70,7 @@ public record Listing(
       folder.files().forEach((version, name) -> files.put(version, WalFile.inPlace(folder, name)));
     }
     return new Listing(
-        0, files, new TreeMap<>(), folder == null ? Removal.UNRECORDED : null, false);
+        0, files, new TreeMap<>(), folder == null ? Removal.UNRECORDED : null, Unnoticed.NOTHING);
   }
 
   /** The name of the first file after a version id, whether it is there or was evicted. */
@@ -101,6 +109,6 @@ public record Listing(
   }
 
   Listing with(Removal known) {
-    return new Listing(generation, files, evicted, known, superseded);
+    return new Listing(generation, files, evicted, known, unnoticed);
   }
 }

@@ -81,7 +81,7 @@ final class RegionReader implements Closeable {
 
   /** When to list again although no file event comes, or Long.MAX_VALUE. */
   long relistAt() {
-    return listingPostponed || listing().superseded()
+    return listingPostponed || listing().unnoticed() == Listing.Unnoticed.RECREATION
         ? files.listedAt() + RELIST_MILLIS
         : Long.MAX_VALUE;
   }

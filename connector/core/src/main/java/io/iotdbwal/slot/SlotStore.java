@@ -7,6 +7,7 @@ import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.replay.Listing;
 import io.iotdbwal.replay.Listing.EvictedFile;
 import io.iotdbwal.replay.Listing.Removal;
+import io.iotdbwal.replay.Listing.Unnoticed;
 import io.iotdbwal.replay.WalFile;
 import io.iotdbwal.replay.WalStore;
 import io.iotdbwal.slot.FolderComparison.Match;
@@ -86,13 +87,25 @@ final class SlotStore implements WalStore {
         evicted.put(name.version(), generation.evicted(name, origin(name)));
       }
     }
-    boolean superseded = comparison != null && comparison.result() == Result.RECREATED;
-    return new Listing(number, files, evicted, removal, superseded);
+    return new Listing(number, files, evicted, removal, unnoticed(comparison, removal));
   }
 
   @Override
   public void keepEvidence(long generation, WalFile file) throws IOException {
     links.keepEvidence(generation, file);
+  }
+
+  /** {@code comparison} is null for an older generation, and if IoTDB has no file. */
+  private static Unnoticed unnoticed(
+      @Nullable FolderComparison comparison, @Nullable Removal removal) {
+    if (comparison == null) {
+      return removal == null ? Unnoticed.REMOVAL : Unnoticed.NOTHING;
+    }
+    return switch (comparison.result()) {
+      case SAME_GENERATION -> Unnoticed.NOTHING;
+      case UNDECIDED -> Unnoticed.REMOVAL;
+      case RECREATED -> Unnoticed.RECREATION;
+    };
   }
 
   /** Prefers the link, whose name cannot change or vanish, unless IoTDB has replaced its file. */

@@ -33,7 +33,7 @@ class SlotFaultTest {
   }
 
   @Test
-  void aRemovedRegionThatIsReleasedDuringAListingHasNotComeBack() throws IOException {
+  void aRemovedRegionThatIsReclaimedDuringAListingHasNotComeBack() throws IOException {
     Slot slot = rig.filled(NO_LIMIT);
     Checkpoint stored = removeAndReplay(slot);
     FaultyDisk releasing = new FaultyDisk();
@@ -42,12 +42,12 @@ class SlotFaultTest {
     Replay replay = rig.replay(through(slot, releasing), stored);
 
     assertThat(slot.regions()).isEmpty();
-    assertThat(replay.steps()).isEmpty();
+    assertThat(replay.events()).isEmpty();
     assertThat(replay.end()).isEqualTo(stored);
   }
 
   @Test
-  void aRemovalThatASlowKeeperMarksAgainIsReleasedAgain() throws IOException {
+  void aRemovalThatASlowKeeperMarksAgainIsReclaimedAgain() throws IOException {
     Slot slot = rig.filled(NO_LIMIT);
     Checkpoint stored = removeAndReplay(slot);
     slot.reclaim(REGION, stored);
@@ -59,12 +59,12 @@ class SlotFaultTest {
   }
 
   @Test
-  void aLaterLifeIsNotReleasedByTheOffsetOfAnEarlierRemoval() throws IOException {
+  void aLaterGenerationIsNotReclaimedByTheOffsetOfAnEarlierRemoval() throws IOException {
     Slot slot = rig.filled(NO_LIMIT);
     Checkpoint stored = removeAndReplay(slot);
     slot.reclaim(REGION, stored);
     Files.createDirectory(rig.folder);
-    rig.startAgain();
+    rig.recreate();
     slot.region(REGION).sync();
     SlotRig.deleteTree(rig.folder);
     slot.region(REGION).markRemoved(RemovalEvidence.WATCHED, -1, stored.removed() + 1);
@@ -97,7 +97,7 @@ class SlotFaultTest {
   }
 
   @Test
-  void aFileThatCannotBeReadIsLetGoWithoutItsCount() throws IOException {
+  void aFileThatCannotBeReadIsEvictedWithoutItsCount() throws IOException {
     Slot slot = rig.filled(7_500);
     rig.deleteVersions(0, 9);
     Disk disk = refusing(Call.OPEN, "_0-0-1.wal");
@@ -125,11 +125,11 @@ class SlotFaultTest {
   }
 
   @Test
-  void aFolderThatStartsAgainWithAnEmptyFileIsNotMixedWithItsOldLife() throws IOException {
+  void aRecreatedFolderWithAnEmptyFileIsNotMixedWithItsOldGeneration() throws IOException {
     rig.deleteVersions(1, 10);
     Slot slot = rig.filled(NO_LIMIT);
     long oldRows = rig.replay(slot).rows();
-    rig.startAgain();
+    rig.recreate();
     Path first = rig.walFiles().get(0);
     Path second = rig.walFiles().get(1);
     byte[] firstBytes = Files.readAllBytes(first);

@@ -34,16 +34,16 @@ class SlotLayoutTest {
   void layoutVersion1Opens() throws Exception {
     SlotRig rig = new SlotRig(home);
     Path root = home.resolve("wal-slots/plant");
-    Path life = Files.createDirectories(root.resolve("regions/root.mast24.press25-1/0"));
+    Path generation = Files.createDirectories(root.resolve("regions/root.mast24.press25-1/0"));
     Files.writeString(
         root.resolve("slot.properties"),
         "version=1\nconnector=plant\ndatanode=" + rig.node.identity());
     for (Path file : rig.walFiles().subList(1, 9)) {
-      Files.move(file, life.resolve(file.getFileName()));
+      Files.move(file, generation.resolve(file.getFileName()));
     }
-    Files.writeString(life.resolve("_0-0-1.wal.note"), "entries=15\n");
+    Files.writeString(generation.resolve("_0-0-1.wal.note"), "entries=15\n");
     Files.writeString(
-        life.resolve("removed"), "watched=true\nlast_version=8\nstamp=1767225600000\n");
+        generation.resolve("removed"), "watched=true\nlast_version=8\nstamp=1767225600000\n");
     SlotRig.deleteTree(rig.folder);
 
     Replay replay = rig.replay(rig.open(NO_LIMIT));

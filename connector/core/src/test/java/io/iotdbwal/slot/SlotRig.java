@@ -39,25 +39,25 @@ final class SlotRig {
   final DataNode node;
 
   /** What one reader made of the slot. */
-  record Replay(List<SourceEvent> steps, Checkpoint end) {
+  record Replay(List<SourceEvent> events, Checkpoint end) {
     long rows() {
-      return steps.stream()
+      return events.stream()
           .filter(SourceEvent.Changes.class::isInstance)
-          .flatMap(step -> ((SourceEvent.Changes) step).changes().stream())
+          .flatMap(event -> ((SourceEvent.Changes) event).changes().stream())
           .filter(Insert.class::isInstance)
           .mapToLong(Change::rows)
           .sum();
     }
 
     List<SkippedFile> skipped() {
-      return steps.stream()
+      return events.stream()
           .filter(SourceEvent.Skipped.class::isInstance)
-          .flatMap(step -> ((SourceEvent.Skipped) step).gap().files().stream())
+          .flatMap(event -> ((SourceEvent.Skipped) event).gap().files().stream())
           .toList();
     }
 
     long unproven() {
-      return steps.stream().filter(SourceEvent.PossibleLoss.class::isInstance).count();
+      return events.stream().filter(SourceEvent.PossibleLoss.class::isInstance).count();
     }
   }
 
@@ -67,7 +67,7 @@ final class SlotRig {
     deleteTree(dataNode.resolve("wal/kiln43-3"));
     folder = dataNode.resolve("wal").resolve(REGION.folder());
     node = DataNode.open(Disk.LOCAL, dataNode, List.of());
-    // The slot lets the oldest go first, and a copy is made in name order.
+    // The slot evicts the oldest first, and a copy is made in name order.
     for (Path file : walFiles()) {
       Files.setLastModifiedTime(file, FileTime.fromMillis(1000 * version(file)));
     }
@@ -113,7 +113,7 @@ final class SlotRig {
   }
 
   /** Puts another case's region in the place of ours, as a new folder. */
-  void startAgain() throws IOException {
+  void recreate() throws IOException {
     deleteTree(folder);
     Path other = Corpus.copy("iotdb-2.0.10/crash-table-delete", home.resolve("other"));
     Files.move(other.resolve("wal/root.belt3.press4-1"), folder);
@@ -134,14 +134,14 @@ final class SlotRig {
   Replay replay(Slot slot, Checkpoint from) throws IOException {
     ReplayContext context =
         new ReplayContext(Disk.LOCAL, Time.SYSTEM, new ReplaySettings(1 << 20, 0, 0, 0, true));
-    List<SourceEvent> steps = new ArrayList<>();
+    List<SourceEvent> events = new ArrayList<>();
     try (WalSource reader = new WalSource(REGION, slot.store(REGION), context, from)) {
       for (int idle = 0; idle < 3; ) {
-        SourceEvent step = reader.next();
-        idle = step == null ? idle + 1 : 0;
-        Optional.ofNullable(step).ifPresent(steps::add);
+        SourceEvent event = reader.next();
+        idle = event == null ? idle + 1 : 0;
+        Optional.ofNullable(event).ifPresent(events::add);
       }
-      return new Replay(steps, reader.checkpoint());
+      return new Replay(events, reader.checkpoint());
     }
   }
 

@@ -63,10 +63,10 @@ class SlotTest {
     try (SlotKeeper keeper = SlotRig.keep(slot)) {
       Files.createDirectory(rig.folder);
       for (WalFileName name : WalFileName.byVersion(Disk.LOCAL.list(staged)).values()) {
-        // As in a roll, each file is born with status 1.
-        Path born = rig.folder.resolve(name.withStatus(true).toString());
-        Files.move(staged.resolve(name.toString()), born);
-        Files.move(born, rig.folder.resolve(name.toString()));
+        // As in a roll, each file is created with status 1.
+        Path created = rig.folder.resolve(name.withStatus(true).toString());
+        Files.move(staged.resolve(name.toString()), created);
+        Files.move(created, rig.folder.resolve(name.toString()));
         await()
             .pollInterval(Duration.ofMillis(5))
             .until(() -> rig.linked(slot).contains(name.version()));
@@ -78,9 +78,9 @@ class SlotTest {
   }
 
   @Test
-  void onlyWhatLiesBeforeTheStoredOffsetAndIsGoneFromIotdbIsReleased() throws Exception {
+  void onlyWhatLiesBeforeTheStoredOffsetAndIsGoneFromIotdbIsReclaimed() throws Exception {
     Slot slot = rig.filled(NO_LIMIT);
-    Checkpoint stored = progressIn(rig.replay(slot), 4);
+    Checkpoint stored = checkpointIn(rig.replay(slot), 4);
     rig.deleteVersions(1, 9);
 
     assertThat(slot.reclaim(REGION, stored)).isFalse();
@@ -93,9 +93,9 @@ class SlotTest {
   }
 
   @Test
-  void atTheLimitTheOldestGoAndOnlyUnreadOnesAreAGap() throws Exception {
+  void atTheLimitTheOldestAreEvictedAndOnlyUnreadOnesAreAGap() throws Exception {
     Slot slot = rig.filled(7_500);
-    Checkpoint stored = progressIn(rig.replay(slot), 2);
+    Checkpoint stored = checkpointIn(rig.replay(slot), 2);
 
     try (SlotKeeper keeper = SlotRig.keep(slot)) {
       rig.deleteVersions(0, 9);
@@ -113,7 +113,7 @@ class SlotTest {
   }
 
   @Test
-  void aFileThatWasReadToItsEndRaisesNothingWhenItIsLetGo() throws Exception {
+  void aFileThatWasReadToItsEndRaisesNothingWhenItIsEvicted() throws Exception {
     Slot slot = rig.filled(0);
     Path successor = Files.move(rig.walFiles().get(10), rig.home.resolve("_10-34-1.wal"));
     Files.delete(slot.region(REGION).generations().get(0L).dir().resolve("_10-34-1.wal"));
@@ -125,12 +125,12 @@ class SlotTest {
     RetentionEnforcer.take(slot, Disk.LOCAL).enforce();
 
     Replay replay = rig.replay(slot, stored);
-    assertThat(replay.steps()).isEmpty();
+    assertThat(replay.events()).isEmpty();
     assertThat(replay.end().position().file()).isEqualTo(10);
   }
 
   @Test
-  void theFreeSpaceFloorLetsFilesGoToo() throws Exception {
+  void theFreeSpaceFloorEvictsFilesToo() throws Exception {
     Slot slot =
         Slot.open(Disk.LOCAL, rig.node, new SlotSettings("plant", List.of(), NO_LIMIT, 10, 1000));
     slot.region(REGION).sync();
@@ -146,7 +146,7 @@ class SlotTest {
   }
 
   @Test
-  void evidenceOutlivesItsReleaseAndIsTheFirstToGo() throws Exception {
+  void evidenceOutlivesItsLinkAndIsEvictedFirst() throws Exception {
     Slot slot = rig.filled(3_000);
     Path damaged = rig.walFiles().get(3);
     Files.write(damaged, Arrays.copyOf(Files.readAllBytes(damaged), 700));
@@ -154,7 +154,7 @@ class SlotTest {
     assertThat(replay.skipped()).extracting(SkippedFile::path).containsExactly(damaged);
     rig.deleteVersions(0, 9);
 
-    slot.reclaim(REGION, progressIn(replay, 7));
+    slot.reclaim(REGION, checkpointIn(replay, 7));
     Path evidence = slot.roots().get(0).resolve("evidence/root.mast24.press25-1/0/_3-10-1.wal");
     assertThat(evidence).hasSize(700);
 
@@ -178,21 +178,21 @@ class SlotTest {
   }
 
   @Test
-  void aFolderThatStartsAgainIsDrainedFirstAndThenReadAsANewEpoch() throws Exception {
+  void aRecreatedFolderIsDrainedFirstAndThenReadAsANewEpoch() throws Exception {
     Slot slot = rig.open(NO_LIMIT);
     try (SlotKeeper keeper = SlotRig.keep(slot)) {
       Path staged = Files.move(rig.folder, rig.home.resolve("staged"));
       await().until(() -> slot.store(REGION).list(0).removal() != null);
       Files.move(staged, rig.folder);
-      rig.startAgain();
+      rig.recreate();
       await().until(() -> slot.region(REGION).generations().size() == 2);
     }
 
     Replay replay = rig.replay(slot);
     assertThat(replay.rows()).isEqualTo(ROWS + 4);
     assertThat(replay.skipped()).isEmpty();
-    assertThat(replay.steps())
-        .extracting(step -> step.after().position().epoch())
+    assertThat(replay.events())
+        .extracting(event -> event.after().position().epoch())
         .isSorted()
         .endsWith(1L);
 
@@ -201,24 +201,24 @@ class SlotTest {
   }
 
   @Test
-  void aFolderThatStartsAgainUnwatchedIsToldByItsFiles() throws Exception {
+  void aRecreatedFolderUnwatchedIsToldByItsFiles() throws Exception {
     rig.deleteVersions(9, 10);
     Slot slot = rig.filled(NO_LIMIT);
 
-    rig.startAgain();
+    rig.recreate();
     SlotRig.keep(slot).close();
 
     Replay replay = rig.replay(slot);
     assertThat(replay.rows()).isEqualTo(ROWS + 4);
     assertThat(replay.end().position().epoch()).isEqualTo(1);
-    // The old life's last file is sealed, so it may have had a successor.
+    // The old generation's last file is sealed, so it may have had a successor.
     assertThat(replay.skipped())
         .extracting(SkippedFile::cause, SkippedFile::version)
         .containsExactly(tuple(Cause.REGION_REMOVED, 9L));
   }
 
   @Test
-  void aWatchedRemovalLosesNothingAndLeavesNothingBehind() throws Exception {
+  void aWatchedRemovalLosesNothingAndLeavesNothingInTheSlot() throws Exception {
     rig.deleteVersions(9, 10);
     Slot slot = rig.open(NO_LIMIT);
     try (SlotKeeper keeper = SlotRig.keep(slot)) {
@@ -228,11 +228,11 @@ class SlotTest {
 
     Replay replay = rig.replay(slot);
     assertThat(replay.rows()).isEqualTo(ROWS);
-    assertThat(replay.steps()).hasOnlyElementsOfType(SourceEvent.Changes.class);
+    assertThat(replay.events()).hasOnlyElementsOfType(SourceEvent.Changes.class);
 
     slot.reclaim(REGION, replay.end());
     assertThat(slot.regions()).isEmpty();
-    assertThat(rig.replay(slot, replay.end()).steps()).isEmpty();
+    assertThat(rig.replay(slot, replay.end()).events()).isEmpty();
   }
 
   @Test
@@ -268,7 +268,7 @@ class SlotTest {
   }
 
   @Test
-  void anUnwatchedRemovalBehindAnEmptyFileIsUnproven() throws Exception {
+  void anUnwatchedRemovalAfterAnEmptyFileIsUnproven() throws Exception {
     Slot slot = rig.filled(NO_LIMIT);
     SlotRig.deleteTree(rig.folder);
 
@@ -304,10 +304,10 @@ class SlotTest {
     assertThat(slot.roots().get(0).resolve("slot.properties")).exists();
   }
 
-  private static Checkpoint progressIn(Replay replay, long version) {
-    return replay.steps().stream()
+  private static Checkpoint checkpointIn(Replay replay, long version) {
+    return replay.events().stream()
         .map(SourceEvent::after)
-        .filter(progress -> progress.position().file() == version)
+        .filter(checkpoint -> checkpoint.position().file() == version)
         .findFirst()
         .orElseThrow();
   }

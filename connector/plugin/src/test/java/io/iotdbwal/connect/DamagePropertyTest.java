@@ -125,7 +125,7 @@ class DamagePropertyTest {
     }
   }
 
-  /** Returns all records, and leaves the task stopped behind some of them. */
+  /** Returns all records, and leaves the task stopped after some of them. */
   private static List<JsonNode> readAndGoBack(TaskRig rig, Random random) {
     List<JsonNode> all = rig.start().drain().records();
     rig.commitFirst(1 + random.nextInt(random.nextBoolean() ? 3 : all.size())).stop();

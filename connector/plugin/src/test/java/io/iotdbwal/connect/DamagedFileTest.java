@@ -135,7 +135,7 @@ class DamagedFileTest extends ReplayScenario {
 
   @ParameterizedTest
   @ValueSource(ints = {MAGIC + SEGMENT_HEADER, SECOND_ROW})
-  void aRestartBehindACorruptEntryDoesNotReportItAgain(int at) throws IOException {
+  void aRestartAfterACorruptEntryDoesNotReportItAgain(int at) throws IOException {
     addFiles(0, 2);
     overwrite(0, at, 99);
     rig.set("max.batch.size", 1).start();

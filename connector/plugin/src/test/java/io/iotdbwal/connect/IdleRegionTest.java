@@ -63,7 +63,7 @@ class IdleRegionTest {
   }
 
   @Test
-  void aPublishedFileIsReleasedOnceIotdbDeletesIt() throws IOException {
+  void aPublishedFileIsReclaimedOnceIotdbDeletesIt() throws IOException {
     region.delete(0);
     rig.drain();
 

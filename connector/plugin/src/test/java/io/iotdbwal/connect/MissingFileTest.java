@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iotdbwal.testing.WalWriter;
 import java.io.IOException;
+import org.apache.kafka.connect.connector.Task;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -70,7 +71,7 @@ class MissingFileTest extends ReplayScenario {
   }
 
   @Test
-  void aRegionBornDuringDowntimeMustHaveItsFirstFiles() throws IOException {
+  void aRegionCreatedDuringDowntimeMustHaveItsFirstFiles() throws IOException {
     rig.start().drain();
 
     meanwhile(Task.STOPPED, () -> addFiles(1, 1));
@@ -88,7 +89,7 @@ class MissingFileTest extends ReplayScenario {
   }
 
   @Test
-  void filesAcrossWhichTheIndexStandsStillAreUnprovenAndReleaseHeldFragments() throws IOException {
+  void filesAcrossWhichTheIndexStandsStillAreUnprovenAndPublishHeldFragments() throws IOException {
     region.add(0, 0, new WalWriter().segment(row(1, 1)).sealed());
     region.add(3, 1, new WalWriter().requests(2, 2).live());
     rig.start().drain().restart().drain();
@@ -100,7 +101,7 @@ class MissingFileTest extends ReplayScenario {
   }
 
   @Test
-  void aRegionWithUnindexedChangesGetsNoBenefitOfTheDoubt() throws IOException {
+  void aRegionWithUnindexedChangesHasAGapForEveryVanishedFile() throws IOException {
     WalWriter file = new WalWriter().segment(row(NO_INDEX, 0), separator()).requests(1, 1);
     region.add(0, 0, file.sealed());
     region.add(1, 1, new WalWriter().sealed());
@@ -155,7 +156,7 @@ class MissingFileTest extends ReplayScenario {
   }
 
   @Test
-  void anEmptyFileBehindAGapIsUnprovenSinceTheLostRequestCouldHaveGoneOnInIt() throws IOException {
+  void anEmptyFileAfterAGapIsUnprovenSinceTheLostRequestCouldHaveGoneOnInIt() throws IOException {
     region.add(0, 0, usual(0).sealed());
     region.add(2, 6, new byte[0]);
     region.add(3, 6, usual(2).live());

@@ -19,7 +19,7 @@ class OversizeTest extends ReplayScenario {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void anOversizedEntryIsAGapAndReadingGoesOnBehindIt(boolean sealed) throws IOException {
+  void anOversizedEntryIsAGapAndReadingGoesOnAfterIt(boolean sealed) throws IOException {
     WalWriter file = new WalWriter().requests(1, 1);
     file.segments(300_000, sealed, blobRow(2, 2, new byte[LIMIT]), separator()).requests(3, 3);
     region.add(0, 0, sealed ? file.sealed() : file.live());

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The slot under a task: when it lets go, and what an outage does to it. */
+/** The slot under a task: when it unlinks files, and what an outage does to it. */
 class RetentionTest {
   private static final String REGION = "root.sg-1";
 
@@ -49,7 +49,7 @@ class RetentionTest {
   }
 
   @Test
-  void aFileIsReleasedOnlyBehindTheOffsetThatTheStoreHas() throws IOException {
+  void aFileIsReclaimedOnlyAfterTheOffsetThatTheStoreHas() throws IOException {
     rig.start().drain().commit();
     rollAndFlush(0, 2);
     rig.drain().acknowledge();
@@ -113,7 +113,7 @@ class RetentionTest {
   }
 
   @Test
-  void filesLetGoAtTheLimitAreReportedWithTheirCountsOnlyIfUnread() throws IOException {
+  void filesEvictedAtTheLimitAreReportedWithTheirCountsOnlyIfUnread() throws IOException {
     rig.set("slot.max.bytes", new WalWriter().requests(1, 2).sealed().length).start();
     rollAndFlush(0, 0);
     rig.drain().commit();
@@ -137,7 +137,7 @@ class RetentionTest {
   }
 
   @Test
-  void aTaskWhosePlaceIsAbolishedStopsLinking() {
+  void aTaskRemovedByALowerTasksMaxStopsLinking() {
     new TaskAssignment(1, 2).addTo(Map.of()).forEach(rig::set);
     rig.start().offsets.setDown(true);
     rig.stop().offsets.setDown(false);
@@ -150,7 +150,7 @@ class RetentionTest {
   }
 
   @Test
-  void aRegionThatCannotBeReleasedHoldsUpNoOther(@TempDir Path dir) throws IOException {
+  void aRegionThatCannotBeReclaimedHoldsUpNoOther(@TempDir Path dir) throws IOException {
     Path node = RegionFolder.emptyDataNode(dir);
     List<RegionFolder> regions =
         List.of(RegionFolder.of(node, "root.a-1"), RegionFolder.of(node, "root.b-3"));

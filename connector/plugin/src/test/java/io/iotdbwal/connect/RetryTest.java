@@ -14,12 +14,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
+import org.apache.kafka.connect.connector.Task;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Whatever may still heal is waited for, and is never a gap. */
+/** Whatever may still be fixed is waited for, and is never a gap. */
 class RetryTest extends ReplayScenario {
   @ParameterizedTest
   @EnumSource
@@ -58,7 +59,7 @@ class RetryTest extends ReplayScenario {
 
   @ParameterizedTest
   @EnumSource
-  void eofThatHealsOnTheRetryIsNoGap(Rewrite how) throws IOException {
+  void eofThatIsGoneOnTheRetryIsNoGap(Rewrite how) throws IOException {
     addFiles(0, 3);
     keep(0, MAGIC + REQUEST + 30);
     rig.start().poll();
@@ -83,7 +84,7 @@ class RetryTest extends ReplayScenario {
 
     int length = MAGIC + REQUEST + (changed.equals("length") ? 31 : 30);
     Rewrite how = changed.equals("inode") ? Rewrite.NEW_INODE : Rewrite.IN_PLACE;
-    // The slot tells a copy from another life by its first change, which both of these have.
+    // The slot tells a copy from another generation by its first change, which both of these have.
     region.write(0, Arrays.copyOf(usual(0).sealed(), length), how);
     long millis = changed.equals("time") ? 5000 : 0;
     Files.setLastModifiedTime(file, FileTime.from(modified.toInstant().plusMillis(millis)));

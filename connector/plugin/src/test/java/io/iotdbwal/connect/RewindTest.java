@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Crash repair, and folders that go or start again. */
+/** Crash repair, and folders that are removed or recreated. */
 class RewindTest extends ReplayScenario {
   @ParameterizedTest
   @CsvSource({
@@ -140,11 +140,11 @@ class RewindTest extends ReplayScenario {
 
   @ParameterizedTest
   @ValueSource(ints = {0, 2})
-  void aFolderThatStartsAgainIsANewEpoch(int live) throws IOException {
+  void aRecreatedFolderIsANewEpoch(int live) throws IOException {
     addFiles(0, live);
     rig.withoutThreads().start().drain();
 
-    startAgain();
+    recreate();
     rig.jobs.turn(ManualThreads.LINK);
     rig.drain();
 
@@ -155,11 +155,11 @@ class RewindTest extends ReplayScenario {
   }
 
   @Test
-  void aFolderThatStartedAgainDuringDowntimeIsAGapUnlessTheSlotHasItsEnd() throws IOException {
+  void aFolderRecreatedDuringDowntimeIsAGapUnlessTheSlotHasItsEnd() throws IOException {
     addFiles(0, 0);
     rig.start().drain();
 
-    meanwhile(Task.STOPPED, this::startAgain);
+    meanwhile(Task.STOPPED, this::recreate);
 
     assertThat(rig.times()).containsExactly(1L, 2L, 3L, 100L);
     assertThat(gauge("PositionEpoch")).isEqualTo(1);
@@ -171,11 +171,11 @@ class RewindTest extends ReplayScenario {
   }
 
   @Test
-  void aRegionRemovedAfterItWasReadIsNoGapInItsSecondLifeEither() throws IOException {
+  void aRegionRemovedAfterItWasReadIsNoGapInItsSecondGenerationEither() throws IOException {
     rig.set("slot.mode", "off");
     addFiles(0, 2);
     rig.start().drain();
-    meanwhile(Task.RUNNING, this::startAgain);
+    meanwhile(Task.RUNNING, this::recreate);
 
     meanwhile(Task.RUNNING, region::remove);
 
@@ -198,10 +198,10 @@ class RewindTest extends ReplayScenario {
   }
 
   @Test
-  void aListedFileThatANewLifeReplacedUnreadIsAGap() throws IOException {
+  void aListedFileThatANewGenerationReplacedUnreadIsAGap() throws IOException {
     rig.set("slot.mode", "off");
     addFiles(0, 1);
-    rig.disk.once(Call.OPEN, version(1), this::startAgain);
+    rig.disk.once(Call.OPEN, version(1), this::recreate);
 
     assertThat(rig.start().drain().times()).containsExactly(1L, 2L, 3L, 100L);
     assertOneGap("files=1 entries=0+? indexes=?", "region_removed 1 (3,?] 0..?=?");
@@ -236,7 +236,7 @@ class RewindTest extends ReplayScenario {
     assertThat(detail(rig.gaps().get(0).at("/files/0"))).isEqualTo("truncated 0 (0,?] 4..?=?");
   }
 
-  private void startAgain() throws IOException {
+  private void recreate() throws IOException {
     region.remove();
     region.add(0, 0, new WalWriter().segment(tablet(1, 100, 1), separator()).live());
   }
