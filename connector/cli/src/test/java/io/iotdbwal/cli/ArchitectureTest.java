@@ -5,6 +5,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPac
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaAccess;
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -91,6 +92,22 @@ class ArchitectureTest {
         "io.iotdbwal.format..",
         "io.iotdbwal.replay..",
         "io.iotdbwal.slot..");
+  }
+
+  @Test
+  void noPackagesFormACycle() {
+    slices().matching("io.iotdbwal.(**)").should().beFreeOfCycles().check(MAIN);
+  }
+
+  @Test
+  void theGapRulesTouchNoFileClockLogOrState() {
+    noClasses()
+        .that()
+        .haveNameMatching("io\\.iotdbwal\\.replay\\.(GapRules|Loss|ReadCursor|Situation)")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(".*\\.(Disk|Time|Logger|WalFileReader|WalStore|ReplayState|GapBuilder)")
+        .check(MAIN);
   }
 
   @Test

@@ -13,6 +13,8 @@ final class RegionFiles {
   /** Longer than the longest pause of an idle reader with default settings. */
   private static final long RECENT_MILLIS = 10_000;
 
+  private static final long FRESH_MILLIS = 200;
+
   /** How often a listed name may vanish before it is opened, before that counts as an error. */
   private static final int MAX_VANISHED = 3;
 
@@ -34,8 +36,9 @@ final class RegionFiles {
     return listing;
   }
 
-  long listedAt() {
-    return listedAt;
+  /** The monotonic time at which the listing is too old to rely on. */
+  long freshUntil() {
+    return listedAt + FRESH_MILLIS;
   }
 
   Listing relist(ReadCursor at) throws IOException {
@@ -56,7 +59,7 @@ final class RegionFiles {
 
   /** Opens the cursor's file at its start. Null if it is nowhere. */
   @Nullable CurrentFile open(ReadCursor at, boolean trustListing) throws IOException {
-    boolean cached = trustListing && listing.generation() == at.generation();
+    boolean cached = trustListing && listing.generation() == at.generation() && !isOutdated(at);
     // A listing can miss a file that a roll is renaming, so absence takes two fresh ones.
     int absent = 0;
     for (int attempt = cached ? 0 : 1; absent < 2; attempt++) {
@@ -71,6 +74,12 @@ final class RegionFiles {
       }
     }
     return null;
+  }
+
+  /** A link keeps its file, but IoTDB's own name can pass to a file of a recreated folder. */
+  private boolean isOutdated(ReadCursor at) {
+    WalFile file = listing.files().get(at.file());
+    return file != null && file.isInPlace() && context.time().monotonicMillis() >= freshUntil();
   }
 
   /** A file that this reader listed has existed, even if no keeper ever linked it. */

@@ -22,9 +22,6 @@ import org.slf4j.LoggerFactory;
 final class RegionReader implements Closeable {
   private static final Logger LOG = LoggerFactory.getLogger(RegionReader.class);
 
-  /** A live file that is not sealed has no successor, so a busy tail need not list every time. */
-  private static final long RELIST_MILLIS = 200;
-
   /** A reader that has buffered no more than this can wait for other regions. */
   private static final long SMALL_BUFFER_BYTES = 64 * 1024;
 
@@ -82,7 +79,7 @@ final class RegionReader implements Closeable {
   /** When to list again although no file event comes, or Long.MAX_VALUE. */
   long relistAt() {
     return listingPostponed || listing().unnoticed() == Listing.Unnoticed.RECREATION
-        ? files.listedAt() + RELIST_MILLIS
+        ? files.freshUntil()
         : Long.MAX_VALUE;
   }
 
@@ -203,12 +200,13 @@ final class RegionReader implements Closeable {
     }
     long now = context.time().monotonicMillis();
     boolean live = listing().isLive(at.file());
+    // A live file that is not sealed has no successor, so a busy tail need not list every time.
     listingPostponed =
         live
             && tail == Tail.UNSEALED
             && !context.settings().finite()
             && !listing().endsBefore(at.file())
-            && now < files.listedAt() + RELIST_MILLIS;
+            && now < files.freshUntil();
     FileStamp stamp = file.openedAs();
     if (!listingPostponed) {
       if (live || !file.reader().ended()) {

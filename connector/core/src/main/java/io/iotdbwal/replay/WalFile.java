@@ -16,4 +16,8 @@ public record WalFile(WalFileName name, Path path, Path origin) {
     Path path = folder.path().resolve(name.toString());
     return new WalFile(name, path, path);
   }
+
+  boolean isInPlace() {
+    return path.equals(origin);
+  }
 }

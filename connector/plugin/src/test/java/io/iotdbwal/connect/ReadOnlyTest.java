@@ -103,6 +103,27 @@ class ReadOnlyTest {
   }
 
   @Test
+  void aNameThatWasListedLongAgoIsNotOpenedInARecreatedFolder() throws IOException {
+    rig.set("max.batch.size", 1).start();
+    roll();
+    for (int polls = 0; polls < 10 && rig.times().isEmpty(); polls++) {
+      rig.poll();
+    }
+    assertThat(rig.times()).containsExactly(1L);
+    rig.watchers.created(region.file(1));
+    rig.jobs.turn(ManualThreads.LINK);
+
+    rig.time.advance(60_000); // The task is paused.
+    region.remove();
+    region.add(
+        0, 0, new WalWriter().segment(Entries.tablet(3, 7, 1), Entries.separator()).sealed());
+    region.add(1, 3, new WalWriter().segment(Entries.row(4, 8), Entries.separator()).live());
+    rig.jobs.turn(ManualThreads.LINK);
+
+    assertThat(rig.drain().times()).isEqualTo(times(1, 8));
+  }
+
+  @Test
   void aScrapeDoesNotCountAsWatchingAFolder() throws IOException {
     region.write(0, usual(0).sealed());
     rig.set("slot.mode", "off").start().drain();
