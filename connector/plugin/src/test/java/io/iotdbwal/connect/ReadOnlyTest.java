@@ -117,7 +117,7 @@ class ReadOnlyTest {
     region.remove();
     region.add(
         0, 0, new WalWriter().segment(Entries.tablet(3, 7, 1), Entries.separator()).sealed());
-    region.add(1, 3, new WalWriter().segment(Entries.row(4, 8), Entries.separator()).live());
+    region.add(1, 3, new WalWriter().segment(Entries.tablet(4, 8, 1), Entries.separator()).live());
     rig.jobs.turn(ManualThreads.LINK);
 
     assertThat(rig.drain().times()).isEqualTo(times(1, 8));
