@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.iotdbwal.client.GapAwareConsumer;
 import io.iotdbwal.client.GapEvent;
 import io.iotdbwal.client.WalGapException;
-import io.iotdbwal.testing.servers.Json;
+import io.iotdbwal.testing.servers.JsonText;
 import io.iotdbwal.testing.servers.SandboxException;
 import io.iotdbwal.testing.servers.Wait;
 import java.time.Duration;
@@ -52,7 +52,7 @@ final class Feed implements AutoCloseable {
         () -> !values.isEmpty(),
         record -> {
           print(record);
-          values.add(Json.parse(record.value()));
+          values.add(JsonText.parse(record.value()));
         });
     if (values.size() > 1) {
       throw new SandboxException("One change gave " + values.size() + " records");
@@ -78,7 +78,7 @@ final class Feed implements AutoCloseable {
     } catch (WalGapException gap) {
       System.out.println("  poll() threw WalGapException: " + gap.getMessage());
       gaps.add(gap.event().orElseThrow(() -> new SandboxException("Unreadable gap event", gap)));
-      System.out.print(Json.parse(gap.text()).toPrettyString().indent(2));
+      System.out.print(JsonText.parse(gap.text()).toPrettyString().indent(2));
     }
   }
 

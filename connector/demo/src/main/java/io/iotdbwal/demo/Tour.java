@@ -3,7 +3,7 @@ package io.iotdbwal.demo;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iotdbwal.client.GapEvent;
 import io.iotdbwal.testing.servers.IotdbClient;
-import io.iotdbwal.testing.servers.Json;
+import io.iotdbwal.testing.servers.JsonText;
 import io.iotdbwal.testing.servers.Metrics;
 import io.iotdbwal.testing.servers.SandboxException;
 import io.iotdbwal.testing.servers.Wait;
@@ -145,7 +145,7 @@ final class Tour {
         "the last row",
         () -> !undelivered.containsKey(lastTime),
         record -> {
-          JsonNode row = Json.parse(record.value());
+          JsonNode row = JsonText.parse(record.value());
           Double written = undelivered.remove(row.path("time").asLong());
           check(
               Objects.equals(written, row.at("/values/vibration").asDouble()),
@@ -180,7 +180,7 @@ final class Tour {
 
   private void show(IotdbClient client, String sql, String expected) {
     execute(client, sql);
-    check(contains(feed.next(), Json.parse(expected)), "the record lacks " + expected);
+    check(contains(feed.next(), JsonText.parse(expected)), "the record lacks " + expected);
   }
 
   private static boolean contains(JsonNode actual, JsonNode part) {

@@ -2,7 +2,7 @@ package io.iotdbwal.e2e;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iotdbwal.testing.servers.Checkout;
-import io.iotdbwal.testing.servers.Json;
+import io.iotdbwal.testing.servers.JsonText;
 import io.iotdbwal.testing.servers.SandboxFiles;
 import java.util.HashMap;
 import java.util.Map;
@@ -12,7 +12,7 @@ final class ExampleConnector {
   private ExampleConnector() {}
 
   static Map<String, String> fromJson() {
-    JsonNode json = Json.parse(SandboxFiles.read(Checkout.config("connector.json")));
+    JsonNode json = JsonText.parse(SandboxFiles.read(Checkout.config("connector.json")));
     Map<String, String> values = new HashMap<>(Map.of("name", json.path("name").asText()));
     json.path("config").properties().forEach(e -> values.put(e.getKey(), e.getValue().asText()));
     return values;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iotdbwal.testing.servers.ConnectRest;
 import io.iotdbwal.testing.servers.ConnectWorker;
-import io.iotdbwal.testing.servers.Json;
+import io.iotdbwal.testing.servers.JsonText;
 import io.iotdbwal.testing.servers.Metrics;
 import java.util.List;
 import java.util.Map;
@@ -84,7 +84,7 @@ final class Pipeline implements AutoCloseable {
         .filter(stored -> stored.getKey().contains("/" + database + "-"))
         .map(Map.Entry::getValue)
         .findAny()
-        .orElse(Json.parse(""));
+        .orElse(JsonText.parse(""));
   }
 
   /** Reads Kafka until a condition holds. A failed task ends the wait. */

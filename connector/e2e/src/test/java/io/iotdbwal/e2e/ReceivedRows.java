@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iotdbwal.e2e.RowWriter.Row;
-import io.iotdbwal.testing.servers.Json;
+import io.iotdbwal.testing.servers.JsonText;
 import io.iotdbwal.testing.servers.KafkaBroker;
 import io.iotdbwal.testing.servers.TopicReader;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ final class ReceivedRows implements AutoCloseable {
 
   /** The gap events that Kafka holds now. */
   List<JsonNode> gaps() {
-    gapTopic.drain(record -> gaps.add(Json.parse(record.value())));
+    gapTopic.drain(record -> gaps.add(JsonText.parse(record.value())));
     return gaps;
   }
 
@@ -78,7 +78,7 @@ final class ReceivedRows implements AutoCloseable {
   }
 
   private void check(ConsumerRecord<String, String> record) {
-    JsonNode value = Json.parse(record.value());
+    JsonNode value = JsonText.parse(record.value());
     Row row = writer.sent(value.path("time").asLong(-1));
     if (row == null || !matches(value, row) || !record.topic().endsWith("." + row.database())) {
       throw new AssertionError("Sent " + row + ", but " + record.topic() + " has " + value);

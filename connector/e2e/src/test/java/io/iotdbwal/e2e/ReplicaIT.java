@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.iotdbwal.e2e.Pipeline.GapCounts;
 import io.iotdbwal.e2e.Replica.Cell;
 import io.iotdbwal.testing.servers.IotdbClient;
-import io.iotdbwal.testing.servers.Json;
+import io.iotdbwal.testing.servers.JsonText;
 import io.iotdbwal.testing.servers.TopicReader;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -55,8 +55,8 @@ class ReplicaIT {
     TopicReader tableTopic = s.closeAfter(s.broker.read(s.name + "\\." + s.name + "\\.pump"));
     Runnable compare =
         () -> {
-          treeTopic.drain(record -> treeCopy.apply(Json.parse(record.value())));
-          tableTopic.drain(record -> tableCopy.apply(Json.parse(record.value())));
+          treeTopic.drain(record -> treeCopy.apply(JsonText.parse(record.value())));
+          tableTopic.drain(record -> tableCopy.apply(JsonText.parse(record.value())));
           assertThat(treeCopy.cells()).isNotEmpty().isEqualTo(selectTree(s, tree));
           assertThat(tableCopy.cells()).isNotEmpty().isEqualTo(selectTable(table));
         };

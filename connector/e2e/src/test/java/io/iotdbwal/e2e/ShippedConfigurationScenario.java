@@ -14,7 +14,7 @@ import io.iotdbwal.testing.servers.Checkout;
 import io.iotdbwal.testing.servers.ConnectRest;
 import io.iotdbwal.testing.servers.ConnectWorker;
 import io.iotdbwal.testing.servers.JavaProcess;
-import io.iotdbwal.testing.servers.Json;
+import io.iotdbwal.testing.servers.JsonText;
 import io.iotdbwal.testing.servers.KafkaRelease;
 import io.iotdbwal.testing.servers.Metrics;
 import io.iotdbwal.testing.servers.Sandbox;
@@ -74,7 +74,7 @@ abstract class ShippedConfigurationScenario {
   private static void consumerGetsTheWholeRegionAndTheGap(String broker) throws IOException {
     List<String> expected =
         Files.readAllLines(Corpus.ROOT.resolve(CASE).resolve("expected.jsonl")).stream()
-            .map(Json::parse)
+            .map(JsonText::parse)
             .filter(change -> change.path("database").asText().equals(WHOLE_DATABASE))
             .map(ShippedConfigurationScenario::summary)
             .toList();
@@ -102,7 +102,7 @@ abstract class ShippedConfigurationScenario {
             try {
               consumer
                   .poll(Duration.ofMillis(100))
-                  .forEach(r -> changes.add(summary(Json.parse(r.value()))));
+                  .forEach(r -> changes.add(summary(JsonText.parse(r.value()))));
             } catch (WalGapException gap) {
               gaps.add(gap.event().orElseThrow(() -> gap));
             }

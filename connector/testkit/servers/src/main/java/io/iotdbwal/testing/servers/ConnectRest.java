@@ -34,7 +34,7 @@ public final class ConnectRest {
 
   /** Creates a connector, or replaces its configuration. */
   public void put(String connector, Map<String, String> config) {
-    call("PUT", path(connector, "/config"), Json.print(config));
+    call("PUT", path(connector, "/config"), JsonText.print(config));
   }
 
   public void delete(String connector) {
@@ -73,7 +73,7 @@ public final class ConnectRest {
   /** The connector's status; a missing node while it has none. */
   public JsonNode status(String connector) {
     HttpResponse<String> response = send("GET", path(connector, "/status"), "");
-    return Json.parse(response.statusCode() == NOT_FOUND ? "" : Http.body(response));
+    return JsonText.parse(response.statusCode() == NOT_FOUND ? "" : Http.body(response));
   }
 
   /** The stored offsets, by the value of each source partition's one key. */
@@ -107,7 +107,7 @@ public final class ConnectRest {
 
   /** Sends any other request. */
   public JsonNode call(String method, String path, String json) {
-    return Json.parse(Http.body(send(method, path, json)));
+    return JsonText.parse(Http.body(send(method, path, json)));
   }
 
   boolean isHealthy() {

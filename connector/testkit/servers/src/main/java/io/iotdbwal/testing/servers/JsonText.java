@@ -5,10 +5,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 
 /** JSON text to trees and back. */
-public final class Json {
+public final class JsonText {
   private static final ObjectMapper MAPPER = new ObjectMapper();
 
-  private Json() {}
+  private JsonText() {}
 
   public static JsonNode parse(String text) {
     try {
