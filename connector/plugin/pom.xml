@@ -183,4 +183,26 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The long run of the model-based test: see docs/faults.md. -->
+    <profile>
+      <id>model</id>
+      <properties>
+        <model.seeds>0-4999</model.seeds>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <model.seeds>${model.seeds}</model.seeds>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -82,7 +82,7 @@ public final class TaskRig implements AutoCloseable {
     logger.addAppender(log);
   }
 
-  static JsonConverter converter() {
+  public static JsonConverter converter() {
     JsonConverter converter = new JsonConverter();
     converter.configure(Map.of("schemas.enable", "false"), false);
     return converter;

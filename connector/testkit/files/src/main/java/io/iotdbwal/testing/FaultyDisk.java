@@ -20,11 +20,12 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 
-/** The real file system, with hooks that run before a call and may fail it. */
+/** A disk, by default the real one, with hooks that run before a call and may fail it. */
 public final class FaultyDisk implements Disk {
   /** Matches every path. */
   public static final Predicate<Path> ANY = path -> true;
 
+  private final Disk base;
   private final boolean syncs;
   private final List<Hook> hooks = new CopyOnWriteArrayList<>();
   private final Map<Path, List<String>> listings = new ConcurrentHashMap<>();
@@ -69,8 +70,13 @@ public final class FaultyDisk implements Disk {
 
   /** For the real clock: until it gets a hook, it differs from the real disk only by counting. */
   public FaultyDisk() {
+    this(LOCAL);
+  }
+
+  public FaultyDisk(Disk base) {
+    this.base = base;
     syncs = true;
-    watchers = LOCAL::watcher;
+    watchers = base::watcher;
   }
 
   /**
@@ -79,9 +85,10 @@ public final class FaultyDisk implements Disk {
    * write waits for the disk, since no test cuts the power.
    */
   public FaultyDisk(ManualTime time) {
+    base = LOCAL;
     syncs = false;
     Watchers silent = new ManualWatchers(time);
-    watchers = writes -> writes ? silent.open(true) : LOCAL.watcher(false);
+    watchers = writes -> writes ? silent.open(true) : base.watcher(false);
   }
 
   /** Matches files and folders of this name. */
@@ -155,19 +162,19 @@ public final class FaultyDisk implements Disk {
     run(Call.LIST, folder);
     List<String> pretended = listings.get(folder);
     // Sorted, so that a test takes the same course on every file system.
-    return pretended != null ? pretended : LOCAL.list(folder).stream().sorted().toList();
+    return pretended != null ? pretended : base.list(folder).stream().sorted().toList();
   }
 
   @Override
   public FileStamp stat(Path path) throws IOException {
     run(Call.STAT, path);
-    return LOCAL.stat(path);
+    return base.stat(path);
   }
 
   @Override
   public OpenFile open(Path path) throws IOException {
     run(Call.OPEN, path);
-    OpenFile file = LOCAL.open(path);
+    OpenFile file = base.open(path);
     long version = versionOf(path);
     AtomicBoolean closed = new AtomicBoolean();
     openFiles.incrementAndGet();
@@ -196,52 +203,52 @@ public final class FaultyDisk implements Disk {
   @Override
   public byte[] readAll(Path file) throws IOException {
     run(Call.READ, file);
-    return LOCAL.readAll(file);
+    return base.readAll(file);
   }
 
   @Override
   public void writeDurably(Path file, byte[] content) throws IOException {
     run(Call.WRITE_DURABLY, file);
     if (syncs) {
-      LOCAL.writeDurably(file, content);
+      base.writeDurably(file, content);
     } else {
-      LOCAL.rename(Files.write(file.resolveSibling(UUID.randomUUID() + ".tmp"), content), file);
+      base.rename(Files.write(file.resolveSibling(UUID.randomUUID() + ".tmp"), content), file);
     }
   }
 
   @Override
   public void create(Path file, byte[] content) throws IOException {
     run(Call.CREATE, file);
-    LOCAL.create(file, content);
+    base.create(file, content);
   }
 
   @Override
   public void createFolders(Path folder) throws IOException {
     run(Call.CREATE_FOLDERS, folder);
-    LOCAL.createFolders(folder);
+    base.createFolders(folder);
   }
 
   @Override
   public void link(Path link, Path existing) throws IOException {
     run(Call.LINK, existing, link);
-    LOCAL.link(link, existing);
+    base.link(link, existing);
   }
 
   @Override
   public void rename(Path from, Path to) throws IOException {
     run(Call.RENAME, to);
-    LOCAL.rename(from, to);
+    base.rename(from, to);
   }
 
   @Override
   public void delete(Path path) throws IOException {
     run(Call.DELETE, path);
-    LOCAL.delete(path);
+    base.delete(path);
   }
 
   @Override
   public Space space(Path path) throws IOException {
-    return space == null ? LOCAL.space(path) : space;
+    return space == null ? base.space(path) : space;
   }
 
   @Override

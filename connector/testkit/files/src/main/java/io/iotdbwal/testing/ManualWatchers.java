@@ -1,8 +1,8 @@
 package io.iotdbwal.testing;
 
+import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Watcher;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,9 +20,16 @@ public final class ManualWatchers implements FaultyDisk.Watchers {
   private static final int SPIN = 10_000;
 
   private final ManualTime time;
+  private final Disk disk;
   private final List<Manual> open = new CopyOnWriteArrayList<>();
 
   public ManualWatchers(ManualTime time) {
+    this(time, Disk.LOCAL);
+  }
+
+  /** Only folders that exist on this disk can be watched. */
+  public ManualWatchers(ManualTime time, Disk disk) {
+    this.disk = disk;
     this.time = time;
   }
 
@@ -89,7 +96,7 @@ public final class ManualWatchers implements FaultyDisk.Watchers {
 
     @Override
     public synchronized void watch(Path folder) throws IOException {
-      if (!Files.isDirectory(folder)) {
+      if (disk.stat(folder) == null) {
         throw new NoSuchFileException(folder.toString());
       }
       folders.add(folder);

@@ -1,0 +1,95 @@
+package io.iotdbwal.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
+
+import io.iotdbwal.model.Judgement.Count;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Runs seeded traces against the oracle. docs/faults.md has the method and the properties. */
+class ModelTest {
+  private static final String SEEDS = System.getProperty("model.seeds", "0-99");
+  private static final String DIGESTS = System.getProperty("model.digests");
+  private static final boolean SHRINK_KNOWN = Boolean.getBoolean("model.shrink");
+
+  private static final List<String> SUMMARIES = new ArrayList<>();
+  private static final Map<Count, Long> COUNTS = new EnumMap<>(Count.class);
+  private static final Map<Violation, Long> SEEDS_WITH = new EnumMap<>(Violation.class);
+  private static KnownFailures known;
+
+  static IntStream seeds() {
+    Matcher range = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?").matcher(SEEDS);
+    if (!range.matches()) {
+      throw new IllegalArgumentException("model.seeds must be like 17 or 0-99, not " + SEEDS);
+    }
+    int first = Integer.parseInt(range.group(1));
+    return IntStream.rangeClosed(
+        first, range.group(2) == null ? first : Integer.parseInt(range.group(2)));
+  }
+
+  @BeforeAll
+  static void readKnownFailures() throws IOException {
+    known = new KnownFailures();
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @MethodSource("seeds")
+  void aSeedHasItsKnownViolationsAndNoOthers(int seed) {
+    Trace trace = Generator.trace(seed);
+    if (seeds().count() == 1) {
+      System.out.println(Outcome.narrate(trace));
+    }
+    Outcome outcome = Outcome.of(trace);
+    Set<Violation> found = outcome.judgement().violations().keySet();
+    SUMMARIES.add(seed + " " + outcome.summary());
+    outcome.judgement().counts().forEach((what, count) -> COUNTS.merge(what, count, Long::sum));
+    found.forEach(violation -> SEEDS_WITH.merge(violation, 1L, Long::sum));
+
+    for (Violation violation : found) {
+      if (!known.of(seed).contains(violation)) {
+        fail(shrunk(seed, trace, violation));
+      } else if (SHRINK_KNOWN) {
+        System.out.println(shrunk(seed, trace, violation));
+      }
+    }
+    assertThat(found)
+        .as("Seed %d has lost a known failure. If it is fixed, edit %s", seed, KnownFailures.FILE)
+        .isEqualTo(known.of(seed));
+  }
+
+  @AfterAll
+  static void report() throws IOException {
+    System.out.println("COUNTS seeds " + SEEDS + ": " + COUNTS + ", seeds with " + SEEDS_WITH);
+    if (DIGESTS != null) {
+      Files.write(Path.of(DIGESTS), SUMMARIES);
+    }
+  }
+
+  private static String shrunk(int seed, Trace trace, Violation violation) {
+    Trace small =
+        Shrinker.shrink(
+            trace, each -> Outcome.of(each).judgement().violations().containsKey(violation));
+    return "Seed "
+        + seed
+        + " has "
+        + violation
+        + ". Shrunk: "
+        + small
+        + "\n\n"
+        + Outcome.narrate(small);
+  }
+}
