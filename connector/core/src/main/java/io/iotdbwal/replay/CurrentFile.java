@@ -76,7 +76,8 @@ final class CurrentFile implements Closeable {
 
   /** The state of whatever has this version id now, or of the handle if nothing has. */
   FileStamp stamp(Disk disk, Listing listing) throws IOException {
-    FileStamp stamp = disk.stat(listed(listing).path());
+    WalFile listed = listing.files().get(file.name().version());
+    FileStamp stamp = listed == null ? null : disk.stat(listed.path());
     return stamp != null ? stamp : new FileStamp(openedAs.identity(), handle.size(), 0, false);
   }
 

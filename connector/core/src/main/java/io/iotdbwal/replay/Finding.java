@@ -38,7 +38,11 @@ sealed interface Finding {
    */
   record Damage(
       FileState file, Cause cause, IOException error, boolean searched, @Nullable Long nextReadable)
-      implements Finding {}
+      implements Finding {
+    Damage(FileState file, Cause cause, IOException error) {
+      this(file, cause, error, false, null);
+    }
+  }
 
   /** Two fresh listings lack the cursor's file, or the cursor's region was removed. */
   record NoFile() implements Finding {}

@@ -9,6 +9,7 @@ import io.iotdbwal.replay.Finding.Ending;
 import io.iotdbwal.replay.Finding.Excluded;
 import io.iotdbwal.replay.Finding.FileState;
 import io.iotdbwal.replay.Finding.IoError;
+import io.iotdbwal.replay.Finding.NoFile;
 import io.iotdbwal.replay.Finding.Opened;
 import io.iotdbwal.replay.Finding.Tail;
 import io.iotdbwal.replay.Finding.UnsupportedFormat;
@@ -77,7 +78,13 @@ final class GapRules {
           ? endOfLiveFile(now, end)
           : endOfFinishedFile(now, end.file());
     }
-    return finding instanceof Damage damage ? damage(now, damage) : absentFile(now);
+    if (finding instanceof Damage damage) {
+      return damage(now, damage);
+    }
+    if (finding instanceof NoFile) {
+      return absentFile(now);
+    }
+    throw new IllegalArgumentException("No rule for " + finding);
   }
 
   private static Verdict openedFile(Situation now, WalFileName name) {
@@ -97,6 +104,9 @@ final class GapRules {
     }
     if (found.number() < at.entry()) {
       return new Learn(at.knowing(entry));
+    }
+    if (found.number() > at.entry()) {
+      throw new IllegalArgumentException("The reader is past the cursor: " + found);
     }
     if (entry.type().isChange() && !entry.hasBody()) {
       Loss loss = Loss.oversized(at, found.file(), entry, now.settings().maxEntryBytes());
@@ -128,7 +138,7 @@ final class GapRules {
     if (file.ending() == Ending.FOOTER || file.ending() == Ending.DAMAGED_FOOTER) {
       long entries = Objects.requireNonNullElse(file.footerEntries(), file.entries());
       return entries < now.published()
-          ? cutBack(now, file.source(), entries, false)
+          ? cutBack(now, file.source(), entries, /* damaged= */ false)
           : new FinishFile(file.source(), entries, file.ending() != Ending.FOOTER, at.toNextFile());
     }
     if (file.ending() == Ending.EMPTY && now.published() == 0) {
@@ -139,7 +149,7 @@ final class GapRules {
       return new Advance(Reason.FILE_READ, at.toNextFile());
     }
     String where = "the file ends in entry %d, at byte %d".formatted(file.entries(), file.size());
-    return damage(now, new Damage(file, Cause.TRUNCATED, new EOFException(where), false, null));
+    return damage(now, new Damage(file, Cause.TRUNCATED, new EOFException(where)));
   }
 
   private static Verdict emptyFile(Situation now, FileState file) {
@@ -150,7 +160,7 @@ final class GapRules {
         && next.startIndex() > at.mark().startIndex()
         && (next.version() == at.file() + 1 || !file.seenLive())) {
       String jump = "the file is empty, but the start index jumps to " + next.startIndex();
-      return damage(now, new Damage(file, Cause.MISSING, new EOFException(jump), false, null));
+      return damage(now, new Damage(file, Cause.MISSING, new EOFException(jump)));
     }
     boolean indexesLeaveNoRoom =
         at.index().last() > 0 && !at.index().unindexed() && !now.requestMayContinue();
@@ -196,11 +206,13 @@ final class GapRules {
       return new Skip(loss, file.heldRequestEnded(), at.toEntry(next));
     }
     if (cause == Cause.TRUNCATED && file.entries() < now.published()) {
-      return cutBack(now, file.source(), file.entries(), true);
+      return cutBack(now, file.source(), file.entries(), /* damaged= */ true);
     }
     Long total = file.footerEntries();
     if (total != null && total <= at.entry()) {
-      return new Advance(Reason.FILE_READ, at.toNextFile());
+      return file.heldRequestEnded()
+          ? new CompleteRequest()
+          : new Advance(Reason.FILE_READ, at.toNextFile());
     }
     Loss loss = Loss.damagedRest(at, file.source(), total, cause, damage.error());
     return new Skip(loss, file.heldRequestEnded(), afterLost(at, file.source()));
@@ -226,13 +238,13 @@ final class GapRules {
     SourceFile file = now.listing().describe(evicted.name(), evicted.origin());
     Long total = evicted.entries();
     if (total != null && total < now.published()) {
-      return cutBack(now, file, total, false);
+      return cutBack(now, file, total, /* damaged= */ false);
     }
     ReadCursor at = now.at().knowing(evicted.name());
     if (total != null && total <= at.entry()) {
       return new Advance(Reason.FILE_READ, at.toNextFile());
     }
-    return new Skip(Loss.evicted(at, file, total), false, afterLost(at, file));
+    return new Skip(Loss.evicted(at, file, total), afterLost(at, file));
   }
 
   private static Verdict missingFiles(ReadCursor at, WalFileName next) {
@@ -245,9 +257,9 @@ final class GapRules {
       return new Doubt(next.version() - at.file(), reason, atNext);
     }
     if (start < at.index().last()) {
-      return new Skip(Loss.missingAndRewound(at, next), false, at.rewoundTo(next.version(), start));
+      return new Skip(Loss.missingAndRewound(at, next), at.rewoundTo(next.version(), start));
     }
-    return new Skip(Loss.missing(at, next), false, atNext.withIndexesThrough(start));
+    return new Skip(Loss.missing(at, next), atNext.withIndexesThrough(start));
   }
 
   /** The file now ends before what was published of it. */
@@ -273,6 +285,13 @@ final class GapRules {
   /** The folder was recreated with no removal seen in between, and the old files are gone. */
   private static Verdict recreatedFolder(Situation now) {
     long generation = now.listing().generation();
+    if (now.listing().fromSlot()) {
+      // The keeper missed it, so the slot may lack files of either folder, or mix them.
+      return new Skip(
+          Loss.removedUnwatched(now.at()),
+          now.tail() != Tail.UNKNOWN,
+          now.at().toGeneration(generation));
+    }
     return removedRegion(
         now, new Removal(RemovalEvidence.RECENT, -1, Removal.NO_STAMP, generation));
   }
@@ -287,7 +306,7 @@ final class GapRules {
             : at.toGeneration(removal.nextGeneration());
     Tail tail = now.tail();
     if (removal.lastVersion() >= at.file()) {
-      return new Skip(Loss.removedFiles(at, removal.lastVersion()), false, to);
+      return new Skip(Loss.removedFiles(at, removal.lastVersion()), to);
     }
     if (tail == Tail.UNSEALED || removal.evidence() == RemovalEvidence.WATCHED) {
       return new Advance(Reason.REGION_READ, to);

@@ -7,9 +7,13 @@ import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.Position;
 import java.io.IOException;
 import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Where a region that has no offset begins. */
 public record InitialPosition(long file, long entry, long startIndex) {
+  private static final Logger LOG = LoggerFactory.getLogger(InitialPosition.class);
+
   /** For a region that was created after the first start, of which nothing may be missing. */
   public static final InitialPosition BEGINNING = new InitialPosition(0, 0, 0);
 
@@ -33,8 +37,7 @@ public record InitialPosition(long file, long entry, long startIndex) {
         entries++;
       }
     } catch (CorruptWalException e) {
-      // Replay starts at the damage, and reports it.
-      return new InitialPosition(name.version(), entries, name.startIndex());
+      LOG.debug("Replay starts at the damage, and reports it", e);
     }
     return new InitialPosition(name.version(), entries, name.startIndex());
   }

@@ -15,15 +15,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param evicted the files that the slot evicted, by version id
  * @param removal null while IoTDB can still add files
+ * @param fromSlot whether the slot is on
  */
 public record Listing(
     long generation,
     NavigableMap<Long, WalFile> files,
     NavigableMap<Long, EvictedFile> evicted,
     @Nullable Removal removal,
+    boolean fromSlot,
     Unnoticed unnoticed) {
   static final Listing NONE =
-      new Listing(Checkpoint.UNKNOWN, new TreeMap<>(), new TreeMap<>(), null, Unnoticed.NOTHING);
+      new Listing(
+          Checkpoint.UNKNOWN, new TreeMap<>(), new TreeMap<>(), null, false, Unnoticed.NOTHING);
 
   /** The slot's note on a file. {@code entries} is null if its footer could not be read. */
   public record EvictedFile(WalFileName name, Path origin, @Nullable Long entries) {}
@@ -63,14 +66,19 @@ public record Listing(
     NONE
   }
 
-  /** IoTDB's own folder, with no slot. {@code folder} is null if it is gone. */
-  public static Listing of(DataNode.@Nullable Folder folder) {
+  /** IoTDB's own folder, of which no slot has anything. {@code folder} is null if it is gone. */
+  public static Listing of(DataNode.@Nullable Folder folder, boolean fromSlot) {
     NavigableMap<Long, WalFile> files = new TreeMap<>();
     if (folder != null) {
       folder.files().forEach((version, name) -> files.put(version, WalFile.inPlace(folder, name)));
     }
     return new Listing(
-        0, files, new TreeMap<>(), folder == null ? Removal.UNRECORDED : null, Unnoticed.NOTHING);
+        0,
+        files,
+        new TreeMap<>(),
+        folder == null ? Removal.UNRECORDED : null,
+        fromSlot,
+        Unnoticed.NOTHING);
   }
 
   /** The name of the first file after a version id, whether it is there or was evicted. */
@@ -109,6 +117,6 @@ public record Listing(
   }
 
   Listing with(Removal known) {
-    return new Listing(generation, files, evicted, known, unnoticed);
+    return new Listing(generation, files, evicted, known, fromSlot, unnoticed);
   }
 }

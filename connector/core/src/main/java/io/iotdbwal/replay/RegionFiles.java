@@ -52,28 +52,36 @@ final class RegionFiles {
     if (!fresh.files().isEmpty()) {
       highestVersion = Math.max(highestVersion, fresh.files().lastKey());
     }
-    listing = removal == null ? fresh : fresh.with(recall(removal, now));
+    listing = removal == null ? fresh : fresh.with(recall(fresh, removal, now));
     listedAt = now;
     return listing;
   }
 
   /** Opens the cursor's file at its start. Null if it is nowhere. */
   @Nullable CurrentFile open(ReadCursor at, boolean trustListing) throws IOException {
-    boolean cached = trustListing && listing.generation() == at.generation() && !isOutdated(at);
-    // A listing can miss a file that a roll is renaming, so absence takes two fresh ones.
-    int absent = 0;
-    for (int attempt = cached ? 0 : 1; absent < 2; attempt++) {
-      WalFile file = (attempt == 0 ? listing : relist(at)).files().get(at.file());
-      CurrentFile opened = file == null ? null : CurrentFile.open(file, region, context);
+    if (trustListing && listing.generation() == at.generation() && !isOutdated(at)) {
+      CurrentFile opened = open(listing.files().get(at.file()));
       if (opened != null) {
         return opened;
       }
-      absent = file == null && attempt > 0 ? absent + 1 : 0;
-      if (file != null && attempt >= MAX_VANISHED) {
+    }
+    // A listing can miss a file that a roll is renaming, so absence takes two fresh ones.
+    for (int listings = 1, absent = 0; absent < 2; listings++) {
+      WalFile file = relist(at).files().get(at.file());
+      CurrentFile opened = open(file);
+      if (opened != null) {
+        return opened;
+      }
+      if (file != null && listings >= MAX_VANISHED) {
         throw new NoSuchFileException(file.path().toString());
       }
+      absent = file == null ? absent + 1 : 0;
     }
     return null;
+  }
+
+  private @Nullable CurrentFile open(@Nullable WalFile file) throws IOException {
+    return file == null ? null : CurrentFile.open(file, region, context);
   }
 
   /** A link keeps its file, but IoTDB's own name can pass to a file of a recreated folder. */
@@ -82,10 +90,13 @@ final class RegionFiles {
     return file != null && file.isInPlace() && context.time().monotonicMillis() >= freshUntil();
   }
 
-  /** A file that this reader listed has existed, even if no keeper ever linked it. */
-  private Removal recall(Removal removal, long now) {
+  /**
+   * A file that this reader listed has existed, even if no keeper linked it. With no slot, this
+   * reader is also the only one that watched the folder.
+   */
+  private Removal recall(Listing fresh, Removal removal, long now) {
     RemovalEvidence evidence = removal.evidence();
-    if (removal.equals(Removal.UNRECORDED) && listing.generation() != Checkpoint.UNKNOWN) {
+    if (!fresh.fromSlot() && listing.generation() != Checkpoint.UNKNOWN) {
       if (listing.removal() != null) {
         evidence = listing.removal().evidence();
       } else if (now - listedAt <= RECENT_MILLIS) {

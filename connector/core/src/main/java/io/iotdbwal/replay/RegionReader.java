@@ -91,6 +91,7 @@ final class RegionReader implements Closeable {
       keepEvidence(from, current.listed(listing()));
     }
     boolean recreated = to.beginsGenerationAfter(from);
+    // The tail outlives only the move past a removed region's last file, read to its end.
     if (recreated || loss != null || !(finding instanceof Finding.EndOfData)) {
       tail = Tail.UNKNOWN;
     }
@@ -198,39 +199,49 @@ final class RegionReader implements Closeable {
     if (file.reader().entry() >= at.entry()) {
       tail = file.tail();
     }
-    long now = context.time().monotonicMillis();
-    boolean live = listing().isLive(at.file());
-    // A live file that is not sealed has no successor, so a busy tail need not list every time.
-    listingPostponed =
-        live
-            && tail == Tail.UNSEALED
-            && !context.settings().finite()
-            && !listing().endsBefore(at.file())
-            && now < files.freshUntil();
-    FileStamp stamp = file.openedAs();
-    if (!listingPostponed) {
-      if (live || !file.reader().ended()) {
-        files.relist(at);
-        // IoTDB seals a file before it creates the next, so the size must be newer than the
-        // listing.
-        if (sizeChanged(file)) {
-          return null;
-        }
-      }
-      stamp = file.stamp(context.disk(), listing());
-      if (!stamp.identity().equals(file.openedAs().identity())) {
-        stale = true;
-        return null;
-      }
+    listingPostponed = canPostponeListing(at);
+    FileStamp stamp = listingPostponed ? file.openedAs() : confirmEnd(at, file);
+    if (stamp == null) {
+      return null;
     }
     if (listing().isLive(at.file())) {
       file.markSeenLive();
     } else if (!listing().isNewest(at.file())) {
       tail = Tail.UNKNOWN;
     }
-    long since = Objects.requireNonNullElse(quietSince, now);
-    quietSince = tail == Tail.UNKNOWN ? quietSince : (Long) since;
-    return new Finding.EndOfData(file.state(listing(), stamp, heldIndex), now - since);
+    return new Finding.EndOfData(file.state(listing(), stamp, heldIndex), quietMillis());
+  }
+
+  /** A live file that is not sealed has no successor, so a busy tail need not list every time. */
+  private boolean canPostponeListing(ReadCursor at) {
+    return listing().isLive(at.file())
+        && tail == Tail.UNSEALED
+        && !context.settings().finite()
+        && !listing().endsBefore(at.file())
+        && context.time().monotonicMillis() < files.freshUntil();
+  }
+
+  /** The file's state, or null if it has grown or was replaced since its end was read. */
+  private @Nullable FileStamp confirmEnd(ReadCursor at, CurrentFile file) throws IOException {
+    if (listing().isLive(at.file()) || !file.reader().ended()) {
+      files.relist(at);
+      // IoTDB seals a file before it creates the next, so the size must be read after the listing.
+      if (sizeChanged(file)) {
+        return null;
+      }
+    }
+    FileStamp stamp = file.stamp(context.disk(), listing());
+    stale = !stamp.identity().equals(file.openedAs().identity());
+    return stale ? null : stamp;
+  }
+
+  /** Counts from the first time that the file was found to end with a whole entry. */
+  private long quietMillis() {
+    long now = context.time().monotonicMillis();
+    if (quietSince == null && tail != Tail.UNKNOWN) {
+      quietSince = now;
+    }
+    return quietSince == null ? 0 : now - quietSince;
   }
 
   private @Nullable Finding damage(

@@ -13,7 +13,11 @@ sealed interface Verdict {
   record Read(Entry entry, SourceFile file) implements Move {}
 
   /** Reports a gap. Held fragments are part of it, unless their request had ended. */
-  record Skip(Loss loss, boolean heldRequestEnded, ReadCursor to) implements Move {}
+  record Skip(Loss loss, boolean heldRequestEnded, ReadCursor to) implements Move {
+    Skip(Loss loss, ReadCursor to) {
+      this(loss, false, to);
+    }
+  }
 
   /** Reports a gap for a file that now has only this many entries, fewer than were published. */
   record Rewind(Loss loss, long entries, ReadCursor to) implements Move {}

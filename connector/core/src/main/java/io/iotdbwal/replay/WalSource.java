@@ -79,7 +79,7 @@ public final class WalSource implements ChangeSource {
       reader.follow(finding, from, move, state.cursor());
       schedule.reset();
     } else if (verdict instanceof Verdict.Adopt) {
-      return step(finding);
+      return step(finding); // The finding itself still needs its verdict.
     } else if (verdict instanceof Verdict.Salvage) {
       reader.salvage(finding);
     } else if (verdict instanceof Verdict.Wait wait) {

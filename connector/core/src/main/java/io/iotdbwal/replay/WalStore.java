@@ -9,7 +9,7 @@ import java.io.IOException;
 public interface WalStore {
   /** IoTDB's own folder, which keeps nothing for us. */
   static WalStore inPlace(DataNode node, Region region, Disk disk) {
-    return generation -> Listing.of(node.list(disk, region));
+    return generation -> Listing.of(node.list(disk, region), /* fromSlot= */ false);
   }
 
   /** Lists this generation, else the next later one, else the newest. It changes nothing. */

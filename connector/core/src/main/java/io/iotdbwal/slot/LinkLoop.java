@@ -36,7 +36,7 @@ final class LinkLoop {
   private final Time time;
   private final Watcher watcher;
 
-  /** By IoTDB's folder. */
+  /** Keyed by the region's folder at IoTDB. */
   private final Map<Path, Tracked> tracked = new HashMap<>();
 
   /** Regions whose folder an event has named since the last scan. */
@@ -84,7 +84,8 @@ final class LinkLoop {
 
   /** Waits for events and handles them. Returns whether IoTDB may have deleted files. */
   boolean turn(BooleanSupplier open) throws InterruptedException {
-    // Events that a scan took are acted on at once. Later, one could mark a reclaimed region again.
+    // Handle the events that a scan consumed now. Handled later, one could mark a reclaimed region
+    // as removed again.
     long wait = scanDue ? 0 : Math.max(1, listAt - time.monotonicMillis());
     List<Watcher.Event> events = watcher.await(wait);
     try {
@@ -155,7 +156,8 @@ final class LinkLoop {
           tracked.computeIfAbsent(
               each.getValue(),
               path -> new Tracked(region, slot.region(region), new QuietFolder(disk, time, path)));
-      boolean backstop = all && (lastFailure != null || !known.folder.isQuiet());
+      boolean backstop =
+          all && (lastFailure != null || !known.folder.isQuiet() || known.links.hasLostLinks());
       if (fresh.remove(region) || backstop || !known.watched) {
         try {
           sync(known, each.getValue());

@@ -40,7 +40,7 @@ final class Linker {
       Generation next = generation.next();
       disk.createFolders(next.dir());
       for (WalFileName name : folder.files().values()) {
-        link(disk, folder.path(), name, next.link(name));
+        linkFile(disk, folder.path(), name, next.link(name));
       }
       return next;
     }
@@ -49,7 +49,7 @@ final class Linker {
     }
     for (Map.Entry<WalFileName, Match> each : comparison.matches().entrySet()) {
       if (each.getValue() == Match.NEW) {
-        link(disk, folder.path(), each.getKey(), generation.link(each.getKey()));
+        linkFile(disk, folder.path(), each.getKey(), generation.link(each.getKey()));
       } else if (each.getValue().isReplaced()) {
         relink(generation, content, each.getKey());
       }
@@ -58,7 +58,7 @@ final class Linker {
   }
 
   /** Links one file, under whichever status it has by now. False if it is gone. */
-  static boolean link(Disk disk, Path folder, WalFileName name, Path link) throws IOException {
+  static boolean linkFile(Disk disk, Path folder, WalFileName name, Path link) throws IOException {
     for (WalFileName candidate : List.of(name, name.withStatus(false))) {
       Path source = folder.resolve(candidate.toString());
       try {
@@ -79,7 +79,7 @@ final class Linker {
     Path link = generation.link(name);
     Path draft = SlotMetadata.draftBeside(link);
     try {
-      if (link(disk, folder.path(), name, draft)) {
+      if (linkFile(disk, folder.path(), name, draft)) {
         disk.rename(draft, link);
         WalFileName old = content.links().getOrDefault(name.version(), name);
         if (old.startIndex() != name.startIndex()) {

@@ -65,11 +65,16 @@ final class RegionSlot {
     return folder;
   }
 
+  /** Whether the folder of the last links is gone, as when an operator has deleted the slot. */
+  boolean hasLostLinks() throws IOException {
+    return linked != null && disk.stat(linked.generation().dir()) == null;
+  }
+
   /** Handles an event for one name. Files can live for milliseconds, so this tries not to list. */
   void changed(WalFileName name) throws IOException {
     Linked known = linked;
     if (known != null && name.version() == known.version() + 1) {
-      Linker.link(disk, origin, name, known.generation().link(name));
+      Linker.linkFile(disk, origin, name, known.generation().link(name));
       linked = new Linked(known.generation(), name.version());
       return;
     }
@@ -101,7 +106,7 @@ final class RegionSlot {
       Path evidence = generation.evidence(file.name());
       disk.createFolders(Objects.requireNonNull(evidence.getParent()));
       Path folder = Objects.requireNonNull(file.path().getParent());
-      Linker.link(disk, folder, file.name().withStatus(true), evidence);
+      Linker.linkFile(disk, folder, file.name().withStatus(true), evidence);
     }
   }
 

@@ -17,20 +17,21 @@ public final class SharedKeeper {
 
   private record Key(Platform platform, List<Path> roots) {}
 
-  private record Running(Slot slot, SlotKeeper keeper) {}
-
   private final Key key;
 
   /** Guarded by {@link #KEEPERS}, which is never held while a keeper starts or stops. */
   private int holders;
 
-  private @Nullable Running running;
+  private @Nullable SlotKeeper running;
 
   private SharedKeeper(Key key) {
     this.key = key;
   }
 
-  /** Keeps the slot until the result is closed. The settings of the latest holder apply. */
+  /**
+   * Keeps the slot until the result is closed. Each holder replaces the running keeper, so that its
+   * settings apply and every file is linked when this returns.
+   */
   public static Closeable hold(Slot slot, Platform platform)
       throws IOException, InterruptedException {
     SharedKeeper shared;
@@ -53,16 +54,11 @@ public final class SharedKeeper {
   }
 
   private synchronized void keep(Slot slot) throws IOException, InterruptedException {
-    Running previous = running;
-    if (previous != null
-        && previous.slot().settings().equals(slot.settings())
-        && previous.slot().node().equals(slot.node())) {
-      return;
-    }
+    SlotKeeper previous = running;
     // The new keeper starts first, so that no file goes unseen.
-    running = new Running(slot, SlotKeeper.start(slot, key.platform()));
+    running = SlotKeeper.start(slot, key.platform());
     if (previous != null) {
-      previous.keeper().close();
+      previous.close();
     }
   }
 
@@ -75,7 +71,7 @@ public final class SharedKeeper {
     }
     synchronized (this) {
       if (running != null) {
-        running.keeper().close();
+        running.close();
       }
     }
   }

@@ -49,7 +49,9 @@ final class SlotStore implements WalStore {
     if (generations.isEmpty()) {
       DataNode.Folder folder = listFolder();
       // A file that has just left the folder may have been linked just before.
-      return links.generations().isEmpty() ? Listing.of(folder) : list(wanted);
+      return links.generations().isEmpty()
+          ? Listing.of(folder, /* fromSlot= */ true)
+          : list(wanted);
     }
     long number = Objects.requireNonNullElse(generations.ceilingKey(wanted), generations.lastKey());
     Generation generation = Objects.requireNonNull(generations.get(number));
@@ -62,8 +64,8 @@ final class SlotStore implements WalStore {
         next != Checkpoint.UNKNOWN || folder == null || folder.files().isEmpty()
             ? null
             : new FolderComparison(disk, folder, generation, before);
-    // Listed again, for what was linked before the removal was marked or IoTDB deleted it. And if
-    // the mark has just been reclaimed, the links listed with it must not count as a new folder.
+    // The first listing can lack links that were made just before IoTDB deleted their files. It can
+    // also have links that were reclaimed with their removal mark, and would look like new files.
     Content content = generation.content();
 
     NavigableMap<Long, WalFile> files = new TreeMap<>();
@@ -76,7 +78,7 @@ final class SlotStore implements WalStore {
         && comparison != null
         && comparison.result() == Result.SAME_GENERATION
         && (removal == null || comparison.sharesFile())) {
-      removal = null;
+      removal = null; // A shared file proves that a removal mark is wrong.
       comparison
           .matches()
           .forEach((name, match) -> merge(files, WalFile.inPlace(folder, name), match));
@@ -87,7 +89,8 @@ final class SlotStore implements WalStore {
         evicted.put(name.version(), generation.evicted(name, origin(name)));
       }
     }
-    return new Listing(number, files, evicted, removal, unnoticed(comparison, removal));
+    return new Listing(
+        number, files, evicted, removal, /* fromSlot= */ true, unnoticed(comparison, removal));
   }
 
   @Override

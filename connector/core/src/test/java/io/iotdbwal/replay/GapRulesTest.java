@@ -288,6 +288,10 @@ class GapRulesTest {
         "with our live file still open",
         files(0).failedBefore(null).tail(Tail.UNSEALED).eof(),
         "REGION_READ to 1/0/0");
+    t.when(
+        "that the keeper missed",
+        files(0).slot().failedBefore(null).tail(Tail.UNSEALED).eof(),
+        "publish held, " + recreated);
     t.when("with another start index", files(5).finds(opened(49)), recreated);
     t.when(
         "with another first change",

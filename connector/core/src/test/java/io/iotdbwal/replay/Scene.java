@@ -41,6 +41,7 @@ final class Scene {
   private boolean open;
   private boolean unindexed;
   private boolean finite;
+  private boolean fromSlot;
   private Listing.Unnoticed unnoticed = Listing.Unnoticed.NOTHING;
   private boolean seenLive;
   private boolean salvaged;
@@ -110,6 +111,10 @@ final class Scene {
 
   Scene heldRequestEnded() {
     return with(() -> heldRequestEnded = true);
+  }
+
+  Scene slot() {
+    return with(() -> fromSlot = true);
   }
 
   Scene dump() {
@@ -206,7 +211,7 @@ final class Scene {
   }
 
   private Listing listing() {
-    return new Listing(0, files, evicted, removal, unnoticed);
+    return new Listing(0, files, evicted, removal, fromSlot, unnoticed);
   }
 
   private SourceFile source() {

@@ -14,7 +14,9 @@ import io.iotdbwal.testing.ManualTime;
 import io.iotdbwal.testing.ManualWatchers;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -66,6 +68,31 @@ class SharedKeeperTest {
 
       assertKeepers(1);
       assertThat(rig.linked(rig.open(NO_LIMIT))).startsWith(4L);
+    }
+  }
+
+  @Test
+  void aNewHolderRefillsADeletedSlot() throws Exception {
+    try (Closeable connector = hold("plant", NO_LIMIT)) {
+      SlotRig.deleteTree(rig.home.resolve("wal-slots"));
+
+      try (Closeable task = hold("plant", NO_LIMIT)) {
+        assertThat(rig.linked(rig.open(NO_LIMIT))).hasSize(11);
+      }
+    }
+  }
+
+  @Test
+  void aDeletedSlotIsRefilledForAQuietRegionToo() throws Exception {
+    Files.setLastModifiedTime(rig.folder, FileTime.fromMillis(0));
+    long listMillis = SlotRig.settings("plant", NO_LIMIT).listMillis();
+    try (Closeable connector = hold("plant", NO_LIMIT)) {
+      SlotRig.deleteTree(rig.home.resolve("wal-slots"));
+
+      time.advance(listMillis);
+      jobs.turn(ManualThreads.LINK);
+
+      assertThat(rig.linked(rig.open(NO_LIMIT))).hasSize(11);
     }
   }
 

@@ -36,10 +36,10 @@ class SlotFaultTest {
   void aRemovedRegionThatIsReclaimedDuringAListingHasNotComeBack() throws IOException {
     Slot slot = rig.filled(NO_LIMIT);
     Checkpoint stored = removeAndReplay(slot);
-    FaultyDisk releasing = new FaultyDisk();
-    releasing.before(Call.READ, FaultyDisk.named("removed"), () -> slot.reclaim(REGION, stored));
+    FaultyDisk reclaiming = new FaultyDisk();
+    reclaiming.before(Call.READ, FaultyDisk.named("removed"), () -> slot.reclaim(REGION, stored));
 
-    Replay replay = rig.replay(through(slot, releasing), stored);
+    Replay replay = rig.replay(through(slot, reclaiming), stored);
 
     assertThat(slot.regions()).isEmpty();
     assertThat(replay.events()).isEmpty();

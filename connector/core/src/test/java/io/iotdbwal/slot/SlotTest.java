@@ -138,9 +138,9 @@ class SlotTest {
     FaultyDisk nearlyFull = new FaultyDisk();
     nearlyFull.pretendSpace(1_000_000, 98_000);
 
-    RetentionEnforcer inventory = RetentionEnforcer.take(slot, nearlyFull);
-    assertThat(inventory.usage().headroom()).isZero();
-    inventory.enforce();
+    RetentionEnforcer enforcer = RetentionEnforcer.take(slot, nearlyFull);
+    assertThat(enforcer.usage().headroom()).isZero();
+    enforcer.enforce();
 
     assertThat(rig.linked(slot)).startsWith(2L);
   }
@@ -201,7 +201,7 @@ class SlotTest {
   }
 
   @Test
-  void aRecreatedFolderUnwatchedIsToldByItsFiles() throws Exception {
+  void anUnwatchedRecreationIsDetectedFromTheFiles() throws Exception {
     rig.deleteVersions(9, 10);
     Slot slot = rig.filled(NO_LIMIT);
 

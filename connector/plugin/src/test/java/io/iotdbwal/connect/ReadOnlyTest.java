@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -124,6 +125,51 @@ class ReadOnlyTest {
   }
 
   @Test
+  void anUnlinkedFileWhoseNameReturnsInALaterGenerationDoesNotHoldTheTask() throws IOException {
+    RegionFolder late = readNewRegionInPlace();
+    late.remove();
+    rig.watchers.deleted(late.path());
+    rig.jobs.turn(ManualThreads.LINK);
+    late.add(0, 0, new WalWriter().segment(Entries.tablet(1, 5, 1), Entries.separator()).live());
+    rig.watchers.created(late.path());
+    rig.jobs.turn(ManualThreads.LINK);
+    AtomicInteger listings = new AtomicInteger();
+    rig.disk.before(
+        Call.LIST, path -> true, () -> assertThat(listings.incrementAndGet()).isLessThan(5000));
+
+    assertThat(rig.drain().times()).isEqualTo(times(1, 5));
+  }
+
+  @Test
+  void aRegionThatIsRemovedBeforeItsFirstLinkIsAGapIfItsLastFileIsSealed() throws IOException {
+    RegionFolder late = readNewRegionInPlace();
+    late.write(0, new WalWriter().segment(Entries.row(1, 4), Entries.separator()).sealed());
+    late.remove();
+
+    assertThat(rig.drain().gaps())
+        .map(gap -> gap.at("/files/0/cause").asText())
+        .containsExactly("region_removed");
+  }
+
+  @Test
+  void aRecreationThatOnlyTheReaderCanSeeIsAGap() throws IOException {
+    startAndRecordWrites();
+    roll();
+    region.write(1, usual(1).sealed());
+    region.add(2, 6, usual(2).live());
+    assertThat(rig.drain().times()).isEqualTo(times(1, 9));
+
+    region.remove();
+    region.add(1, 3, new WalWriter().segment(Entries.tablet(4, 40, 1), Entries.separator()).live());
+    rig.jobs.turn(ManualThreads.LINK);
+
+    assertThat(rig.drain().times()).endsWith(40L);
+    assertThat(rig.gaps())
+        .map(gap -> gap.at("/files/0/cause").asText())
+        .containsExactly("region_removed");
+  }
+
+  @Test
   void aScrapeDoesNotCountAsWatchingAFolder() throws IOException {
     region.write(0, usual(0).sealed());
     rig.set("slot.mode", "off").start().drain();
@@ -139,6 +185,15 @@ class ReadOnlyTest {
   private void startAndRecordWrites() {
     rig.start().drain();
     Call.WRITES.forEach(call -> rig.disk.before(call, path -> true, () -> writes.add(call)));
+  }
+
+  /** Lets the task read row 4 in a region that the keeper has not seen. */
+  private RegionFolder readNewRegionInPlace() throws IOException {
+    startAndRecordWrites();
+    RegionFolder late = RegionFolder.of(node, "root.late-3");
+    late.add(0, 0, new WalWriter().segment(Entries.row(1, 4), Entries.separator()).live());
+    assertThat(rig.drain().times()).isEqualTo(times(1, 4));
+    return late;
   }
 
   private void roll() throws IOException {

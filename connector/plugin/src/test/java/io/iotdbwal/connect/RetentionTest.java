@@ -49,7 +49,7 @@ class RetentionTest {
   }
 
   @Test
-  void aFileIsReclaimedOnlyAfterTheOffsetThatTheStoreHas() throws IOException {
+  void onlyFilesBeforeTheStoredOffsetAreReclaimed() throws IOException {
     rig.start().drain().commit();
     rollAndFlush(0, 2);
     rig.drain().acknowledge();

@@ -53,7 +53,8 @@ final class RegionPublisher implements Closeable {
   /**
    * Adds records until the batch is full or the region has no more. Returns whether it may have.
    *
-   * @param othersWait if so, a turn that has outlasted a batch ends once it holds little memory
+   * @param othersWait whether other regions are waiting. If so, a turn longer than one batch ends
+   *     once the source buffers little
    */
   boolean fill(Batch batch, boolean othersWait) {
     boolean yields = othersWait && turnBytes() > 0;

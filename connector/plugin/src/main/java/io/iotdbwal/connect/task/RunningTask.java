@@ -81,7 +81,7 @@ public final class RunningTask {
     reclaimer.start(platform.threads());
   }
 
-  /** The next records. A critical error is raised only once the healthy ones were returned. */
+  /** The next records. A deferred failure is thrown only after the healthy ones were returned. */
   public List<SourceRecord> poll() throws InterruptedException {
     List<SourceRecord> records = failure.isSaved() ? List.of() : nextBatch();
     if (records.isEmpty() && failure.isSaved()) {

@@ -9,12 +9,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.connect.connector.Task;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.Test;
 
 /** What stops a task, and how gaps add up. */
-class CriticalErrorTest extends ReplayScenario {
+class DeferredFailureTest extends ReplayScenario {
   private static final String OTHER = "root.other-2";
 
   @Test
