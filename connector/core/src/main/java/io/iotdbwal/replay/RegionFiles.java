@@ -84,10 +84,13 @@ final class RegionFiles {
     return file == null ? null : CurrentFile.open(file, region, context);
   }
 
-  /** A link keeps its file, but IoTDB's own name can pass to a file of a recreated folder. */
+  /** By now the slot may have the file, and IoTDB's name may belong to a recreated folder's. */
   private boolean isOutdated(ReadCursor at) {
     WalFile file = listing.files().get(at.file());
-    return file != null && file.isInPlace() && context.time().monotonicMillis() >= freshUntil();
+    return listing.fromSlot()
+        && file != null
+        && file.isInPlace()
+        && context.time().monotonicMillis() >= freshUntil();
   }
 
   /**

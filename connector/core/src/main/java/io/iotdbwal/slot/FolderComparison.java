@@ -88,7 +88,8 @@ final class FolderComparison {
       return Result.RECREATED;
     }
     if (matches.containsValue(Match.UNDECIDED)) {
-      return Result.UNDECIDED;
+      // Crash repair copies a file within its folder, so after a removal it is a new one.
+      return content.removed() ? Result.RECREATED : Result.UNDECIDED;
     }
     if (!content.removed() && folder.files().lastKey() >= content.highest()) {
       return Result.SAME_GENERATION;

@@ -135,7 +135,8 @@ final class SlotReclaimer implements AutoCloseable {
     }
     Slot slot = context.slot();
     state.reclaimed = slot == null || slot.reclaim(publisher.region(), stored.checkpoint());
-    if (canBeRetired(stored)) {
+    // The region may have returned and been removed again since this removal was stored.
+    if (canBeRetired(stored) && sameFile(stored.checkpoint(), publisher.sent())) {
       finished.add(publisher);
     }
   }
