@@ -106,9 +106,10 @@ final class ConfigFile {
       JsonLocation at = e.getLocation();
       String place =
           at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
-      String reason = e instanceof JsonEOFException ? "it ends too early" : e.getOriginalMessage();
+      // Jackson's own text names its internal settings.
+      String reason = e instanceof JsonEOFException ? ": it ends too early" : "";
       throw invalid(
-          "it is not valid JSON" + place + ": " + reason,
+          "it is not valid JSON" + place + reason,
           "JSON has no comments, and no comma after the last setting");
     }
   }

@@ -78,7 +78,12 @@ final class Dump implements Callable<Integer> {
 
     @Override
     public void accept(SourceRecord record) throws IOException {
-      lines.write(record);
+      try {
+        lines.write(record);
+      } catch (SetupException e) {
+        // Lost output ends the dump, whereas a region that cannot be read does not.
+        throw new IOException(e);
+      }
       records++;
       progress.update(this::status);
     }

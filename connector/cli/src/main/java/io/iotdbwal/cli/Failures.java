@@ -1,5 +1,6 @@
 package io.iotdbwal.cli;
 
+import com.fasterxml.jackson.core.JsonGenerationException;
 import io.iotdbwal.format.UnsupportedWalException;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.SetupException;
@@ -8,8 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.common.config.ConfigException;
 
 /** Puts failures into words for the user. */
 final class Failures {
@@ -18,7 +18,7 @@ final class Failures {
   /** Whether input or the environment can cause a failure. Any other is a bug. */
   static boolean isExpected(Throwable failure) {
     return failure instanceof SetupException
-        || failure instanceof IOException
+        || (failure instanceof IOException && !(failure instanceof JsonGenerationException))
         || failure instanceof UncheckedIOException
         || hasPlainMessage(failure);
   }
@@ -53,9 +53,7 @@ final class Failures {
         : SetupException.in(failure).orElseGet(() -> new SetupException(Text.describe(failure)));
   }
 
-  /** A DataException is about a record that does not fit its schema, which no input explains. */
   private static boolean hasPlainMessage(Throwable failure) {
-    return failure instanceof UnsupportedWalException
-        || (failure instanceof KafkaException && !(failure instanceof DataException));
+    return failure instanceof UnsupportedWalException || failure instanceof ConfigException;
   }
 }

@@ -93,7 +93,7 @@ class ConfigFileTest {
           producer.overide.acks=all                  | Did you mean producer.override.acks?
           record.format=tabelt                       | cannot be "tabelt". Did you mean tablet?
           slot.max.bytes=10G                         | cannot be "10G". It must be a whole number
-          max.batch.size=0                           | cannot be "0". It must be in the range [1,...]
+          max.batch.size=0                           | cannot be "0". It must be at least 1
           record.max.bytes=1                         | cannot be "1". It must be at least 4096
           gap.topic=iotdb-heartbeat                  | "iotdb-heartbeat". Gap events need a topic
           tasks.max=0                                | tasks.max cannot be "0"

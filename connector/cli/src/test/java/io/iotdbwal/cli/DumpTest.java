@@ -112,6 +112,13 @@ class DumpTest {
         .assertRefused("Cannot write the output: No space left");
   }
 
+  @ParameterizedTest
+  @MethodSource("io.iotdbwal.testing.Corpus#cases")
+  void aFullDiskEndsTheDumpWhereverItIsMet(String name) {
+    dumpInto(name, OutputKind.OTHER, failing(new IOException("No space left on device")))
+        .assertRefused("Cannot write the output: No space left");
+  }
+
   @Test
   void anUnexpectedExceptionPrintsItsTrace() {
     OutputStream faulty =
@@ -122,7 +129,7 @@ class DumpTest {
           }
         };
 
-    Run run = dumpInto(OutputKind.OTHER, faulty);
+    Run run = dumpInto(CASE, OutputKind.OTHER, faulty);
 
     assertThat(run.err())
         .startsWith("iotdb-wal: Unexpected failure")
@@ -146,19 +153,21 @@ class DumpTest {
   }
 
   private static Run dumpInto(OutputKind kind, IOException failure) {
-    OutputStream broken =
-        new OutputStream() {
-          @Override
-          public void write(int value) throws IOException {
-            throw failure;
-          }
-        };
-    return dumpInto(kind, broken);
+    return dumpInto(CASE, kind, failing(failure));
   }
 
-  private static Run dumpInto(OutputKind kind, OutputStream out) {
+  private static OutputStream failing(IOException failure) {
+    return new OutputStream() {
+      @Override
+      public void write(int value) throws IOException {
+        throw failure;
+      }
+    };
+  }
+
+  private static Run dumpInto(String name, OutputKind kind, OutputStream out) {
     ByteArrayOutputStream err = new ByteArrayOutputStream();
-    String[] args = Run.strings("dump", Corpus.dataNode(CASE));
+    String[] args = Run.strings("dump", Corpus.dataNode(name));
     int status = Main.run(Terminal.of(out, err, kind, OutputKind.OTHER), args);
     return new Run(status, "", err.toString(UTF_8));
   }

@@ -168,7 +168,7 @@ public final class Keys {
         HEARTBEAT_INTERVAL,
         ConfigDef.Type.INT,
         60_000,
-        Range.atLeast(1),
+        Validators.atLeast(1),
         Importance.LOW,
         "How often each region sends a heartbeat. It also sends one whenever its position has moved without a record.");
   }
@@ -264,7 +264,7 @@ public final class Keys {
         SLOT_MAX_BYTES,
         ConfigDef.Type.LONG,
         10L << 30,
-        Range.atLeast(0),
+        Validators.atLeast(0),
         Importance.HIGH,
         "How much the slot keeps of files that IoTDB has deleted. Above it, the oldest are evicted.");
     add(
@@ -303,14 +303,14 @@ public final class Keys {
         MAX_BATCH_SIZE,
         ConfigDef.Type.INT,
         2048,
-        Range.atLeast(1),
+        Validators.atLeast(1),
         Importance.LOW,
         "The most records in one poll, which is one transaction under exactly-once.");
     add(
         MAX_UNACKNOWLEDGED,
         ConfigDef.Type.LONG,
         64L << 20,
-        Range.atLeast(1),
+        Validators.atLeast(1),
         Importance.LOW,
         "A task stops reading while the records that Kafka has not yet acknowledged take about this much heap. With `transaction.boundary=interval`, it is also the most in one transaction.");
     add(

@@ -67,7 +67,7 @@ final class Validators {
   static Check atLeast(int least) {
     return new Check(
         "[" + least + ",...]",
-        value -> (int) value < least ? "It must be at least " + least : null);
+        value -> ((Number) value).longValue() < least ? "It must be at least " + least : null);
   }
 
   static Check topic(int maxLength) {
