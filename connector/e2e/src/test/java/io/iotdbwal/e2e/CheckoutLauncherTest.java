@@ -38,6 +38,9 @@ class CheckoutLauncherTest {
     }
     rig.command("mvn", BUILD);
     Files.createFile(rig.root.resolve("pom.xml"));
+    for (String module : "model io plugin client cli testkit demo bench".split(" ")) {
+      Files.createDirectories(rig.root.resolve("connector/" + module));
+    }
     Path sources = Files.createDirectories(rig.root.resolve("connector/core/src/main"));
     source = Files.createFile(sources.resolve("A.java"));
   }
@@ -61,6 +64,18 @@ class CheckoutLauncherTest {
 
     Files.setLastModifiedTime(source, FileTime.fromMillis(System.currentTimeMillis() + 60_000));
     assertThat(rig.run("dump").err()).contains("maven ran");
+  }
+
+  @Test
+  void aChangeToAModuleThatTheCommandDoesNotUseBuildsNothing() throws Exception {
+    rig.run("dump");
+    rig.run("bench");
+
+    Path pom = Files.createFile(rig.root.resolve("connector/bench/pom.xml"));
+    Files.setLastModifiedTime(pom, FileTime.fromMillis(System.currentTimeMillis() + 60_000));
+
+    assertThat(rig.run("dump").err()).isEmpty();
+    assertThat(rig.run("bench").err()).contains("maven ran");
   }
 
   @Test
