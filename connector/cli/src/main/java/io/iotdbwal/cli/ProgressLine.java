@@ -25,7 +25,7 @@ final class ProgressLine implements AutoCloseable {
 
   void update(Supplier<String> text) {
     if (wanted && time.monotonicMillis() >= dueAt) {
-      // The cursor goes back to the margin, so that a log line replaces this one.
+      // Returns the cursor to column 0, so that a log line overwrites this one.
       err.print(text.get() + ERASE + "\r");
       err.flush();
       shown = true;

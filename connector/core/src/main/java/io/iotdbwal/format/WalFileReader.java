@@ -191,7 +191,7 @@ public final class WalFileReader {
     return ended() ? 0 : stream.bufferedFrom(entryStart);
   }
 
-  /** Recycles its buffers, but for a copy of the unread bytes. Reading can go on afterwards. */
+  /** Recycles its buffers, keeping a copy of the unread bytes. Reading can continue afterwards. */
   public void park() {
     stream.shrink(ended() ? Long.MAX_VALUE : entryStart);
   }

@@ -49,7 +49,7 @@ public final class RecordSizer {
   /** For each byte of a text or BLOB: up to two in a String, and one as JSON. */
   private static final int MEMORY_PER_BYTE = 3;
 
-  /** This many bytes that were read count as one of memory. */
+  /** Reading counts towards a batch too, so that a batch ends even if filters drop everything. */
   private static final int READ_BYTES_PER_MEMORY = 8;
 
   private final List<Column> fields;

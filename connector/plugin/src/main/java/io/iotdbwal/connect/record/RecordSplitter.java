@@ -141,7 +141,7 @@ public final class RecordSplitter {
       return Rejections.oversized(part, variableBytes, maxBytes);
     }
     Row row = rows.reader().read(part.insert(), part.row());
-    Headers headers = noteSpecialFloats(List.of(row), rows.reader());
+    Headers headers = replaceSpecialFloats(List.of(row), rows.reader());
     long memory = rows.sizer().memoryOfRow(variableBytes, headers);
     return withinLimit(record(rows.layout(), row, context, headers, memory), rows.sizer(), part);
   }
@@ -171,7 +171,7 @@ public final class RecordSplitter {
       rows.add(row);
       at.passRow();
     }
-    Headers headers = noteSpecialFloats(rows, runs.reader());
+    Headers headers = replaceSpecialFloats(rows, runs.reader());
     long memory = runs.sizer().memoryOfRun(rows.size(), used);
     RecordData record = record(runs.layout(), rows, context, headers, memory);
     // Only a first row can exceed the room, and then the run has no other.
@@ -233,7 +233,7 @@ public final class RecordSplitter {
     return new RecordContext(region.region().database(), regionKey, value);
   }
 
-  private @Nullable Headers noteSpecialFloats(List<Row> rows, RowReader reader) {
+  private @Nullable Headers replaceSpecialFloats(List<Row> rows, RowReader reader) {
     SpecialFloats floats = new SpecialFloats(nullifiesFloats);
     for (int i = 0; i < rows.size(); i++) {
       floats.note(rows.get(i), i, reader.fields());

@@ -47,7 +47,7 @@ public final class Entries {
     return header(6, 44, index).i32(1).str(path).i64(from).i64(to).bytes();
   }
 
-  /** A delete of times 0 to 5 from table {@code t}, without a database name behind it. */
+  /** A delete of times 0 to 5 from table {@code t}, without a database name after it. */
   public static byte[] tableDelete(long index, Wire predicate, String... columns) {
     Wire entry = header(11, 2003, index).zvar(1).i8(0).i64(0).i64(5).vstr("t");
     entry.raw(predicate.bytes()).zvar(columns.length);
