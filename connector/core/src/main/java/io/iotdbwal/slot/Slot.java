@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** One connector's hard links to one DataNode's WAL files. It never changes IoTDB's folders. */
 public final class Slot {
@@ -27,6 +28,9 @@ public final class Slot {
   private final DataNode node;
   private final SlotSettings settings;
   private final List<Path> roots;
+
+  /** By region. All who share a keeper share this. */
+  private volatile Map<Region, Long> linkFailures = new ConcurrentHashMap<>();
 
   private Slot(Disk disk, DataNode node, SlotSettings settings) {
     this.disk = disk;
@@ -120,6 +124,11 @@ public final class Slot {
     return RetentionEnforcer.take(this, disk).usage();
   }
 
+  /** How many of IoTDB's files the keeper has tried to link in vain, and still lacks. */
+  public long linkFailures() {
+    return linkFailures.values().stream().mapToLong(Long::longValue).sum();
+  }
+
   /** Says that a new instance has taken a role, such as the connector's or one task's. */
   public Claim claim(String role) throws IOException {
     Path file = roots.get(0).resolve(role + CLAIM);
@@ -144,6 +153,14 @@ public final class Slot {
   public interface Claim {
     /** False once a successor has started on any worker, or the slot was deleted. */
     boolean isHeld() throws IOException;
+  }
+
+  Map<Region, Long> linkFailuresByRegion() {
+    return linkFailures;
+  }
+
+  void shareLinkFailures(Map<Region, Long> shared) {
+    linkFailures = shared;
   }
 
   SlotSettings settings() {

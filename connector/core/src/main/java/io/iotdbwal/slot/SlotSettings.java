@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Predicate;
 
 /**
  * Where a slot lives, and how large it may grow.
@@ -13,9 +14,21 @@ import java.util.UUID;
  * @param owner the connector's name
  * @param dirs one for each mount that holds a WAL directory, or none for the default
  * @param listMillis how often folders are listed, as a backstop for lost events
+ * @param databases the databases whose files are kept
  */
 public record SlotSettings(
-    String owner, List<Path> dirs, long maxBytes, int minFreePercent, long listMillis) {
+    String owner,
+    List<Path> dirs,
+    long maxBytes,
+    int minFreePercent,
+    long listMillis,
+    Predicate<String> databases) {
+
+  /** For every database. */
+  public SlotSettings(
+      String owner, List<Path> dirs, long maxBytes, int minFreePercent, long listMillis) {
+    this(owner, dirs, maxBytes, minFreePercent, listMillis, database -> true);
+  }
 
   /** The slot's folders for a node. */
   public List<Path> dirsFor(DataNode node) {

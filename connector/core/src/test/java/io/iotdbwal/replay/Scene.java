@@ -162,7 +162,8 @@ final class Scene {
             new FileMark(50, fingerprint, published),
             new IndexMark(lastIndex, open, unindexed),
             removed);
-    ReplaySettings settings = new ReplaySettings(MAX_ENTRY_BYTES, 1000, 100, 5000, finite);
+    ReplaySettings settings =
+        new ReplaySettings(MAX_ENTRY_BYTES, 1000, 5000, 30_000, 100, 5000, finite);
     return GapRules.decide(
         new Situation(
             new ReadCursor(at), published, heldIndex, false, suspicion, listing(), tail, settings),

@@ -133,7 +133,8 @@ final class SlotRig {
 
   Replay replay(Slot slot, Checkpoint from) throws IOException {
     ReplayContext context =
-        new ReplayContext(Disk.LOCAL, Time.SYSTEM, new ReplaySettings(1 << 20, 0, 0, 0, true));
+        new ReplayContext(
+            Disk.LOCAL, Time.SYSTEM, new ReplaySettings(1 << 20, 0, 0, 0, 0, 0, true));
     List<SourceEvent> events = new ArrayList<>();
     try (WalSource reader = new WalSource(REGION, slot.store(REGION), context, from)) {
       for (int idle = 0; idle < 3; ) {

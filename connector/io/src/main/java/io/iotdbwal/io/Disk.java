@@ -15,6 +15,9 @@ public interface Disk {
   /** What a path names now, or null if it names nothing. */
   @Nullable FileStamp stat(Path path) throws IOException;
 
+  /** Null if there is no such folder. */
+  @Nullable FolderId identify(Path folder) throws IOException;
+
   OpenFile open(Path file) throws IOException;
 
   byte[] readAll(Path file) throws IOException;
@@ -26,6 +29,9 @@ public interface Disk {
   void create(Path file, byte[] content) throws IOException;
 
   void createFolders(Path folder) throws IOException;
+
+  /** Closes a folder to everyone but its owner. */
+  void makePrivate(Path folder) throws IOException;
 
   /** Makes a hard link. Fails if the link's name is taken. */
   void link(Path link, Path existing) throws IOException;

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -50,6 +51,29 @@ final class LocalDisk implements Disk {
         file.size(),
         file.lastModifiedTime().to(TimeUnit.NANOSECONDS),
         file.isDirectory());
+  }
+
+  @Override
+  public @Nullable FolderId identify(Path folder) throws IOException {
+    try {
+      BasicFileAttributes own = Files.readAttributes(folder, BasicFileAttributes.class);
+      // The file key includes the device's number, which can change at a reboot.
+      long inode = own.fileKey() == null ? 0 : (Long) Files.getAttribute(folder, "unix:ino");
+      boolean dated =
+          hasCreationTime(own)
+              || hasCreationTime(
+                  Files.readAttributes(folder.resolve(".."), BasicFileAttributes.class));
+      return new FolderId(
+          inode, dated ? own.creationTime().to(TimeUnit.NANOSECONDS) : FolderId.UNKNOWN);
+    } catch (NoSuchFileException e) {
+      return null;
+    }
+  }
+
+  /** Where there is no creation time, the JDK gives the modification time or zero for it. */
+  private static boolean hasCreationTime(BasicFileAttributes file) {
+    return file.creationTime().toMillis() > 0
+        && !file.creationTime().equals(file.lastModifiedTime());
   }
 
   @Override
@@ -100,6 +124,11 @@ final class LocalDisk implements Disk {
   @Override
   public void createFolders(Path folder) throws IOException {
     Files.createDirectories(folder);
+  }
+
+  @Override
+  public void makePrivate(Path folder) throws IOException {
+    Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.iotdbwal.model;
 
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.FileStamp;
+import io.iotdbwal.io.FolderId;
 import io.iotdbwal.io.OpenFile;
 import io.iotdbwal.io.Watcher;
 import io.iotdbwal.testing.ManualTime;
@@ -75,6 +76,15 @@ final class MemoryDisk implements Disk {
     long length = folder ? 0 : inode.content.length;
     return new FileStamp(inode.number, length, inode.modifiedMillis * 1_000_000, folder);
   }
+
+  @Override
+  public FolderId identify(Path folder) {
+    Inode inode = paths.get(folder);
+    return inode == null ? null : new FolderId(inode.number, FolderId.UNKNOWN);
+  }
+
+  @Override
+  public void makePrivate(Path folder) {}
 
   @Override
   public OpenFile open(Path file) throws IOException {

@@ -193,7 +193,12 @@ public final class ConnectorConfig extends AbstractConfig {
             paths(Keys.SLOT_DIR),
             getLong(Keys.SLOT_MAX_BYTES),
             getInt(Keys.SLOT_MIN_FREE),
-            pollMillis());
+            pollMillis(),
+            this::publishes);
+  }
+
+  public long slotLingerMillis() {
+    return getLong(Keys.SLOT_LINGER);
   }
 
   /** The settings for following a folder or, if {@code finite}, for reading it once. */
@@ -201,6 +206,8 @@ public final class ConnectorConfig extends AbstractConfig {
     return new ReplaySettings(
         getInt(Keys.ENTRY_MAX_BYTES),
         getInt(Keys.FRAGMENT_IDLE),
+        Math.max(getInt(Keys.FRAGMENT_IDLE), getInt(Keys.FRAGMENT_HOLD)),
+        getInt(Keys.NEAR_LIVE),
         getInt(Keys.RETRY_BACKOFF),
         getInt(Keys.RETRY_BACKOFF_MAX),
         finite);

@@ -31,9 +31,12 @@ public final class Keys {
   public static final String SLOT_MODE = "slot.mode";
   public static final String SLOT_DIR = "slot.dir";
   public static final String SLOT_MAX_BYTES = "slot.max.bytes";
+  public static final String SLOT_LINGER = "slot.linger.ms";
   public static final String SLOT_MIN_FREE = "slot.min.free.percent";
   public static final String ENTRY_MAX_BYTES = "wal.entry.max.bytes";
   public static final String FRAGMENT_IDLE = "fragment.idle.ms";
+  public static final String FRAGMENT_HOLD = "fragment.hold.max.ms";
+  public static final String NEAR_LIVE = "near.live.idle.ms";
   public static final String POLL_INTERVAL = "poll.interval.ms";
   public static final String MAX_BATCH_SIZE = "max.batch.size";
   public static final String MAX_UNACKNOWLEDGED = "max.unacknowledged.bytes";
@@ -274,6 +277,13 @@ public final class Keys {
         Range.between(0, 100),
         Importance.MEDIUM,
         "The slot evicts files while less than this share of its disk is free. By default IoTDB turns read-only at 5 percent.");
+    add(
+        SLOT_LINGER,
+        ConfigDef.Type.LONG,
+        24L * HOUR,
+        Validators.atLeast(0),
+        Importance.LOW,
+        "How long a worker goes on linking after it has stopped the connector while Kafka did not answer. It ends sooner when the connector starts again.");
   }
 
   private void replay() {
@@ -292,6 +302,20 @@ public final class Keys {
         Range.between(0, HOUR),
         Importance.LOW,
         "How long the live file must be unchanged before a request with no end mark is published. IoTDB leaves the mark out when a request partly fails.");
+    add(
+        FRAGMENT_HOLD,
+        ConfigDef.Type.INT,
+        5000,
+        Range.between(0, HOUR),
+        Importance.LOW,
+        "How long a request with no end mark is held while further fragments keep arriving, as they do when every write partly fails. A larger `fragment.idle.ms` takes its place.");
+    add(
+        NEAR_LIVE,
+        ConfigDef.Type.INT,
+        30_000,
+        Range.between(0, HOUR),
+        Importance.LOW,
+        "How long the file before the newest must be seen unchanged before an early end in it is a gap.");
     add(
         POLL_INTERVAL,
         ConfigDef.Type.INT,

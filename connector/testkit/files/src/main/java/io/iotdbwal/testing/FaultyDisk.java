@@ -2,6 +2,7 @@ package io.iotdbwal.testing;
 
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.FileStamp;
+import io.iotdbwal.io.FolderId;
 import io.iotdbwal.io.OpenFile;
 import io.iotdbwal.io.Watcher;
 import java.io.IOException;
@@ -169,6 +170,18 @@ public final class FaultyDisk implements Disk {
   public FileStamp stat(Path path) throws IOException {
     run(Call.STAT, path);
     return base.stat(path);
+  }
+
+  @Override
+  public FolderId identify(Path folder) throws IOException {
+    run(Call.STAT, folder);
+    return base.identify(folder);
+  }
+
+  @Override
+  public void makePrivate(Path folder) throws IOException {
+    run(Call.CREATE_FOLDERS, folder);
+    base.makePrivate(folder);
   }
 
   @Override
