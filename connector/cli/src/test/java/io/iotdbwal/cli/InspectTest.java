@@ -39,7 +39,7 @@ class InspectTest {
     Run run = Run.of("inspect", Corpus.dataNode(name));
 
     assertThat(run.rows()).endsWith("Files: " + files + ". With a problem: 0.");
-    assertThat(run.out()).contains(name.contains("-v3-") ? " V3 " : " V2 ");
+    assertThat(run.out()).contains(name.matches(".*(-v3-|-2\\.0\\.12/).*") ? " V3 " : " V2 ");
   }
 
   @Test

@@ -50,7 +50,7 @@ public final class Entry {
     return searchIndex(indexField);
   }
 
-  /** Whether the server marked this as the end of its request, as builds after 2.0.10 do. */
+  /** Whether the server marked this as the end of its request, as 2.0.12 does. */
   public boolean lastFragment() {
     return indexField < NO_INDEX;
   }

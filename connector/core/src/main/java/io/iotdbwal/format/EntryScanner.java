@@ -1,6 +1,9 @@
 package io.iotdbwal.format;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Finds the end of an entry, which has no length field, and checks every length and code on the
@@ -13,7 +16,15 @@ final class EntryScanner {
   private final EntryStream in;
   private final Fields fields;
   private final SnapshotScanner snapshots;
+  private final TableRowSchemas tableSchemas;
 
+  /** The entry's wrong column counts. Its copy gets the right ones, for the decoder. */
+  private final List<Recount> recounts = new ArrayList<>();
+
+  private record Recount(int offset, int columns) {}
+
+  private long start;
+  private int maxBytes;
   private int lastType;
   private long lastIndexField = UNREAD;
 
@@ -21,11 +32,15 @@ final class EntryScanner {
     this.in = in;
     this.fields = new Fields(in);
     this.snapshots = new SnapshotScanner(in, fields);
+    this.tableSchemas = new TableRowSchemas(in, fields);
   }
 
   /** Reads the entry at the stream's mark, keeping its body if it is a change within the limit. */
-  Entry scan(int maxBytes) throws IOException {
-    long start = in.offset();
+  Entry scan(int limit) throws IOException {
+    start = in.offset();
+    maxBytes = limit;
+    recounts.clear();
+    tableSchemas.beginEntry();
     forgetHeader();
     lastType = in.i8();
     if (!EntryCodes.isKnown(lastType)) {
@@ -45,7 +60,7 @@ final class EntryScanner {
     lastIndexField = in.i64();
     boolean table = EntryCodes.isTableNode(node);
     switch (type) {
-      case ROW -> row(table);
+      case ROW -> row(table, true);
       case ROWS -> rows(table);
       case TABLET -> tablet(table);
       case TREE_DELETE -> treeDelete();
@@ -53,7 +68,7 @@ final class EntryScanner {
       case SEPARATOR, SNAPSHOT -> {}
     }
     long size = in.offset() - start;
-    byte[] bytes = type.isChange() && size <= maxBytes ? in.copyEntry() : null;
+    byte[] bytes = type.isChange() && size <= maxBytes ? body() : null;
     return new Entry(type, table, memTableId, lastIndexField, size, bytes);
   }
 
@@ -68,16 +83,23 @@ final class EntryScanner {
         || (lastIndexField != UNREAD && Entry.searchIndex(lastIndexField) != searchIndex);
   }
 
+  private byte[] body() throws IOException {
+    byte[] bytes = in.copyEntry();
+    recounts.forEach(each -> ByteBuffer.wrap(bytes).putInt(each.offset(), each.columns()));
+    return bytes;
+  }
+
   private void rows(boolean table) throws IOException {
     for (int rows = fields.count("a row count"); rows > 0; rows--) {
-      row(table);
+      row(table, rows == 1);
     }
   }
 
-  private void row(boolean table) throws IOException {
+  private void row(boolean table, boolean last) throws IOException {
     in.skip(Grammar.TIME_BYTES);
-    fields.name();
-    int columns = fields.schemas();
+    int targetBytes = fields.name();
+    int columns =
+        table ? tableSchemas(last ? TableRowSchemas.LAST_ROW : targetBytes) : fields.schemas();
     for (int i = 0; i < columns; i++) {
       byte tag = in.i8();
       if (tag == Grammar.NULL_TAG_BEFORE_TYPE) {
@@ -87,6 +109,16 @@ final class EntryScanner {
       }
     }
     insertEnd(table, columns);
+  }
+
+  private int tableSchemas(int nextTableBytes) throws IOException {
+    long offset = in.offset() - start;
+    int stated = fields.count("a column count");
+    int columns = tableSchemas.pass(stated, nextTableBytes);
+    if (columns != stated && offset < maxBytes) {
+      recounts.add(new Recount((int) offset, columns));
+    }
+    return columns;
   }
 
   private void tablet(boolean table) throws IOException {

@@ -61,6 +61,11 @@ final class EntryStream {
     return offset == base + end && filePosition >= segments.limit();
   }
 
+  /** Whether the file has its footer, so that no more bytes will come. */
+  boolean sealed() {
+    return segments.sealed();
+  }
+
   /** Whether the next byte is a segment of its own, as the end marker is. */
   boolean atOneByteSegment() {
     return lastSegmentLength == 1 && at == end - 1;
@@ -74,6 +79,11 @@ final class EntryStream {
   /** Moves to the start of an entry. Repairs any state that an exception left. */
   void begin(long offset) throws IOException {
     mark = offset;
+    seek(offset);
+  }
+
+  /** Moves within the entry, as {@link #begin} does. */
+  void seek(long offset) throws IOException {
     if (offset < base) {
       base = 0;
       at = end = plainLeft = 0;
@@ -93,6 +103,11 @@ final class EntryStream {
   byte peek() throws IOException {
     need(1);
     return window[at];
+  }
+
+  int peekI32() throws IOException {
+    need(Integer.BYTES);
+    return Bytes.int32(window, at);
   }
 
   byte i8() throws IOException {

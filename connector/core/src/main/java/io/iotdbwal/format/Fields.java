@@ -35,8 +35,11 @@ final class Fields {
     return value == Grammar.TRUE;
   }
 
-  void name() throws IOException {
-    name(count("a name's length"));
+  /** Returns the name's length. */
+  int name() throws IOException {
+    int length = count("a name's length");
+    name(length);
+    return length;
   }
 
   void varName() throws IOException {

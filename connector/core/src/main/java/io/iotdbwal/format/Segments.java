@@ -54,6 +54,10 @@ final class Segments {
     return limit;
   }
 
+  boolean sealed() {
+    return sealed;
+  }
+
   /** From now on, what is left of a torn segment counts as a segment. */
   void salvage() {
     salvage = true;

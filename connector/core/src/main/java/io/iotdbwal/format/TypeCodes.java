@@ -2,6 +2,7 @@ package io.iotdbwal.format;
 
 import io.iotdbwal.change.Column.Category;
 import io.iotdbwal.change.DataType;
+import org.jspecify.annotations.Nullable;
 
 /** The bytes that stand for data types and column categories in the log. */
 final class TypeCodes {
@@ -21,6 +22,14 @@ final class TypeCodes {
   }
 
   static DataType of(int code) throws CorruptWalException {
+    DataType type = find(code);
+    if (type == null) {
+      throw new CorruptWalException("unknown data type " + code);
+    }
+    return type;
+  }
+
+  static @Nullable DataType find(int code) {
     return switch (code) {
       case 0 -> DataType.BOOLEAN;
       case 1 -> DataType.INT32;
@@ -33,7 +42,7 @@ final class TypeCodes {
       case 10 -> DataType.BLOB;
       case 11 -> DataType.STRING;
       case 12 -> DataType.OBJECT;
-      default -> throw new CorruptWalException("unknown data type " + code);
+      default -> null;
     };
   }
 }

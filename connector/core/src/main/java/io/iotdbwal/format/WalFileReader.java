@@ -216,7 +216,7 @@ public final class WalFileReader {
       return false;
     }
     if (afterTableDelete) {
-      // Builds after 2.0.10 end a table delete with the database's name or null. No entry can be
+      // IoTDB 2.0.12 ends a table delete with the database's name or null. No entry can be
       // mistaken for either.
       entryStart += stream.peek() == NULL_STRING ? 1 : lengthOfDatabaseName();
       afterTableDelete = false;

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -31,7 +32,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Every case gives exactly the changes that its client recorded. */
 class CorpusTest {
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static final Pattern PREDICATE = Pattern.compile("line (\\d+): delete.*; predicate (.*)");
+  private static final Pattern PREDICATE =
+      Pattern.compile("(?m)line (\\d+): delete.*; predicate (.*?)(; database name \\S+)?$");
   private static final Map<String, String> CONNECT_TYPES =
       Map.of(
           "FLOAT",
@@ -47,7 +49,7 @@ class CorpusTest {
 
   @Test
   void theCorpusIsWhole() {
-    assertThat(Corpus.cases()).hasSize(43);
+    assertThat(Corpus.cases()).hasSize(57);
   }
 
   @ParameterizedTest
@@ -148,6 +150,12 @@ class CorpusTest {
     if (first.get("paths") != null) {
       assertThat(alternatives).hasSize(1);
       line.put("paths", first.get("paths"));
+    } else if (first.get("last_tag") != null) {
+      line.put(
+          "where",
+          alternatives.stream()
+              .map(alternative -> device(line.get("table"), alternative))
+              .collect(Collectors.joining(", ", "DeviceIn{deviceIDs=[", "]}")));
     } else {
       line.put(
           "where",
@@ -155,9 +163,21 @@ class CorpusTest {
     }
   }
 
+  private static String device(Object table, Struct alternative) {
+    List<Struct> tags = alternative.getArray("match");
+    assertThat(tags)
+        .map(term -> term.getInt32("tag"))
+        .isEqualTo(IntStream.rangeClosed(1, alternative.getInt32("last_tag")).boxed().toList());
+    return table + tags.stream().map(term -> "." + term.get("value")).collect(Collectors.joining());
+  }
+
   private static String predicate(Struct alternative) {
     List<String> terms = new ArrayList<>();
     for (Struct term : alternative.<Struct>getArray("match")) {
+      if (term.get("is").equals("not_null")) {
+        terms.add("SegmentNotNull{segmentIndex=%s}".formatted(term.get("tag")));
+        continue;
+      }
       assertThat(term.get("is")).isEqualTo(term.get("value") == null ? "null" : "equal");
       terms.add(
           "SegmentExactMatch{pattern='%s', segmentIndex=%s}"

@@ -10,7 +10,7 @@ public final class Entries {
 
   private Entries() {}
 
-  /** The index field of a request's last fragment, as late builds write it. */
+  /** The index field of a request's last fragment, as 2.0.12 writes it. */
   public static long last(long index) {
     return index == NO_INDEX ? Long.MIN_VALUE : index | Long.MIN_VALUE;
   }
