@@ -20,8 +20,8 @@ import picocli.CommandLine.Option;
     name = "doctor",
     description = {
       "Checks a set-up before it runs, and says how to fix each finding.",
-      "Run it on the DataNode's host, as the worker's user. It tries a real link, and removes"
-          + " it again."
+      "Run it on the DataNode's host, as the worker's user. It tries a real link for each"
+          + " region, and removes it again."
     },
     exitCodeListHeading = "Exit codes:%n",
     exitCodeList = {
@@ -61,13 +61,13 @@ final class Doctor implements Callable<Integer> {
   }
 
   private void check(ConnectorConfig config, @Nullable ServerConfig named) {
-    Path dir = Path.of(config.getString(Keys.DATANODE_DIR)).toAbsolutePath().normalize();
+    Path dir = config.nodeFolders().dir();
     DataNode node = open(config);
     ServerConfig server = named == null ? ServerConfig.find(dir, findings) : named;
     ServerChecks serverChecks = new ServerChecks(findings, config, server);
     // These run even if the node cannot be opened, since they may show why.
     serverChecks.walMode();
-    if (Files.exists(DataNode.systemFile(dir))) {
+    if (Files.exists(config.nodeFolders().systemFile())) {
       serverChecks.walDirs(dir);
     }
     if (node == null) {
@@ -77,24 +77,41 @@ final class Doctor implements Callable<Integer> {
           "Fix the folder, and run doctor again");
       return;
     }
-    long replicated;
+    FileChecks.Seen seen;
     try (ProgressLine progress =
         new ProgressLine(terminal.err(), Time.SYSTEM, terminal.errIsTty())) {
-      replicated = new FileChecks(findings, config, progress).run(node);
+      seen = new FileChecks(findings, config, progress).run(node);
     }
-    serverChecks.protocol(node);
+    serverChecks.protocol(node, seen.replicated());
     serverChecks.precision(node);
-    serverChecks.replication(replicated);
-    SlotChecks.run(findings, Disk.LOCAL, node, config.slot(), server);
+    serverChecks.replication(seen.replicated());
+    if (!config.skipsDeletes() && !node.isRemoved()) {
+      Path home = server == null ? dir.resolve("../..").normalize() : server.home(dir);
+      ReleaseChecks.run(findings, node, home, seen);
+    }
+    SlotChecks.run(findings, Disk.LOCAL, node, config, server);
   }
 
   private @Nullable DataNode open(ConnectorConfig config) {
     try {
       DataNode node = config.dataNode(Disk.LOCAL);
-      findings.ok(
-          "folder",
-          "%s is DataNode %s of cluster %s"
-              .formatted(Text.quote(node.dir()), node.id(), Text.quote(node.cluster())));
+      String which = "DataNode %s of cluster %s".formatted(node.id(), Text.quote(node.cluster()));
+      if (node.isRemoved()) {
+        findings.warn(
+            "folder",
+            Text.quote(node.dir()) + " was " + which + ", and has been removed from it",
+            "Let the connector drain its slot, and then retire it: see docs/deployment.md");
+      } else {
+        findings.ok("folder", Text.quote(node.dir()) + " is " + which);
+      }
+      for (Path leftover : node.leftovers()) {
+        findings.warn(
+            "folder",
+            Text.quote(leftover)
+                + " has no WAL file. At its next restart IoTDB may log there, and a region with"
+                + " WAL files in two folders stalls",
+            "Delete that folder, which IoTDB left when it failed to open a log");
+      }
       return node;
     } catch (IOException | SetupException e) {
       findings.fail(

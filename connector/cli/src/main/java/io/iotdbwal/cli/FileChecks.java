@@ -30,6 +30,17 @@ final class FileChecks {
   private final Buffers buffers = new Buffers();
   private long files;
   private long replicated;
+  private int format;
+  private boolean tables;
+
+  /**
+   * What the files show about the server.
+   *
+   * @param replicated how many inserts without a search index were read
+   * @param format the highest format among the regions' newest files, or 0
+   * @param tables whether a region belongs to the table model
+   */
+  record Seen(long replicated, int format, boolean tables) {}
 
   FileChecks(Findings findings, ConnectorConfig config, ProgressLine progress) {
     this.findings = findings;
@@ -37,13 +48,13 @@ final class FileChecks {
     this.progress = progress;
   }
 
-  /** Returns how many inserts from other replicas it read. */
-  long run(DataNode node) {
+  Seen run(DataNode node) {
     try {
       Set<Region> regions = node.regions(Disk.LOCAL).keySet();
       int published = 0;
       boolean sound = true;
       for (Region region : regions) {
+        tables |= !region.database().startsWith("root.");
         DataNode.Folder folder =
             config.publishes(region.database()) ? node.list(Disk.LOCAL, region) : null;
         if (folder != null) {
@@ -64,7 +75,7 @@ final class FileChecks {
     } catch (IOException | SetupException e) {
       findings.fail(TOPIC, e, RUN_AS_OWNER);
     }
-    return replicated;
+    return new Seen(replicated, format, tables);
   }
 
   /** Stops at the region's first failure, since its other files tend to share it. */
@@ -89,6 +100,7 @@ final class FileChecks {
       if (age < READ_IN_FULL) {
         FileReport report = FileReport.of(path, region.database(), age == 0, buffers);
         replicated += report.replicated();
+        format = Math.max(format, age == 0 ? report.format() : 0);
         if (!report.state().isSound()) {
           findings.warn(
               TOPIC,

@@ -5,6 +5,7 @@ import io.iotdbwal.connect.metrics.Registration;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Platform;
 import io.iotdbwal.io.Text;
+import io.iotdbwal.io.Threads;
 import io.iotdbwal.io.Time;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.SetupException;
@@ -15,7 +16,6 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
-import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -24,7 +24,7 @@ import picocli.CommandLine.Mixin;
     description = {
       "Keeps a connector's slot filled while its worker is down.",
       "It links each new WAL file, enforces the slot's limits, and runs until SIGINT or SIGTERM."
-          + " It may run beside the connector, with the same settings."
+          + " It may run beside the connector, with the same settings and as the same user."
     },
     exitCodeListHeading = "Exit codes:%n",
     exitCodeList = {"0:stopped by a signal", "2:bad use, or the slot cannot be filled"})
@@ -40,6 +40,15 @@ final class Pin implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Map<String, String> settings = options.require();
+    // The key may be a newer worker's or plugin's, which is no reason to leave the WAL unprotected.
+    Map<String, SetupException> unknown = Settings.unknownKeys(settings);
+    unknown.values().forEach(each -> warn(Failures.explain(each)));
+    settings.keySet().removeAll(unknown.keySet());
+    if (options.misreadByStandalone()) {
+      warn(
+          "A standalone worker reads properties as ISO-8859-1, and may take another slot than pin"
+              + " from this file. Run doctor");
+    }
     ConnectorConfig config = Settings.parse(settings);
     if (settings.getOrDefault(Settings.NAME, "").isEmpty()) {
       throw new SetupException(
@@ -52,6 +61,9 @@ final class Pin implements Callable<Integer> {
           "With slot.mode=off the connector reads no slot", "Set slot.mode=link");
     }
     DataNode node = config.dataNode(Disk.LOCAL);
+    if (Owners.currentUser().equals(Owners.ROOT)) {
+      Owners.requireSlotIsRoots(Disk.LOCAL, node, limits.dirsFor(node));
+    }
     Slot slot = Slot.open(Disk.LOCAL, node, limits);
     SlotKeeper keeper = SlotKeeper.start(slot, Platform.SYSTEM);
     try (Registration gauges = Registration.ofSlot(config.name(), slot, Time.SYSTEM)) {
@@ -60,12 +72,16 @@ final class Pin implements Callable<Integer> {
           .err()
           .printf(
               "Ready: keeping the WAL of DataNode %d for connector %s in %s%n",
-              node.id(),
-              Text.quote(config.name()),
-              slot.roots().stream().map(Text::quote).collect(Collectors.joining(", ")));
+              node.id(), Text.quote(config.name()), Text.quote(slot.roots()));
+      Threads.SYSTEM.repeat(
+          config.name(), "claim", new ClaimWatch(slot, config.name(), Time.SYSTEM));
       new CountDownLatch(1).await();
     }
     return 0;
+  }
+
+  private void warn(String message) {
+    terminal.err().println("WARN " + message);
   }
 
   private void stop(SlotKeeper keeper) {

@@ -2,8 +2,11 @@ package io.iotdbwal.cli;
 
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.config.Keys;
+import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
+import io.iotdbwal.node.Consensus;
 import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.SetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -94,21 +97,42 @@ final class ServerChecks {
     }
   }
 
-  /** Opening the node has already failed if its ConfigNode or its folders show another protocol. */
-  void protocol(DataNode node) {
-    String stated = server == null ? "" : server.get(DataNode.PROTOCOL_KEY, "");
-    if (node.hasConfigNode() || stated.equals(DataNode.IOT_CONSENSUS)) {
-      findings.ok("protocol", "IoTConsensus");
-    } else if (stated.isEmpty()) {
-      findings.unchecked(
-          "protocol",
-          "No ConfigNode's folder lies beside the DataNode's, and IoTConsensusV2 looks the same",
-          "See that SHOW VARIABLES gives " + DataNode.IOT_CONSENSUS + " for data regions");
-    } else {
+  /**
+   * Opening the node has already failed if its ConfigNode or its folders show another protocol.
+   *
+   * @param unindexed how many inserts without a search index were seen in the log
+   */
+  void protocol(DataNode node, long unindexed) {
+    String stated = server == null ? "" : server.get(Consensus.PROTOCOL_KEY, "");
+    String ask = "See that SHOW VARIABLES gives " + Consensus.IOT_CONSENSUS + " for data regions";
+    if (!node.hasConfigNode() && !stated.isEmpty() && !stated.equals(Consensus.IOT_CONSENSUS)) {
       findings.fail(
           "protocol",
-          DataNode.PROTOCOL_KEY + " is " + Text.quote(stated) + ", whose log cannot be followed",
-          "Use a cluster that was first started with " + DataNode.IOT_CONSENSUS);
+          Consensus.PROTOCOL_KEY + " is " + Text.quote(stated) + ", whose log cannot be followed",
+          "Use a cluster that was first started with " + Consensus.IOT_CONSENSUS);
+    } else if (isConfirmed(node)) {
+      findings.ok("protocol", "IoTConsensus");
+    } else if (unindexed > 0) {
+      findings.warn(
+          "protocol",
+          "The log has inserts but no search index and no separator, as under IoTConsensusV2. Then "
+              + Keys.REPLICATED_INSERTS
+              + "=skip leaves out every insert on every node",
+          ask);
+    } else {
+      findings.unchecked(
+          "protocol",
+          "No ConfigNode's folder lies beside the DataNode's, and only its first writes tell"
+              + " IoTConsensus from IoTConsensusV2",
+          ask);
+    }
+  }
+
+  private static boolean isConfirmed(DataNode node) {
+    try {
+      return Consensus.isConfirmed(Disk.LOCAL, node);
+    } catch (IOException | SetupException e) {
+      return false; // The check of the files has reported it.
     }
   }
 

@@ -72,17 +72,11 @@ final class Settings {
 
   /** What is wrong and how to fix it, by key. */
   static Map<String, SetupException> problems(Map<String, String> settings) {
-    Map<String, SetupException> problems = new LinkedHashMap<>();
+    Map<String, SetupException> problems = unknownKeys(settings);
     Set<String> own = Keys.definition().names();
     settings.forEach(
         (key, value) -> {
-          if (!own.contains(key) && !isConnectKey(key)) {
-            problems.put(
-                key,
-                new SetupException(
-                    "Unknown key " + Text.quote(key),
-                    "Did you mean " + nearest(key) + "? If not, remove it"));
-          } else if ((own.contains(key) || key.equals(NAME)) && PLACEHOLDER.matcher(value).find()) {
+          if ((own.contains(key) || key.equals(NAME)) && PLACEHOLDER.matcher(value).find()) {
             problems.put(
                 key,
                 new SetupException(
@@ -112,6 +106,22 @@ final class Settings {
       problems.put(TASKS, invalid(TASKS, tasks, "It must be a whole number from 1"));
     }
     return problems;
+  }
+
+  /** The keys that neither this release nor, as far as it knows, Connect has. */
+  static Map<String, SetupException> unknownKeys(Map<String, String> settings) {
+    Map<String, SetupException> unknown = new LinkedHashMap<>();
+    Set<String> own = Keys.definition().names();
+    for (String key : settings.keySet()) {
+      if (!own.contains(key) && !isConnectKey(key)) {
+        unknown.put(
+            key,
+            new SetupException(
+                "Unknown key " + Text.quote(key),
+                "Did you mean " + nearest(key) + "? If not, remove it"));
+      }
+    }
+    return unknown;
   }
 
   /** If the value is valid by itself, the message of validation names the conflict. */

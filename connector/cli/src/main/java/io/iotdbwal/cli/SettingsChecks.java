@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The doctor's checks of the connector's own settings. */
@@ -81,6 +82,7 @@ final class SettingsChecks {
   private void relativePaths(ConnectorConfig config) {
     List<String> paths = new ArrayList<>(List.of(config.getString(Keys.DATANODE_DIR)));
     paths.addAll(config.getList(Keys.WAL_DIRS));
+    paths.add(Objects.requireNonNullElse(config.getString(Keys.SYSTEM_DIR), ""));
     paths.addAll(config.getList(Keys.SLOT_DIR));
     for (String path : paths) {
       if (!path.isEmpty() && !Path.of(path).isAbsolute()) {

@@ -1,18 +1,15 @@
 package io.iotdbwal.cli;
 
+import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.config.Keys;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.SetupException;
-import io.iotdbwal.slot.LinkTrial;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.slot.SlotSettings;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -33,13 +30,13 @@ final class SlotChecks {
     this.settings = settings;
   }
 
-  /** {@code settings} is null if the slot is off. */
   static void run(
       Findings findings,
       Disk disk,
       DataNode node,
-      @Nullable SlotSettings settings,
+      ConnectorConfig config,
       @Nullable ServerConfig server) {
+    SlotSettings settings = config.slot();
     if (settings == null) {
       findings.warn(
           "slot",
@@ -48,12 +45,14 @@ final class SlotChecks {
       return;
     }
     SlotChecks checks = new SlotChecks(findings, disk, settings);
+    SlotAccessChecks access =
+        new SlotAccessChecks(findings, disk, node, settings.dirsFor(node), Owners.currentUser());
     try {
+      access.walOwner();
+      // Owners come first, since another user's slot cannot be read.
+      List<Path> places = access.requireWritable();
       Slot.check(disk, node, settings);
-      List<Path> places = checks.existingFolders(node);
-      for (Path walDir : node.walDirs()) {
-        checks.link(walDir, places);
-      }
+      access.links(places, region -> settings.databases().test(region.database()));
       for (Path place : places) {
         checks.space(place);
       }
@@ -61,39 +60,6 @@ final class SlotChecks {
     } catch (IOException | SetupException e) {
       findings.fail("slot", e, ELSEWHERE);
       findings.unchecked("space", "It needs a usable slot", "Fix the slot, and run doctor again");
-    }
-  }
-
-  /** Each slot folder, or its nearest existing parent: the doctor creates no folder. */
-  private List<Path> existingFolders(DataNode node) {
-    List<Path> places = new ArrayList<>();
-    for (Path root : settings.dirsFor(node)) {
-      Path place = root;
-      while (!Files.exists(place, LinkOption.NOFOLLOW_LINKS) && place.getParent() != null) {
-        place = place.getParent();
-      }
-      if (!Files.isDirectory(place) || !Files.isWritable(place)) {
-        throw new SetupException(
-            "The slot %s cannot be written: %s is not a folder that %s may write in"
-                .formatted(Text.quote(root), Text.quote(place), user()));
-      }
-      places.add(place);
-    }
-    return places;
-  }
-
-  private void link(Path walDir, List<Path> places) throws IOException {
-    Path place = LinkTrial.find(disk, walDir, places);
-    if (place == null) {
-      findings.unchecked(
-          "slot",
-          Text.quote(walDir) + " has no file to try a link with",
-          "Run again once IoTDB has taken a write");
-    } else {
-      findings.ok(
-          "slot",
-          "As %s, a link from %s into %s works"
-              .formatted(user(), Text.quote(walDir), Text.quote(place)));
     }
   }
 
@@ -135,10 +101,6 @@ final class SlotChecks {
               + " percent free, before the slot would evict files",
           "Set " + Keys.SLOT_MIN_FREE + " to " + (readOnly + 2) + " or more");
     }
-  }
-
-  private static String user() {
-    return "user " + Text.quote(System.getProperty("user.name"));
   }
 
   private static String size(long bytes) {

@@ -17,6 +17,9 @@
   <logger name="io.iotdbwal.slot" additivity="false">
     <appender-ref ref="timed"/>
   </logger>
+  <logger name="io.iotdbwal.cli.ClaimWatch" level="INFO" additivity="false">
+    <appender-ref ref="timed"/>
+  </logger>
   <root level="WARN">
     <appender-ref ref="plain"/>
   </root>

@@ -159,7 +159,7 @@ class ArchiveIT {
             """
             ln -s "$RELEASE" release
             export JAVA_OPTS=-javaagent:release/agent/jmx_prometheus_javaagent.jar=127.0.0.1:%d:release/config/jmx-exporter.yaml
-            exec iotdb-wal pin %s --set slot.max.bytes=2000
+            exec iotdb-wal pin %s --set slot.max.bytes=2000 --set newer.key=1
             """
                 .formatted(port, shipped("connector.json")));
     try {
@@ -178,9 +178,12 @@ class ArchiveIT {
                   assertThat(scrape(port))
                       .contains("iotdb_wal_slot_bytes{connector=\"plant\",node=\"1\"} 1419.0"));
       assertThat(links.resolve("_0-0-1.wal.note")).exists();
+      await().atMost(PATIENCE).until(() -> read("err").contains("WARN No worker has claimed"));
+      Files.createFile(work.resolve("wal-slots/plant/connector.claim"));
+      await().atMost(PATIENCE).until(() -> read("err").contains("INFO A worker has claimed"));
       pin.destroy();
       assertThat(finish(pin).status()).isZero();
-      assertThat(read("err")).contains("has reached slot.max.bytes", "Stopped");
+      assertThat(read("err")).contains("Unknown key", "has reached slot.max.bytes", "Stopped");
       assertThat(links.resolve("_1-4-1.wal")).hasSize(1419);
     } finally {
       pin.destroyForcibly();

@@ -3,7 +3,13 @@ package io.iotdbwal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.iotdbwal.io.Disk;
+import io.iotdbwal.node.Consensus;
+import io.iotdbwal.node.DataNode;
+import io.iotdbwal.slot.Slot;
+import io.iotdbwal.slot.SlotSettings;
 import io.iotdbwal.testing.Corpus;
+import io.iotdbwal.testing.RegionFolder;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -54,7 +60,15 @@ class DoctorTest {
     assertThat(run.status()).isZero();
     assertThat(run.out()).contains("Failures: 0. Warnings: 0. Unchecked: 0.");
     for (String topic :
-        List.of("settings", "folder", "wal mode", "wal dirs", "files", "protocol", "precision")) {
+        List.of(
+            "settings",
+            "folder",
+            "wal mode",
+            "wal dirs",
+            "files",
+            "protocol",
+            "precision",
+            "release")) {
       assertThat(run.rows()).anyMatch(row -> row.startsWith("ok " + topic));
     }
     assertThat(run.out()).contains("a link from", "enough for a full slot of 47.7 MiB");
@@ -135,7 +149,7 @@ class DoctorTest {
     assertHas(run, "unchecked wal mode", "--iotdb-config");
     assertHas(run, "unchecked wal dirs", "--iotdb-config");
     assertHas(run, "unchecked replication", "--iotdb-config");
-    assertHas(run, "unchecked protocol", "SHOW VARIABLES");
+    assertThat(run.rows()).as("the log itself shows it").contains("ok protocol IoTConsensus");
     assertHas(run, "WARN precision", "Set timestamp.precision");
     assertThat(Run.of("doctor", "--config", settings, "--iotdb-config", moved).rows())
         .anyMatch(row -> row.startsWith("ok wal mode"));
@@ -152,6 +166,115 @@ class DoctorTest {
     Files.delete(configNode);
     append(conf, protocol);
     assertHas(doctor(), "FAIL protocol", "first started with");
+  }
+
+  @Test
+  void theProtocolOfANodeWithNoWritesIsUncheckedWhateverItsOwnSettingSays() throws IOException {
+    Files.delete(configNode);
+    append(conf, "data_region_consensus_protocol_class=" + Consensus.IOT_CONSENSUS);
+    Path empty = Files.createDirectory(home.resolve("empty"));
+
+    assertHas(doctor("iotdb.wal.dirs=" + empty), "unchecked protocol", "SHOW VARIABLES");
+  }
+
+  @Test
+  void consensusV2FailsByNameAndWarnsWhereOnlyItsLogIsSeen() throws IOException {
+    Path v2 = Corpus.copy("iotdb-2.0.1-beta/consensus-v2", home.resolve("v2/a/b"));
+    String[] cluster = {"iotdb.datanode.dir=" + v2, "replicated.inserts=skip"};
+    assertThat(doctor(cluster).rows()).anyMatch(row -> row.matches("FAIL .*IoTConsensusV2.*"));
+    Run.of("dump", v2).assertRefused("IoTConsensusV2");
+
+    Files.move(v2.resolve("system/pipe"), home.resolve("elsewhere"));
+    assertHas(doctor(cluster), "WARN protocol", "SHOW VARIABLES");
+    try (LogLines log = new LogLines("io.iotdbwal")) {
+      assertThat(Run.of("dump", v2, "--set=" + cluster[1]).out()).isEmpty();
+      assertThat(log.lines()).anyMatch(line -> line.matches("WARN .*IoTConsensusV2.*"));
+    }
+  }
+
+  @Test
+  void aFollowerWithNoConfigNodeHasTheRightProtocol() {
+    Path replica = Corpus.copy("iotdb-2.0.10/replicated-node2", home.resolve("replica/a/b"));
+    assertThat(doctor("iotdb.datanode.dir=" + replica, "replicated.inserts=skip").rows())
+        .contains("ok protocol IoTConsensus");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      textBlock =
+          """
+          2.0.1-beta,     ,       WARN
+          2.0.2-1,        ,       WARN
+          2.0.4,          ,       WARN
+          2.0.5,          ,       unchecked
+          2.0.10,         ,       ok
+          2.1.0-SNAPSHOT, ,       ok
+          UNKNOWN,        ,       unchecked
+          1.3.3,          ,       unchecked
+          1.3.3,          2.0.3,  WARN
+          2.0.2,          2.0.10, ok
+          """)
+  void releasesThatLoseTableDeletesWarn(String first, String installed, String level)
+      throws IOException {
+    append(node.resolve("system/system.properties"), "iotdb_version=" + first);
+    if (installed != null) {
+      Path lib = Files.createDirectory(home.resolve("lib"));
+      Files.createFile(lib.resolve("iotdb-server-" + installed + ".jar"));
+    }
+
+    Run run = doctor();
+
+    assertThat(run.rows()).anyMatch(row -> row.startsWith(level + " release"));
+    assertThat(run.status()).isZero();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "iotdb-2.0.1-beta/table-types, WARN",
+    "iotdb-1.3.3/tree-types, ok",
+    "iotdb-2.0.12/table-types, ok"
+  })
+  void theReleaseIsFoundInRealFolders(String name, String level) throws IOException {
+    Path real = Corpus.copy(name, home.resolve("real/a/b"));
+    if (name.contains("2.0.12")) { // As after an upgrade.
+      append(real.resolve("system/system.properties"), "iotdb_version=2.0.2");
+    }
+
+    assertThat(doctor("iotdb.datanode.dir=" + real).rows())
+        .anyMatch(row -> row.startsWith(level + " release"));
+    assertThat(doctor("iotdb.datanode.dir=" + real, "skipped.operations=delete").rows())
+        .noneMatch(row -> row.startsWith("WARN release"));
+  }
+
+  @Test
+  void aLeftoverFolderWarnsAndTwoLogsOfOneRegionFail() throws IOException {
+    Path second = home.resolve("wal2");
+    Files.createDirectories(second.resolve("kiln43-3"));
+    Run run = doctor("iotdb.wal.dirs=" + second + "," + node + "/wal");
+    assertHas(run, "WARN folder", "Delete that folder");
+    assertThat(run.status()).isZero();
+
+    Path both = Corpus.copy("iotdb-2.0.1-beta/switched-folder", home.resolve("two/a/b"));
+    assertHas(
+        doctor("iotdb.datanode.dir=" + both, "iotdb.wal.dirs=%s/wal,%1$s/wal2".formatted(both)),
+        "FAIL files",
+        "so move \"" + both + "/wal/root.plant-1\"");
+  }
+
+  @Test
+  void aRemovedNodeWithASlotOnlyWarns() throws IOException {
+    DataNode opened = DataNode.open(Disk.LOCAL, node, List.of());
+    Slot.open(Disk.LOCAL, opened, new SlotSettings("plant", List.of(), 1, 0, 1));
+    for (Path region : opened.regions(Disk.LOCAL).values()) {
+      new RegionFolder(region).remove();
+    }
+    Files.delete(node.resolve("system/system.properties"));
+
+    Run run = doctor();
+
+    assertHas(run, "WARN folder", "drain its slot");
+    assertThat(run.status()).isZero();
+    Run.of("dump", "--config", settings).assertRefused("removed from its cluster");
   }
 
   @Test
@@ -199,6 +322,7 @@ class DoctorTest {
     Path other = Files.createTempDirectory(memory, "doctor");
     try {
       assertHas(doctor("slot.dir=" + other + "/slot"), "FAIL slot", "the same mount");
+      assertThat(doctor("slot.dir=" + other + "/slot").out()).doesNotContain("[/");
       assertThat(other).isEmptyDirectory();
     } finally {
       Files.delete(other);

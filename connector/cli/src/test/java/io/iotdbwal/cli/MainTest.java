@@ -3,6 +3,8 @@ package io.iotdbwal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iotdbwal.testing.Corpus;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,6 +39,22 @@ class MainTest {
     Run.of("doctor").assertRefused("--config FILE");
     Run.of("pin").assertRefused("--config FILE");
     Run.of("demo", "--once").assertRefused("checkout");
+  }
+
+  @Test
+  void pinGoesOnPastAnUnknownKeyAndAFileThatAWorkerMayMisread(@TempDir Path temp)
+      throws IOException {
+    Path file =
+        Files.writeString(temp.resolve("settings"), "name=werk-s\u00fcd\nvendor.audit=${a:b}\n");
+
+    // The missing folder ends it, where it would otherwise run until a signal.
+    Run run = Run.of("pin", "--config", file, "--set=iotdb.datanode.dir=" + temp + "/none");
+
+    assertThat(run.err().lines())
+        .satisfiesExactly(
+            line -> assertThat(line).startsWith("WARN Unknown key \"vendor.audit\""),
+            line -> assertThat(line).startsWith("WARN A standalone worker"),
+            line -> assertThat(line).contains("none\" does not exist"));
   }
 
   @Test

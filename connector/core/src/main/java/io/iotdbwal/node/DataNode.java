@@ -1,73 +1,111 @@
 package io.iotdbwal.node;
 
 import io.iotdbwal.io.Disk;
-import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.io.Text;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Properties;
-import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The DataNode whose WAL is read.
- *
- * @param precision the cluster's {@code timestamp_precision}, if a ConfigNode's file says it
- */
-public record DataNode(
-    Path dir, List<Path> walDirs, String cluster, int id, @Nullable String precision) {
-  /** IoTDB's setting for the consensus protocol of data regions. */
-  public static final String PROTOCOL_KEY = "data_region_consensus_protocol_class";
+/** The DataNode whose WAL is read. Safe for several threads. */
+public final class DataNode {
+  private static final Pattern IDENTITY = Pattern.compile("(.+)/(\\d{1,9})", Pattern.DOTALL);
 
-  /** The only protocol whose WAL can be followed. */
-  public static final String IOT_CONSENSUS = "org.apache.iotdb.consensus.iot.IoTConsensus";
-
-  /** What Java puts in a file name for bytes that the locale cannot decode. */
-  private static final char UNDECODABLE = 0xFFFD;
-
-  private static final Pattern NUMBERED = Pattern.compile("\\d+");
+  private final NodeFolders folders;
+  private final String cluster;
+  private final int id;
+  private final Properties system;
+  private final Properties configNode;
+  private final WalDirectories wal;
 
   /** A region's folder and the WAL files in it, by version id. */
   public record Folder(Path path, NavigableMap<Long, WalFileName> files) {}
 
+  private DataNode(Disk disk, NodeFolders folders, Matcher identity, Properties system)
+      throws IOException {
+    this.folders = folders;
+    this.cluster = identity.group(1);
+    this.id = idOf(identity);
+    this.system = system;
+    Properties beside =
+        NodeFiles.load(
+            disk, folders.dir().resolveSibling("confignode/system/confignode-system.properties"));
+    this.configNode = beside == null ? new Properties() : beside;
+    this.wal = new WalDirectories(disk, folders);
+  }
+
+  /**
+   * Opens a node whose system folder is the default one.
+   *
+   * @param walDirs none for the default
+   */
+  public static DataNode open(Disk disk, Path folder, List<Path> walDirs) throws IOException {
+    return open(disk, NodeFolders.of(folder, null, walDirs));
+  }
+
   /**
    * Reads the node's identity and checks that its WAL can be followed.
    *
-   * @param walDirs none for the default
    * @throws SetupException naming what is wrong with the folder
    */
-  public static DataNode open(Disk disk, Path folder, List<Path> walDirs) throws IOException {
-    Path dir = folder.toAbsolutePath().normalize();
-    NodeChecks.requireFolder(disk, dir);
-    Properties system = load(disk, systemFile(dir));
+  public static DataNode open(Disk disk, NodeFolders folders) throws IOException {
+    NodeChecks.requireFolder(disk, folders.dir());
+    Properties system = NodeFiles.load(disk, folders.systemFile());
     if (system == null) {
-      throw NodeChecks.notADataNode(disk, dir);
+      throw NodeChecks.notADataNode(disk, folders);
     }
-    String cluster = system.getProperty("cluster_id", "");
-    String id = system.getProperty("data_node_id", "");
-    NodeChecks.requireIdentity(dir, cluster, id);
-    Properties configNode =
-        load(disk, dir.resolveSibling("confignode/system/confignode-system.properties"));
-    NodeChecks.requireProtocol(system);
-    String precision = null;
-    if (configNode != null) {
-      NodeChecks.requireProtocol(configNode);
-      precision = configNode.getProperty("timestamp_precision");
+    Matcher identity = IDENTITY.matcher(identityIn(system));
+    if (!identity.matches()) {
+      throw new SetupException(
+          Text.quote(folders.systemFile()) + " has no cluster_id or data_node_id",
+          "Start the DataNode once, so that it joins its cluster");
     }
-    List<Path> roots =
-        walDirs.isEmpty()
-            ? List.of(dir.resolve("wal"))
-            : walDirs.stream().map(path -> path.toAbsolutePath().normalize()).distinct().toList();
-    DataNode node = new DataNode(dir, roots, cluster, Integer.parseInt(id), precision);
+    DataNode node = new DataNode(disk, folders, identity, system);
+    Consensus.refuseOthers(disk, node);
     NodeChecks.requireWal(disk, node);
+    node.wal.survey(disk);
     return node;
+  }
+
+  /**
+   * Opens a node that was removed from its cluster, and so no longer says who it is.
+   *
+   * @param identity what {@link #identity} gave before the removal
+   */
+  public static DataNode openRemoved(Disk disk, NodeFolders folders, String identity)
+      throws IOException {
+    Matcher parts = IDENTITY.matcher(identity);
+    if (!parts.matches()) {
+      throw NodeChecks.notADataNode(disk, folders);
+    }
+    DataNode node = new DataNode(disk, folders, parts, new Properties());
+    node.wal.survey(disk);
+    return node;
+  }
+
+  public NodeFolders folders() {
+    return folders;
+  }
+
+  public Path dir() {
+    return folders.dir();
+  }
+
+  public List<Path> walDirs() {
+    return folders.walDirs();
+  }
+
+  public String cluster() {
+    return cluster;
+  }
+
+  public int id() {
+    return id;
   }
 
   /** {@code <cluster_id>/<data_node_id>}. */
@@ -75,94 +113,77 @@ public record DataNode(
     return cluster + "/" + id;
   }
 
+  /** Whether the node had been removed from its cluster when it was opened. */
+  public boolean isRemoved() {
+    return system.isEmpty();
+  }
+
+  /** The release that first started the node, if it says so. An upgrade need not change this. */
+  public @Nullable String firstRelease() {
+    return system.getProperty("iotdb_version");
+  }
+
+  /** The cluster's {@code timestamp_precision}, if a ConfigNode's file says it. */
+  public @Nullable String precision() {
+    return configNode.getProperty("timestamp_precision");
+  }
+
   /** Whether a ConfigNode's folder lies beside this one, and states the cluster's settings. */
   public boolean hasConfigNode() {
-    return precision != null;
+    return precision() != null;
   }
 
   /** Whether the ConfigNode states another timestamp precision than this one. */
   public boolean contradictsPrecision(String unit) {
-    return hasConfigNode() && !unit.equals(precision);
+    return hasConfigNode() && !unit.equals(precision());
   }
 
   /**
    * The regions that have a folder now, in name order.
    *
-   * @throws SetupException for a folder whose changes would be missed
+   * @throws SetupException for a folder whose changes would be missed, or taken for this node's
+   *     though they are another's
    */
   public Map<Region, Path> regions(Disk disk) throws IOException {
-    Map<Region, Path> regions = new TreeMap<>(Comparator.comparing(Region::folder));
-    for (Path root : walDirs) {
-      for (String name : disk.list(root)) {
-        Region region = Region.parse(name);
-        if (name.indexOf(UNDECODABLE) >= 0) {
-          if (region != null) {
-            throw NodeChecks.undecodable(region);
-          }
-          continue;
-        }
-        Path path = root.resolve(name);
-        FileStamp stamp =
-            region != null || NUMBERED.matcher(name).matches() ? disk.stat(path) : null;
-        if (stamp == null || !stamp.folder()) {
-          continue;
-        }
-        if (region == null) {
-          throw NodeChecks.unsupportedProtocol(
-              "The WAL folder " + Text.quote(path) + " is numbered, as under SimpleConsensus");
-        }
-        Path other = regions.put(region, path);
-        if (other != null) {
-          throw new SetupException(
-              "Region %s has two folders, %s and %s"
-                  .formatted(region, Text.quote(other), Text.quote(path)),
-              "iotdb.wal.dirs must name one DataNode's folders");
-        }
-      }
+    Map<Region, Path> regions = wal.regions(disk);
+    // A removed node that is started again joins the cluster under a new id.
+    Properties now = NodeFiles.load(disk, folders.systemFile());
+    Matcher found = IDENTITY.matcher(now == null ? "" : identityIn(now));
+    if (found.matches() && !(found.group(1).equals(cluster) && idOf(found) == id)) {
+      throw new SetupException(
+          "%s now belongs to DataNode %s, not to %s"
+              .formatted(Text.quote(dir()), Text.quote(found.group()), Text.quote(identity())),
+          "The new node needs a connector of its own. To drain the old node's slot, see \"Removing"
+              + " a node\" in docs/deployment.md");
     }
     return regions;
   }
 
   /** Lists a region's folder. Null if IoTDB has removed it. */
   public @Nullable Folder list(Disk disk, Region region) throws IOException {
-    for (Path root : walDirs) {
-      Path path = root.resolve(region.folder());
-      try {
-        return new Folder(path, WalFileName.byVersion(disk.list(path)));
-      } catch (NoSuchFileException e) {
-        // A lost mount must not be mistaken for a dropped database.
-        if (disk.stat(root) == null || disk.stat(systemFile(dir)) == null) {
-          throw new IOException("The DataNode's folder " + Text.quote(root) + " is gone", e);
-        }
-      }
-    }
-    return null;
+    return wal.list(disk, region);
   }
 
-  /** Whether no WAL directory has a folder or a plain file of the region's name. */
+  /** Whether no WAL directory has a plain file or, leftovers aside, a folder of a region's name. */
   public boolean hasNothingNamed(Disk disk, Region region) throws IOException {
-    for (Path root : walDirs) {
-      if (disk.stat(root.resolve(region.folder())) != null) {
-        return false;
-      }
-    }
-    return true;
+    return wal.hasNothingNamed(disk, region);
   }
 
-  /** The file that marks a folder as a DataNode's, and holds its identity. */
-  public static Path systemFile(Path dir) {
-    return dir.resolve("system/system.properties");
+  /** The regions' folders that IoTDB has left without a WAL file, as far as they were noticed. */
+  public List<Path> leftovers() {
+    return wal.leftovers();
   }
 
-  private static @Nullable Properties load(Disk disk, Path file) throws IOException {
-    Properties properties = new Properties();
-    try {
-      properties.load(new ByteArrayInputStream(disk.readAll(file)));
-      return properties;
-    } catch (NoSuchFileException e) {
-      return null;
-    } catch (IllegalArgumentException e) {
-      throw new SetupException(Text.quote(file) + " is not a properties file", null, e);
-    }
+  /** The cluster's settings, which are empty if no ConfigNode's folder lies beside this one. */
+  Properties configNode() {
+    return configNode;
+  }
+
+  private static int idOf(Matcher identity) {
+    return Integer.parseInt(identity.group(2));
+  }
+
+  private static String identityIn(Properties system) {
+    return system.getProperty("cluster_id", "") + "/" + system.getProperty("data_node_id", "");
   }
 }

@@ -4,16 +4,13 @@ import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.io.Text;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Properties;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The checks that a folder is a DataNode's, and that its WAL can be followed. */
 final class NodeChecks {
-  private static final Pattern RATIS_GROUP = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}+){4}");
+  private static final String LOCK = ".iotdb-lock";
 
   /** Below {@code data/sequence} come the database, the region, the time partition and the file. */
   private static final int TSFILE_DEPTH = 4;
@@ -31,38 +28,25 @@ final class NodeChecks {
   }
 
   /** Suggests a DataNode's folder nearby, if there is one. */
-  static SetupException notADataNode(Disk disk, Path dir) throws IOException {
+  static SetupException notADataNode(Disk disk, NodeFolders folders) throws IOException {
+    Path dir = folders.dir();
+    if (!folders.systemDir().equals(dir.resolve("system"))) {
+      return new SetupException(
+          "The system folder " + Text.quote(folders.systemDir()) + " has no system.properties",
+          "Set iotdb.system.dir to the DataNode's dn_system_dir");
+    }
     String problem =
         Text.quote(dir) + " is not a DataNode's folder: it has no system/system.properties";
     for (String near : List.of("datanode", "data/datanode", "..", "../..")) {
-      Path candidate = dir.resolve(near).normalize();
-      if (disk.stat(DataNode.systemFile(candidate)) != null) {
-        return new SetupException(problem, "Did you mean " + Text.quote(candidate) + "?");
+      NodeFolders candidate = NodeFolders.of(dir.resolve(near), null, List.of());
+      if (disk.stat(candidate.systemFile()) != null) {
+        return new SetupException(problem, "Did you mean " + Text.quote(candidate.dir()) + "?");
       }
     }
     return new SetupException(
-        problem, "Name the folder that holds wal/ and system/, usually data/datanode");
-  }
-
-  static void requireIdentity(Path dir, String cluster, String id) {
-    if (cluster.isEmpty() || !id.matches("\\d{1,9}")) {
-      throw new SetupException(
-          Text.quote(DataNode.systemFile(dir)) + " has no cluster_id or data_node_id",
-          "Start the DataNode once, so that it joins its cluster");
-    }
-  }
-
-  static void requireProtocol(Properties system) {
-    String protocol = system.getProperty(DataNode.PROTOCOL_KEY, DataNode.IOT_CONSENSUS);
-    if (!protocol.equals(DataNode.IOT_CONSENSUS)) {
-      throw unsupportedProtocol("The cluster's data regions use " + Text.quote(protocol));
-    }
-  }
-
-  static SetupException unsupportedProtocol(String problem) {
-    return new SetupException(
         problem,
-        "Only IoTConsensus keeps a log that can be followed: see " + DataNode.PROTOCOL_KEY);
+        "Name the folder that holds wal/ and system/, usually data/datanode. If the DataNode has a"
+            + " dn_system_dir of its own, set iotdb.system.dir to it");
   }
 
   /** A region whose name Java could not decode cannot be opened, and must not be left out. */
@@ -76,17 +60,19 @@ final class NodeChecks {
   /** A node that has data but no WAL would look idle for ever. */
   static void requireWal(Disk disk, DataNode node) throws IOException {
     for (Path walDir : node.walDirs()) {
-      FileStamp stamp = disk.stat(walDir);
-      if (stamp == null || !stamp.folder()) {
+      if (!NodeFolders.isFolder(disk, walDir)) {
         throw new SetupException(
             "The WAL folder " + Text.quote(walDir) + " does not exist",
             "Set iotdb.wal.dirs to the DataNode's dn_wal_dirs, and check that its wal_mode is not"
                 + " DISABLE");
       }
-    }
-    for (String group : namesIn(disk, node.dir().resolve("consensus/data_region"))) {
-      if (RATIS_GROUP.matcher(group).matches()) {
-        throw unsupportedProtocol("The DataNode's data regions use Ratis");
+      // A running DataNode has a lock file in each of its folders.
+      if (disk.stat(node.folders().systemDir().resolve(LOCK)) != null
+          && disk.list(walDir).isEmpty()) {
+        throw new SetupException(
+            "The WAL folder " + Text.quote(walDir) + " is empty, so the DataNode does not use it",
+            "Check that it is mounted, that iotdb.wal.dirs matches dn_wal_dirs, and that wal_mode"
+                + " is not DISABLE");
       }
     }
     // A region's WAL folder appears before its first TsFile, so list again after finding one.
@@ -101,7 +87,7 @@ final class NodeChecks {
   }
 
   private static @Nullable Path findTsFile(Disk disk, Path folder, int depth) throws IOException {
-    for (String name : namesIn(disk, folder)) {
+    for (String name : NodeFiles.namesIn(disk, folder)) {
       Path path = folder.resolve(name);
       Path found =
           name.endsWith(".tsfile") ? path : depth > 1 ? findTsFile(disk, path, depth - 1) : null;
@@ -110,14 +96,5 @@ final class NodeChecks {
       }
     }
     return null;
-  }
-
-  /** Empty if the folder cannot be listed: the connector needs no access to these folders. */
-  private static List<String> namesIn(Disk disk, Path folder) throws IOException {
-    try {
-      return disk.list(folder);
-    } catch (FileSystemException e) {
-      return List.of();
-    }
   }
 }

@@ -45,8 +45,15 @@ public final class LinkTrial {
     }
   }
 
-  /** Null if the file has vanished. */
-  static @Nullable Path tryFile(Disk disk, Path file, List<Path> folders) throws IOException {
+  /**
+   * Links a file into each folder in turn, and removes the link again.
+   *
+   * @return the first folder that takes it, or null if the file has vanished
+   * @throws SetupException if none does. Its cause is the refusal, by a folder on the file's own
+   *     file system if there is one
+   */
+  public static @Nullable Path tryFile(Disk disk, Path file, List<Path> folders)
+      throws IOException {
     IOException refusal = null;
     for (Path folder : folders) {
       Path link = folder.resolve(UUID.randomUUID() + SUFFIX);
@@ -56,7 +63,7 @@ public final class LinkTrial {
         if (disk.stat(file) == null) {
           return null;
         }
-        refusal = e;
+        refusal = refusal == null || onOneDisk(disk, file, folder) ? e : refusal;
         continue;
       }
       disk.delete(link);
@@ -70,9 +77,18 @@ public final class LinkTrial {
         "Cannot hard-link %s into the slot %s: %s"
             .formatted(Text.quote(file), Text.quote(folders), reason),
         "Put slot.dir on the same mount as the WAL (two bind mounts of one disk count as two), and"
-            + " run as the user that owns IoTDB's files or with write permission on them. Or set"
-            + " slot.mode=off, which turns every outage into a gap",
+            + " run as the user that owns IoTDB's files: docs/deployment.md has the way for another"
+            + " user. Or set slot.mode=off, which turns every outage into a gap",
         refusal);
+  }
+
+  /** Judges by size, which is enough to choose the refusal that says most. */
+  private static boolean onOneDisk(Disk disk, Path file, Path folder) {
+    try {
+      return disk.space(file).total() == disk.space(folder).total();
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   /** WAL files first. A new node has only its lock file. */

@@ -140,6 +140,11 @@ public final class Slot {
     };
   }
 
+  /** Whether a connector or task instance has ever started on this slot. */
+  public boolean isClaimed() throws IOException {
+    return SlotMetadata.list(disk, roots.get(0)).stream().anyMatch(name -> name.endsWith(CLAIM));
+  }
+
   /** Ends the claims on every role but these, since no successor will come for them. */
   public void keepClaims(Set<String> roles) throws IOException {
     for (String name : SlotMetadata.list(disk, roots.get(0))) {

@@ -32,8 +32,12 @@ public record SlotSettings(
 
   /** The slot's folders for a node. */
   public List<Path> dirsFor(DataNode node) {
+    return dirsBeside(node.dir());
+  }
+
+  List<Path> dirsBeside(Path dataNode) {
     return dirs.isEmpty()
-        ? List.of(node.dir().resolveSibling("wal-slots").resolve(folderName()))
+        ? List.of(dataNode.resolveSibling("wal-slots").resolve(folderName()))
         : dirs.stream().map(dir -> dir.toAbsolutePath().normalize()).distinct().toList();
   }
 

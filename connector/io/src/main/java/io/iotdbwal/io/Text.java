@@ -1,6 +1,8 @@
 package io.iotdbwal.io;
 
+import java.util.Collection;
 import java.util.HexFormat;
+import java.util.stream.Collectors;
 
 /** Keeps users' text from passing for anything else in a log line. */
 public final class Text {
@@ -21,6 +23,11 @@ public final class Text {
       }
     }
     return quoted.append('"').toString();
+  }
+
+  /** Each value as a JSON string, with commas between them. */
+  public static String quote(Collection<?> values) {
+    return values.stream().map(Text::quote).collect(Collectors.joining(", "));
   }
 
   /** An exception in the form that gap events carry. */

@@ -2,7 +2,9 @@ package io.iotdbwal.connect.config;
 
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.NodeFolders;
 import io.iotdbwal.replay.ReplaySettings;
+import io.iotdbwal.slot.RemovedNode;
 import io.iotdbwal.slot.SlotSettings;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -91,9 +93,20 @@ public final class ConnectorConfig extends AbstractConfig {
     return raw(settings, "name", DEFAULT_NAME);
   }
 
-  /** Opens the configured DataNode's folder. */
+  public NodeFolders nodeFolders() {
+    String system = text(Keys.SYSTEM_DIR);
+    return NodeFolders.of(
+        Path.of(getString(Keys.DATANODE_DIR)),
+        system.isEmpty() ? null : Path.of(system),
+        paths(Keys.WAL_DIRS));
+  }
+
+  /** Opens the configured DataNode's folder, or what is left of it while its slot is drained. */
   public DataNode dataNode(Disk disk) throws IOException {
-    return DataNode.open(disk, Path.of(getString(Keys.DATANODE_DIR)), paths(Keys.WAL_DIRS));
+    NodeFolders folders = nodeFolders();
+    SlotSettings slot = slot();
+    DataNode removed = slot == null ? null : RemovedNode.find(disk, folders, slot);
+    return removed == null ? DataNode.open(disk, folders) : removed;
   }
 
   /** The configured precision, else the cluster's own, else null. */

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class Keys {
   public static final String DATANODE_DIR = "iotdb.datanode.dir";
   public static final String WAL_DIRS = "iotdb.wal.dirs";
+  public static final String SYSTEM_DIR = "iotdb.system.dir";
   public static final String TIMESTAMP_PRECISION = "timestamp.precision";
   public static final String START_POSITION = "start.position";
   public static final String REPLICATED_INSERTS = "replicated.inserts";
@@ -117,6 +118,13 @@ public final class Keys {
         Validators.paths(),
         Importance.MEDIUM,
         "The WAL folders, if the DataNode's `dn_wal_dirs` are not the default `<datanode>/wal`.");
+    add(
+        SYSTEM_DIR,
+        ConfigDef.Type.STRING,
+        null,
+        Validators.path().orUnset(),
+        Importance.LOW,
+        "The folder that holds `system.properties`, if the DataNode's `dn_system_dir` is not the default `<datanode>/system`.");
     add(
         TIMESTAMP_PRECISION,
         ConfigDef.Type.STRING,

@@ -54,7 +54,10 @@ public final class FolderDump {
     if (regions.isEmpty()) {
       throw new SetupException(
           Text.quote(node.walDirs())
-              + " holds no region's folder, so nothing was ever logged there");
+              + " holds no region's folder, "
+              + (node.isRemoved()
+                  ? "since the node was removed from its cluster"
+                  : "so nothing was ever logged there"));
     }
     boolean gap = false;
     int done = 0;

@@ -91,6 +91,7 @@ final class RegionStream {
     if (event == null) {
       checkpoint = source.checkpoint();
     } else if (event instanceof SourceEvent.Changes changes) {
+      context.protocol().check(context, identity.region(), changes);
       splitting = changes;
       splitter.begin(changes);
       bytesRead += changes.bytes();

@@ -67,7 +67,9 @@ public final class RunningTask {
       throw e;
     }
     lease = taken;
-    if (regions.known.regions().isEmpty()) {
+    if (node.isRemoved()) {
+      LOG.warn("DataNode {} was removed from its cluster. Draining its slot", node.id());
+    } else if (regions.known.regions().isEmpty()) {
       LOG.warn(
           "DataNode {} has no data region in {} yet. Waiting for its first write",
           node.id(),

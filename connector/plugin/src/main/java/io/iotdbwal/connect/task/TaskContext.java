@@ -30,7 +30,8 @@ record TaskContext(
     DataNode node,
     @Nullable Slot slot,
     ReplayContext replay,
-    RecordFormats formats) {
+    RecordFormats formats,
+    ProtocolGuard protocol) {
   private static final Logger LOG = LoggerFactory.getLogger(TaskContext.class);
 
   static TaskContext of(
@@ -47,7 +48,8 @@ record TaskContext(
               .formatted(unit, Text.quote(node.dir()), node.precision()),
           "Leave the setting out");
     }
-    return new TaskContext(config, node, slot, replay, new RecordFormats(config));
+    return new TaskContext(
+        config, node, slot, replay, new RecordFormats(config), new ProtocolGuard());
   }
 
   Time time() {
@@ -81,7 +83,7 @@ record TaskContext(
         : InitialPosition.earliest(store);
   }
 
-  private WalStore store(Region region) {
+  WalStore store(Region region) {
     return slot == null ? WalStore.inPlace(node, region, disk()) : slot.store(region);
   }
 }
