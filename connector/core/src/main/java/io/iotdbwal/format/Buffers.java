@@ -35,7 +35,7 @@ public final class Buffers {
   /** An array of at least this size, valid until the next call. */
   byte[] scratch(int size) {
     if (size > MAX_KEPT) {
-      return new byte[size];
+      return allocate(size);
     }
     if (scratch.length < size) {
       scratch = allocate(size);
@@ -44,6 +44,10 @@ public final class Buffers {
   }
 
   private static byte[] allocate(int size) {
-    return new byte[size > MAX_KEPT ? size : size + size / SLACK_DIVISOR];
+    byte[] array = Heap.allocate(size > MAX_KEPT ? size : size + size / SLACK_DIVISOR, 0);
+    if (array == null) {
+      throw new UnsupportedWalException("a segment " + Heap.shortage(size));
+    }
+    return array;
   }
 }

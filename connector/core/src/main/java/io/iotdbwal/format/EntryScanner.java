@@ -17,6 +17,7 @@ final class EntryScanner {
   private final Fields fields;
   private final SnapshotScanner snapshots;
   private final TableRowSchemas tableSchemas;
+  private final EntryMemory memory = new EntryMemory();
 
   /** The entry's wrong column counts. Its copy gets the right ones, for the decoder. */
   private final List<Recount> recounts = new ArrayList<>();
@@ -40,6 +41,7 @@ final class EntryScanner {
     start = in.offset();
     maxBytes = limit;
     recounts.clear();
+    memory.beginEntry();
     tableSchemas.beginEntry();
     forgetHeader();
     lastType = in.i8();
@@ -68,7 +70,7 @@ final class EntryScanner {
       case SEPARATOR, SNAPSHOT -> {}
     }
     long size = in.offset() - start;
-    byte[] bytes = type.isChange() && size <= maxBytes ? body() : null;
+    byte[] bytes = type.isChange() && size <= maxBytes ? body((int) size) : null;
     return new Entry(type, table, memTableId, lastIndexField, size, bytes);
   }
 
@@ -83,8 +85,9 @@ final class EntryScanner {
         || (lastIndexField != UNREAD && Entry.searchIndex(lastIndexField) != searchIndex);
   }
 
-  private byte[] body() throws IOException {
-    byte[] bytes = in.copyEntry();
+  private byte[] body(int size) throws IOException {
+    byte[] bytes = memory.allocate(size);
+    in.copyEntry(bytes);
     recounts.forEach(each -> ByteBuffer.wrap(bytes).putInt(each.offset(), each.columns()));
     return bytes;
   }
@@ -109,6 +112,7 @@ final class EntryScanner {
       }
     }
     insertEnd(table, columns);
+    memory.addChange(columns, targetBytes);
   }
 
   private int tableSchemas(int nextTableBytes) throws IOException {
@@ -133,10 +137,13 @@ final class EntryScanner {
         }
       }
     }
+    long offsets = 0;
     for (int i = 0; i < columns; i++) {
       fields.values(fields.type(i), rows, 0);
+      offsets += fields.type(i).variableWidth() ? rows : 0;
     }
     insertEnd(table, columns);
+    memory.addChange(columns, Integer.BYTES * offsets);
   }
 
   private void insertEnd(boolean table, int columns) throws IOException {
@@ -148,7 +155,7 @@ final class EntryScanner {
 
   private void treeDelete() throws IOException {
     for (int paths = fields.count("a path count"); paths > 0; paths--) {
-      fields.name();
+      memory.addChange(0, fields.name());
     }
     timeRange();
   }
@@ -159,6 +166,7 @@ final class EntryScanner {
       if (kind != Grammar.TABLE_DELETION) {
         throw new CorruptWalException("unknown kind of table deletion " + kind);
       }
+      memory.addChange(0, 0);
       timeRange();
       fields.varName();
       predicate(0);
@@ -191,7 +199,9 @@ final class EntryScanner {
       }
       case Grammar.ANY_DEVICE_OF -> {
         for (int i = fields.varCount("a device count"); i > 0; i--) {
+          long from = in.offset();
           fields.deviceId();
+          memory.addChange(0, in.offset() - from);
         }
       }
       case Grammar.SEGMENT_NOT_NULL -> fields.varCount("a segment number");

@@ -2,7 +2,6 @@ package io.iotdbwal.format;
 
 import io.iotdbwal.format.Segments.Segment;
 import java.io.IOException;
-import java.util.Arrays;
 
 /**
  * The payloads of a file's segments, decompressed and joined, seen through a window.
@@ -142,12 +141,12 @@ final class EntryStream {
     }
   }
 
-  /** A copy of the bytes from the mark to here. */
-  byte[] copyEntry() throws IOException {
+  /** Fills an array of their size with the bytes from the mark to here. */
+  void copyEntry(byte[] copy) throws IOException {
     if (mark >= base) {
-      return Arrays.copyOfRange(window, (int) (mark - base), at);
+      System.arraycopy(window, (int) (mark - base), copy, 0, copy.length);
+      return;
     }
-    byte[] copy = new byte[Math.toIntExact(offset() - mark)];
     begin(mark);
     for (int done = 0; done < copy.length; ) {
       mark = offset();
@@ -157,7 +156,6 @@ final class EntryStream {
       at += count;
       done += count;
     }
-    return copy;
   }
 
   /** Recycles the window's array, keeping a copy of the bytes from an offset on. */

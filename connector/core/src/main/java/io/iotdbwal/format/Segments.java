@@ -18,6 +18,9 @@ final class Segments {
   /** No LZ4 block grows by more than this when decompressed. */
   private static final long MAX_LZ4_RATIO = 255;
 
+  /** Nor does compressing add more than one byte in that many, and these. */
+  private static final int MAX_LZ4_FRAMING = 16;
+
   /** Leaves room for the start of an entry in the same array. */
   private static final int MAX_ORIGINAL = 1 << 30;
 
@@ -92,6 +95,9 @@ final class Segments {
     int original = Bytes.int32(header, PLAIN_HEADER);
     if (original <= 0 || original > Math.min(MAX_ORIGINAL, stored * MAX_LZ4_RATIO)) {
       throw corrupt(position, "an original length of " + original);
+    }
+    if (stored > original + original / MAX_LZ4_RATIO + MAX_LZ4_FRAMING) {
+      throw corrupt(position, "a length of %s for %s bytes".formatted(stored, original));
     }
     boolean cut = length < stored;
     long bound = Math.min(Lz4.USUAL_MAX, length * MAX_LZ4_RATIO);

@@ -70,6 +70,7 @@ public final class WalFileReader {
    * due.
    *
    * @param maxBytes the largest change whose body is kept
+   * @throws UnsupportedWalException if the heap has no room for that body, or for a segment
    */
   public @Nullable Entry next(int maxBytes) throws IOException {
     if (size < 0) {

@@ -120,6 +120,19 @@ class WalFileReaderTest {
   }
 
   @Test
+  void aStoredLengthThatNoLz4BlockHasIsCorruptionAndAllocatesNothing() {
+    WalWriter writer = new WalWriter().segments(MIB, true, row(1, 1));
+    byte[] file = writer.segment(blobRow(2, 2, new byte[9 * MIB])).live();
+    ByteBuffer.wrap(file).putInt(6 + 1, 8 * MIB);
+
+    long before = allocated();
+    assertThatThrownBy(() -> entries(file))
+        .isInstanceOf(CorruptWalException.class)
+        .hasMessageContaining("a length of 8388608 for 68 bytes");
+    assertThat(allocated() - before).isLessThan(4 * MIB);
+  }
+
+  @Test
   void aTornLz4SegmentGivesItsWholeEntriesOnlyWhenSalvaged() throws IOException {
     byte[] repeats = new byte[700];
     Arrays.fill(repeats, (byte) 7);

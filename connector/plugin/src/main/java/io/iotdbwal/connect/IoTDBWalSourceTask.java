@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.source.SourceTask;
 import org.jspecify.annotations.Nullable;
@@ -47,8 +48,15 @@ public final class IoTDBWalSourceTask extends SourceTask {
   @Override
   public @Nullable List<SourceRecord> poll() throws InterruptedException {
     RunningTask task = running;
-    List<SourceRecord> records = task == null ? List.of() : task.poll();
-    return records.isEmpty() ? null : records;
+    try {
+      List<SourceRecord> records = task == null ? List.of() : task.poll();
+      return records.isEmpty() ? null : records;
+    } catch (OutOfMemoryError e) {
+      throw new ConnectException(
+          ("The worker, whose heap has %s MiB, is out of memory (%s). Nothing was skipped. Raise"
+                  + " -Xmx, or lower record.max.bytes or wal.entry.max.bytes, and restart the task")
+              .formatted(Runtime.getRuntime().maxMemory() >> 20, e.getMessage()));
+    }
   }
 
   @Override

@@ -302,7 +302,7 @@ public final class Keys {
         256 << 20,
         Range.between(1, 1 << 30),
         Importance.LOW,
-        "A larger WAL entry is not loaded, and is a gap. The worker's heap must hold one entry of this size for each task.");
+        "A larger WAL entry is not loaded, and is a gap. A smaller one for which the worker's heap has no room fails the task, so allow one entry of this size for each task.");
     add(
         FRAGMENT_IDLE,
         ConfigDef.Type.INT,
