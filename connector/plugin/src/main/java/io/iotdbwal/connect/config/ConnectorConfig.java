@@ -32,7 +32,8 @@ public final class ConnectorConfig extends AbstractConfig {
       Pattern.compile("(root\\.)?__(system|audit)(\\..*)?|information_schema");
 
   private final Map<String, String> settings;
-  private final NameFilter databases;
+  private final NameFilter treeDatabases;
+  private final NameFilter tableDatabases;
 
   /** The shapes of a record. */
   public enum Format {
@@ -54,7 +55,8 @@ public final class ConnectorConfig extends AbstractConfig {
               throw new ConfigException(key, settings.get(key), problem);
             });
     this.settings = new HashMap<>(settings);
-    databases = filter("database");
+    treeDatabases = filter("database", false);
+    tableDatabases = filter("database", true);
   }
 
   /** Every problem of some settings, by key. Touches no file: any worker may be asked. */
@@ -177,16 +179,17 @@ public final class ConnectorConfig extends AbstractConfig {
 
   /** Reading the log bypasses IoTDB's permissions, so its own databases must be asked for. */
   public boolean publishes(String database) {
+    NameFilter databases = database.startsWith("root.") ? treeDatabases : tableDatabases;
     return databases.accepts(database)
         && (!INTERNAL_DATABASE.matcher(database).matches() || databases.includes(database));
   }
 
   public NameFilter tables() {
-    return filter("table");
+    return filter("table", true);
   }
 
   public NameFilter devices() {
-    return filter("device");
+    return filter("device", false);
   }
 
   public boolean skipsInserts() {
@@ -242,8 +245,8 @@ public final class ConnectorConfig extends AbstractConfig {
     return items(Keys.SKIPPED_OPERATIONS).anyMatch(operation::equalsIgnoreCase);
   }
 
-  private NameFilter filter(String what) {
-    return new NameFilter(text(Keys.includeList(what)), text(Keys.excludeList(what)));
+  private NameFilter filter(String what, boolean foldsCase) {
+    return new NameFilter(text(Keys.includeList(what)), text(Keys.excludeList(what)), foldsCase);
   }
 
   private List<Path> paths(String key) {

@@ -225,8 +225,8 @@ public final class Keys {
     Map<String, String> matched =
         Map.of(
             "database",
-                "databases' names. IoTDB's system and audit databases are left out unless an include list matches them",
-            "table", "`<database>.<table>` in the table model",
+                "databases' names, in any letter case for the table model. IoTDB's system and audit databases are left out unless an include list matches them",
+            "table", "`<database>.<table>` in the table model, in any letter case",
             "device",
                 "devices' paths in the tree model. Deletes name patterns, so they are not filtered by device");
     for (String what : FILTERED) {

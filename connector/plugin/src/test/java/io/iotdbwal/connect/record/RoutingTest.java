@@ -10,6 +10,7 @@ import io.iotdbwal.change.DataType;
 import io.iotdbwal.testing.Corpus;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -80,6 +82,10 @@ class RoutingTest {
         Arguments.of(TABLES, "database.exclude.list=coil.*", has("database", "coil19").negate()),
         Arguments.of(TABLES, "table.include.list=coil19.lathe46,valve51", lathes),
         Arguments.of(TABLES, "table.exclude.list=.*\\.lathe46", lathes.negate()),
+        Arguments.of(TABLES, "database.include.list=Coil19", has("database", "coil19")),
+        Arguments.of(TABLES, "database.exclude.list=COIL.*", has("database", "coil19").negate()),
+        Arguments.of(TABLES, "table.include.list=Coil19\\.Lathe46", lathes),
+        Arguments.of(TABLES, "table.exclude.list=coil19\\.LATHE\\d+", lathes.negate()),
         Arguments.of(TREE, "device.include.list=" + list, devices.or(deletes)),
         Arguments.of(TREE, "device.exclude.list=" + list, devices.negate()),
         Arguments.of(TREE, "skipped.operations=insert", deletes),
@@ -98,6 +104,32 @@ class RoutingTest {
     assertThat(expected).isNotEmpty().hasSizeLessThan(all.size());
     assertThat(rows(Published.of(node, setting))).isEqualTo(expected);
     assertThat(rows(Published.of(node, setting, "record.format=tablet"))).isEqualTo(expected);
+  }
+
+  /** IoTDB was given root.Cam.C1, with rows 1 to 3, and Garage.Lift, with rows 4 and 5. */
+  @ParameterizedTest
+  @CsvSource({
+    "table.exclude.list=Garage\\.Lift, 1 2 3",
+    "'database.include.list=Garage,root.cam', 4 5",
+    "database.include.list=root.Cam, 1 2 3",
+    "database.exclude.list=root.cam, 1 2 3 4 5",
+    "device.include.list=root.Cam.c1, 4 5",
+    "device.exclude.list=root.cam.c1, 1 2 3 4 5"
+  })
+  void letterCaseMattersOnlyInTheTreeModel(String setting, String times) throws Exception {
+    assertThat(rows(Published.of(Corpus.dataNode("iotdb-2.0.1-beta/text-bytes"), setting)))
+        .extracting(row -> row.get("time").asText())
+        .containsExactlyInAnyOrder(times.split(" "));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Übergabe", "ΟΔΟΣ", "İstasyon"})
+  void aTableIsExcludedByTheNameItWasCreatedWith(String name) throws Exception {
+    byte[] insert = new TabletEntry(name.toLowerCase(Locale.ROOT)).tag("id", "a").bytes(1);
+    Path node = node(temp, "plant", insert);
+
+    assertThat(Published.of(node, "table.include.list=plant." + name)).hasSize(1);
+    assertThat(Published.of(node, "table.exclude.list=plant." + name)).isEmpty();
   }
 
   @Test
