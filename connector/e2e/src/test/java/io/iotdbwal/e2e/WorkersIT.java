@@ -3,6 +3,7 @@ package io.iotdbwal.e2e;
 import static io.iotdbwal.e2e.Scenario.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.iotdbwal.testing.Corpus;
 import io.iotdbwal.testing.servers.ConnectWorker;
 import io.iotdbwal.testing.servers.KafkaRelease;
@@ -36,6 +37,19 @@ class WorkersIT {
     pipeline.awaitSlotDrained();
     assertThat(pipeline.received.repeated()).isZero();
     s.report(pipeline.received, "worker", worker.rest().version());
+  }
+
+  @Test
+  void theConverterHasTheConnectorsVersion(Scenario s) {
+    JsonNode plugins = s.worker.rest().call("GET", "/connector-plugins?connectorsOnly=false", "");
+
+    List<JsonNode> ours =
+        plugins.valueStream().filter(it -> it.path("class").asText().contains("iotdbwal")).toList();
+    String version = ours.get(0).path("version").asText();
+    assertThat(version).matches("\\d+\\.\\d+.*");
+    assertThat(ours)
+        .extracting(it -> it.path("type").asText() + " " + it.path("version").asText())
+        .contains("source " + version, "converter " + version);
   }
 
   /** A symbolic link stands in for the mount that differs from one worker's machine to the next. */

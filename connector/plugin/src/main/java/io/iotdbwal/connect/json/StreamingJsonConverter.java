@@ -7,9 +7,11 @@ import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import java.io.IOException;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.connect.components.Versioned;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.errors.DataException;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * without building a tree first. A float may have fewer digits, which stand for the same value. It
  * is for source connectors only.
  */
-public final class StreamingJsonConverter implements Converter {
+public final class StreamingJsonConverter implements Converter, Versioned {
   private static final String SCHEMAS = "schemas.enable";
   private static final String DECIMALS = "decimal.format";
   private static final String DEFAULTS = "replace.null.with.default";
@@ -40,6 +42,12 @@ public final class StreamingJsonConverter implements Converter {
 
   /** For Connect's plugin loader. */
   public StreamingJsonConverter() {}
+
+  @Override
+  public String version() {
+    return Objects.requireNonNullElse(
+        StreamingJsonConverter.class.getPackage().getImplementationVersion(), "unreleased");
+  }
 
   @Override
   public ConfigDef config() {
