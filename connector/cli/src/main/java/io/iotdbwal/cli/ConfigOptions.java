@@ -61,6 +61,10 @@ final class ConfigOptions {
     return settings;
   }
 
+  boolean hasFile() {
+    return file != null;
+  }
+
   /** Whether a standalone worker would find other settings in the file that was read. */
   boolean misreadByStandalone() {
     return misreadByStandalone;

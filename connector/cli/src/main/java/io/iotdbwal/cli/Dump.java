@@ -2,6 +2,7 @@ package io.iotdbwal.cli;
 
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.config.Keys;
+import io.iotdbwal.connect.json.StreamingJsonConverter;
 import io.iotdbwal.connect.task.FolderDump;
 import io.iotdbwal.io.Time;
 import io.iotdbwal.node.Region;
@@ -54,6 +55,11 @@ final class Dump implements Callable<Integer> {
     }
     // errors.tolerance applies only to a worker.
     settings.remove("errors.tolerance");
+    // A file's records are measured as its connector would. Others are measured as printed.
+    if (!options.hasFile()) {
+      settings.putIfAbsent("key.converter", StreamingJsonConverter.class.getName());
+      settings.putIfAbsent("value.converter", StreamingJsonConverter.class.getName());
+    }
     ConnectorConfig config = Settings.parse(settings);
     // Records that go to the terminal show the progress themselves.
     boolean showProgress = terminal.errIsTty() && !terminal.outIsTty();

@@ -7,6 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iotdbwal.testing.Corpus;
+import io.iotdbwal.testing.Entries;
+import io.iotdbwal.testing.RegionFolder;
+import io.iotdbwal.testing.WalWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -87,6 +90,37 @@ class DumpTest {
   }
 
   @Test
+  void recordsAreMeasuredAsPrintedUnlessAFileDescribesTheConnector() throws IOException {
+    Path node = nodeWith(Entries.blobRow(1, 1, new byte[2700]));
+    Path config = Files.writeString(temp.resolve("plant.properties"), "name=plant");
+
+    Run printed = Run.of("dump", "--set", "record.max.bytes=4096", node);
+    Run configured = Run.of("dump", "--config", config, "--set", "record.max.bytes=4096", node);
+
+    assertThat(printed.status()).isZero();
+    assertThat(printed.out()).contains("\"image\":\"AAAA");
+    assertThat(configured.status()).isEqualTo(3);
+    assertThat(configured.out()).contains("oversized_record");
+  }
+
+  @Test
+  void anEntryTooLargeForTheHeapGivesStatus2AndTheRemedy() throws Exception {
+    Path node = nodeWith(Entries.blobRow(1, 1, new byte[40 << 20]));
+    Path java = Path.of(System.getProperty("java.home"), "bin/java");
+    String classPath = System.getProperty("java.class.path");
+
+    Process dump =
+        new ProcessBuilder(
+                Run.strings(java, "-Xmx32m", "-cp", classPath, Main.class.getName(), "dump", node))
+            .start();
+
+    String err = new String(dump.getErrorStream().readAllBytes(), UTF_8);
+    String out = new String(dump.getInputStream().readAllBytes(), UTF_8);
+    new Run(dump.waitFor(), out, err)
+        .assertRefused("_0-0-1.wal", "an entry of 41943107 bytes", "-Xmx", "wal.entry.max.bytes");
+  }
+
+  @Test
   void wrongFoldersAreRefused() {
     Run.of("dump", temp.resolve("none")).assertRefused("none\" does not exist");
     Run.of("dump", Corpus.dataNode(CASE).resolve("wal")).assertRefused("Did you mean");
@@ -150,6 +184,13 @@ class DumpTest {
             """
             {"topic":"t","key":null,"value":"v","headers":{"a\\"":"x","b":2}}
             """);
+  }
+
+  private Path nodeWith(byte[] entry) throws IOException {
+    Path node = RegionFolder.emptyDataNode(temp);
+    byte[] file = new WalWriter().segments(1 << 20, true, entry, Entries.separator()).live();
+    RegionFolder.of(node, "root.sg-1").add(0, 0, file);
+    return node;
   }
 
   private static Run dumpInto(OutputKind kind, IOException failure) {

@@ -112,6 +112,13 @@ final class WalInsert implements Insert {
   }
 
   @Override
+  public byte[] textBytes(int row, int column) {
+    int at = offset(Objects.checkIndex(row, rows), column, columns.get(column).type());
+    int content = at + Grammar.LENGTH_BYTES;
+    return Arrays.copyOfRange(bytes, content, content + Bytes.int32(bytes, at));
+  }
+
+  @Override
   public int length(int row, int column) {
     if (isNull(Objects.checkIndex(row, rows), column)) {
       return 0;

@@ -26,6 +26,12 @@ public non-sealed interface Insert extends Change {
   /** A DOUBLE cell's value, unboxed. The cell must not be {@link #isNull null}. */
   double doubleValue(int row, int column);
 
+  /**
+   * A TEXT or STRING cell's bytes as stored, which need not be UTF-8. The cell must not be {@link
+   * #isNull null}.
+   */
+  byte[] textBytes(int row, int column);
+
   /** The size of the cell's value in bytes, with text as UTF-8. 0 for a null. */
   int length(int row, int column);
 }

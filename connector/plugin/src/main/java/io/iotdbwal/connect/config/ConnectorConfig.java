@@ -18,6 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.Config;
+import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.ConfigValue;
 import org.jspecify.annotations.Nullable;
@@ -164,9 +165,26 @@ public final class ConnectorConfig extends AbstractConfig {
 
   public int maxRecordBytes() {
     Integer configured = getInt(Keys.RECORD_MAX_BYTES);
-    String producer = raw(settings, MAX_REQUEST, "");
-    int fallback = producer.matches("\\d{1,9}") ? Integer.parseInt(producer) : DEFAULT_MAX_REQUEST;
-    return configured == null ? fallback : configured;
+    return configured == null ? maxRequestBytes() : configured;
+  }
+
+  /** With a value that is not valid, Connect starts no producer, and the commands need none. */
+  private int maxRequestBytes() {
+    try {
+      Object value =
+          ConfigDef.parseType(MAX_REQUEST, settings.get(MAX_REQUEST), ConfigDef.Type.INT);
+      return value instanceof Integer limit && limit > 0 ? limit : DEFAULT_MAX_REQUEST;
+    } catch (ConfigException e) {
+      return DEFAULT_MAX_REQUEST;
+    }
+  }
+
+  public Encodings encodings() {
+    return Encodings.of(settings);
+  }
+
+  public boolean keepsTextBytes() {
+    return word(Keys.INVALID_TEXT).equals("base64");
   }
 
   public boolean adjustsNamesForAvro() {
@@ -265,7 +283,7 @@ public final class ConnectorConfig extends AbstractConfig {
     return Objects.requireNonNullElse(getString(key), "");
   }
 
-  private static String raw(Map<String, String> settings, String key, String fallback) {
+  static String raw(Map<String, String> settings, String key, String fallback) {
     String value = settings.get(key);
     return value == null || value.isBlank() ? fallback : value.trim();
   }

@@ -28,6 +28,7 @@ public final class Keys {
   public static final String RECORD_MAX_BYTES = "record.max.bytes";
   public static final String NAME_ADJUSTMENT = "field.name.adjustment.mode";
   public static final String SPECIAL_FLOATS = "special.float.handling.mode";
+  public static final String INVALID_TEXT = "invalid.text.handling.mode";
   public static final String SKIPPED_OPERATIONS = "skipped.operations";
   public static final String SLOT_MODE = "slot.mode";
   public static final String SLOT_DIR = "slot.dir";
@@ -205,7 +206,7 @@ public final class Keys {
         null,
         Validators.atLeast(4096).orUnset(),
         Importance.MEDIUM,
-        "The largest record, measured as JSON with its schema. Larger ones are split where the format allows it, and are otherwise a gap. By default `producer.override.max.request.size`, or 1048576 without that. The topic's `max.message.bytes` must be at least as large.");
+        "The largest record, measured as the JSON converter that the connector names will write it, or else as JSON with its schema. Larger ones are split where the format allows it, and are otherwise a gap. By default `producer.override.max.request.size`, or 1048576 without that. The topic's `max.message.bytes` must be at least as large.");
     choice(
         NAME_ADJUSTMENT,
         Importance.MEDIUM,
@@ -218,6 +219,12 @@ public final class Keys {
         "`nullify` publishes NaN and the infinities as null, for sinks that cannot take them. In both modes the header `iotdbwal.special_floats` names these cells, and those that hold -0.0.",
         "keep",
         "nullify");
+    choice(
+        INVALID_TEXT,
+        Importance.MEDIUM,
+        "For a TEXT or STRING that is not UTF-8, `replace` publishes U+FFFD in place of the bad bytes, and `base64` publishes the Base64 of all its bytes, unless it is a tag. In both modes the header `iotdbwal.invalid_text` names these cells.",
+        "replace",
+        "base64");
   }
 
   private void filters() {

@@ -3,6 +3,7 @@ package io.iotdbwal.connect.record;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
+import org.apache.kafka.connect.data.Date;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
@@ -18,6 +19,9 @@ final class JsonSize {
 
   static final int NULL = "null".length();
 
+  /** What is around a schema and its value. */
+  static final int ENVELOPE = "{'schema':,'payload':}".length();
+
   private static final int QUOTES = 2;
   private static final int BRACKETS = 2;
   private static final int COLON_AND_COMMA = 2;
@@ -29,7 +33,7 @@ final class JsonSize {
 
   private JsonSize() {}
 
-  /** The size of a value. It is exact, but that a date counts as the widest. */
+  /** The exact size of a value. */
   static long of(@Nullable Object value) {
     return sum(value, JsonSize::ofScalar);
   }
@@ -89,10 +93,10 @@ final class JsonSize {
       return ofText(text);
     } else if (value instanceof byte[] bytes) {
       return ofBase64(bytes);
-    } else if (value instanceof java.util.Date) {
-      return "-99999999".length();
+    } else if (value instanceof java.util.Date day) {
+      return String.valueOf(Date.fromLogical(Date.SCHEMA, day)).length();
     }
-    return value.toString().length() + (SpecialFloats.isSpecial(value) ? (long) QUOTES : 0);
+    return value.toString().length() + (CellNotes.isSpecialFloat(value) ? (long) QUOTES : 0);
   }
 
   private static long atMostScalar(Object value) {

@@ -22,16 +22,20 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The <em>encoded</em> size is never below what the producer counts for JSON with schemas, the
  * bulkiest usual encoding. Connect fails a task for good on a record that is too large, so this
- * must be known beforehand. It decides where records are split.
+ * must be known beforehand. It decides where records are split, whatever the converter. Only a row
+ * or delete that exceeds it alone is measured by {@link ProducerSize}.
  *
  * <p>The <em>memory</em> is an estimate of the heap that a record takes until it is sent. It
  * decides only when a batch is full.
  */
 public final class RecordSizer {
-  /** Kafka's batch and record overhead, the key's JSON envelope, the header's name and schema. */
+  /** Kafka's batch and record overhead, the key's JSON envelope, a header's name and schema. */
   private static final int FRAMING_BYTES = 266;
 
-  /** One special float in the header, without its column's name. */
+  /** What a second header's name and schema take beyond that. */
+  private static final int SECOND_HEADER_BYTES = 32;
+
+  /** One noted cell in a header, without its column's name. */
   private static final int NOTE_BYTES = 70;
 
   /** The header is JSON in a JSON string, so the backslash of an escape is escaped again. */
@@ -76,7 +80,7 @@ public final class RecordSizer {
     overhead =
         FRAMING_BYTES
             + JsonSize.ofSchema(keySchema)
-            + "{'schema':,'payload':}".length()
+            + JsonSize.ENVELOPE
             + JsonSize.ofSchema(valueSchema);
     widestEmptyRecord = overhead + JsonSize.widest(valueSchema) + "insert".length();
     widestEmptyRow =
@@ -95,12 +99,12 @@ public final class RecordSizer {
     return event.bytes() / READ_BYTES_PER_MEMORY;
   }
 
-  /** The encoded size, which is too high by less than {@link #FRAMING_BYTES}. */
-  long encoded(Object key, Struct value, @Nullable Headers headers) {
-    return overhead + JsonSize.of(key) + JsonSize.of(value) + ofHeaders(headers);
+  /** The encoded size of a delete, whose header is within {@link #FRAMING_BYTES}. */
+  long encoded(Object key, Struct delete) {
+    return overhead + JsonSize.of(key) + JsonSize.of(delete);
   }
 
-  /** An upper bound on {@link #encoded} that is much cheaper to find. */
+  /** An upper bound on the encoded size that is cheap to find. */
   long encodedAtMost(RecordData record) {
     return overhead
         + JsonSize.atMost(record.key())
@@ -126,8 +130,10 @@ public final class RecordSizer {
       Object cell = row.cells().get(i);
       if (cell instanceof String || cell instanceof byte[]) {
         bytes += JsonSize.of(cell);
-      } else if (SpecialFloats.isSpecial(cell)) {
-        bytes += NOTE_BYTES + NOTE_BYTES_PER_CHAR * fields.get(i).name().length();
+      } else if (CellNotes.isSpecialFloat(cell)) {
+        bytes += note(i);
+      } else if (cell instanceof InvalidText text) {
+        bytes += JsonSize.of(text.published()) + note(i) + SECOND_HEADER_BYTES;
       }
     }
     return bytes;
@@ -162,6 +168,10 @@ public final class RecordSizer {
     return widestEmptyRecord + rows * rowMemory + MEMORY_PER_BYTE * variableBytes;
   }
 
+  private long note(int field) {
+    return NOTE_BYTES + NOTE_BYTES_PER_CHAR * fields.get(field).name().length();
+  }
+
   private long sum(ToLongFunction<Column> size) {
     return fields.stream().mapToLong(size).sum();
   }
@@ -173,6 +183,7 @@ public final class RecordSizer {
   private static long ofHeaders(@Nullable Headers headers) {
     long bytes = 0;
     if (headers != null) {
+      bytes += headers.size() > 1 ? SECOND_HEADER_BYTES : 0;
       for (Header header : headers) {
         bytes += JsonSize.of(header.value());
       }

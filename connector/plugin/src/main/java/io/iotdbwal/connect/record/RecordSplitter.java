@@ -12,12 +12,14 @@ import io.iotdbwal.connect.record.layout.RecordContext;
 import io.iotdbwal.connect.record.layout.RecordLayout;
 import io.iotdbwal.connect.record.layout.Row;
 import io.iotdbwal.source.Checkpoint;
+import io.iotdbwal.source.Position;
 import io.iotdbwal.source.RegionIdentity;
 import io.iotdbwal.source.SourceEvent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.header.ConnectHeaders;
 import org.apache.kafka.connect.header.Headers;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * cursor passes a cell only if it is filtered out, or is in the record or rejection returned.
  */
 public final class RecordSplitter {
+  /** Lets Connect's predicates tell a delete from an insert. */
+  private static final String DELETE_HEADER = "iotdbwal.delete";
+
   private final RecordFormat format;
   private final RegionIdentity region;
   private final String regionKey;
@@ -33,6 +38,8 @@ public final class RecordSplitter {
   private final TopicRouter router;
   private final SourceInfo source;
   private final RecordSizer deleteSizer;
+  private final ProducerSize producerSize;
+  private final CellReader cellReader;
   private final int maxBytes;
   private final boolean nullifiesFloats;
 
@@ -51,6 +58,8 @@ public final class RecordSplitter {
     router = new TopicRouter(config.topicPrefix(), region.region().database());
     source = format instanceof RecordFormat.PerCell ? SourceInfo.OF_CELLS : SourceInfo.OF_ROWS;
     deleteSizer = new RecordSizer(format.deletes(), List.of());
+    producerSize = new ProducerSize(config.encodings());
+    cellReader = new CellReader(config.keepsTextBytes());
     maxBytes = config.maxRecordBytes();
     nullifiesFloats = config.nullifiesSpecialFloats();
   }
@@ -115,23 +124,36 @@ public final class RecordSplitter {
   private FormatResult cell(InsertPart part, RecordContext context, RecordFormat.PerCell cells)
       throws InvalidCellException {
     Insert insert = part.insert();
-    SpecialFloats floats = new SpecialFloats(nullifiesFloats);
-    Column column = null;
-    Object value = null;
-    long valueBytes = 0;
-    if (!part.wholeRow()) {
-      int index = part.at().column();
-      valueBytes = insert.length(part.row(), index);
-      if (valueBytes > maxBytes) {
-        return Rejections.oversized(part, valueBytes, maxBytes);
-      }
-      column = insert.columns().get(index);
-      value = floats.note(CellReader.read(insert, part.row(), index), 0, column.name());
+    int index = part.at().column();
+    long valueBytes = part.wholeRow() ? 0 : insert.length(part.row(), index);
+    long variableBytes = valueBytes > maxBytes ? valueBytes : valueBytes + part.device().tagBytes();
+    if (variableBytes > maxBytes) {
+      return Rejections.oversized(part, variableBytes, maxBytes);
     }
+    CellNotes notes = new CellNotes(nullifiesFloats);
+    noteTags(part, notes);
+    Column column = part.wholeRow() ? null : insert.columns().get(index);
+    Object value =
+        column == null
+            ? null
+            : notes.note(cellReader.read(insert, part.row(), index), 0, column.name());
     Cell cell = new Cell(part.device(), insert.time(part.row()), column, value);
     long memory = RecordSizer.memoryOfCell(cell, valueBytes);
-    RecordData record = record(cells.cells(), cell, context, floats.headers(), memory);
+    RecordData record = record(cells.cells(), cell, context, notes.headers(), memory);
     return withinLimit(record, cells.sizer(), part);
+  }
+
+  private void noteTags(InsertPart part, CellNotes notes) throws InvalidCellException {
+    boolean suspect = false;
+    for (String tag : part.device().tags().values()) {
+      suspect |= CellReader.hasReplacement(tag);
+    }
+    List<Column> columns = part.insert().columns();
+    for (int i = 0; suspect && i < columns.size(); i++) {
+      if (columns.get(i).category() == Column.Category.TAG) {
+        notes.note(cellReader.read(part.insert(), part.row(), i), 0, columns.get(i).name());
+      }
+    }
   }
 
   private FormatResult row(InsertPart part, RecordContext context, RowLayouts.Entry<Row> rows)
@@ -140,8 +162,8 @@ public final class RecordSplitter {
     if (variableBytes > maxBytes) {
       return Rejections.oversized(part, variableBytes, maxBytes);
     }
-    Row row = rows.reader().read(part.insert(), part.row());
-    Headers headers = replaceSpecialFloats(List.of(row), rows.reader());
+    Row row = rows.reader().read(part.insert(), part.row(), cellReader);
+    Headers headers = noteCells(List.of(row), rows.reader());
     long memory = rows.sizer().memoryOfRow(variableBytes, headers);
     return withinLimit(record(rows.layout(), row, context, headers, memory), rows.sizer(), part);
   }
@@ -154,7 +176,8 @@ public final class RecordSplitter {
     if (variableBytes > maxBytes) {
       return Rejections.oversized(first, variableBytes, maxBytes);
     }
-    List<Row> rows = new ArrayList<>(List.of(runs.reader().read(first.insert(), first.row())));
+    List<Row> rows =
+        new ArrayList<>(List.of(runs.reader().read(first.insert(), first.row(), cellReader)));
     Object key = runs.layout().key(rows, context);
     long room = maxBytes - runs.sizer().encodedEmptyRun(region, first.insert().target(), key);
     long used = runs.sizer().encodedInRun(rows.get(0));
@@ -171,7 +194,7 @@ public final class RecordSplitter {
       rows.add(row);
       at.passRow();
     }
-    Headers headers = replaceSpecialFloats(rows, runs.reader());
+    Headers headers = noteCells(rows, runs.reader());
     long memory = runs.sizer().memoryOfRun(rows.size(), used);
     RecordData record = record(runs.layout(), rows, context, headers, memory);
     // Only a first row can exceed the room, and then the run has no other.
@@ -188,7 +211,7 @@ public final class RecordSplitter {
       return null;
     }
     try {
-      return reader.read(insert, at.row());
+      return reader.read(insert, at.row(), cellReader);
     } catch (InvalidCellException e) {
       return null; // The next call begins with this row, and rejects it.
     }
@@ -198,30 +221,31 @@ public final class RecordSplitter {
   private FormatResult takeDeletes(RowCursor at) {
     RecordLayout<Deletes> layout = format.deletes();
     RecordContext context = context(at);
+    Position start = at.position();
     String table = tableOf(at.change());
     Deletes none = new Deletes(table, List.of());
     Struct empty = layout.value(none, context);
-    long bytes = deleteSizer.encoded(layout.key(none, context), empty, null);
+    long bytes = deleteSizer.encoded(layout.key(none, context), empty);
     List<Change> taken = new ArrayList<>();
     while (!at.done()
         && !(at.change() instanceof Insert)
         && Objects.equals(table, tableOf(at.change()))) {
       Struct alone = layout.value(new Deletes(table, List.of(at.change())), context);
       long needed = bytes + RecordSizer.encodedDelete(alone, empty);
-      if (needed > maxBytes) {
-        if (!taken.isEmpty()) {
-          break;
-        }
-        FormatResult rejected =
-            Rejections.oversizedDelete(at.position(), at.change(), needed, maxBytes);
-        at.passRow();
-        return rejected;
+      if (needed > maxBytes && !taken.isEmpty()) {
+        break;
       }
       bytes = needed;
       taken.add(at.change());
       at.passRow();
     }
-    return record(layout, new Deletes(table, taken), context, null, bytes);
+    Headers headers = new ConnectHeaders().addBoolean(DELETE_HEADER, true);
+    RecordData record = record(layout, new Deletes(table, taken), context, headers, bytes);
+    // Only a first delete can exceed the limit, and then the record has no other.
+    long produced = bytes <= maxBytes ? bytes : producerSize.of(record);
+    return produced <= maxBytes
+        ? record
+        : Rejections.oversizedDelete(start, taken.get(0), produced, maxBytes);
   }
 
   private static @Nullable String tableOf(Change delete) {
@@ -233,12 +257,12 @@ public final class RecordSplitter {
     return new RecordContext(region.region().database(), regionKey, value);
   }
 
-  private @Nullable Headers replaceSpecialFloats(List<Row> rows, RowReader reader) {
-    SpecialFloats floats = new SpecialFloats(nullifiesFloats);
+  private @Nullable Headers noteCells(List<Row> rows, RowReader reader) {
+    CellNotes notes = new CellNotes(nullifiesFloats);
     for (int i = 0; i < rows.size(); i++) {
-      floats.note(rows.get(i), i, reader.fields());
+      notes.note(rows.get(i), i, reader.fields());
     }
-    return floats.headers();
+    return notes.headers();
   }
 
   private <T> RecordData record(
@@ -257,7 +281,7 @@ public final class RecordSplitter {
     if (sizer.encodedAtMost(record) <= maxBytes) {
       return record;
     }
-    long bytes = sizer.encoded(record.key(), record.value(), record.headers());
+    long bytes = producerSize.of(record);
     return bytes <= maxBytes ? record : Rejections.oversized(part, bytes, maxBytes);
   }
 }

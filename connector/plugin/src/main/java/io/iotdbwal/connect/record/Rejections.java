@@ -17,10 +17,14 @@ final class Rejections {
   /** Gap events cut a reason at 4000 characters, and the problem comes after three names. */
   private static final int MAX_NAME = 1100;
 
+  /** Larger tags are not loaded to be quoted, since they may not fit the heap a second time. */
+  private static final int MAX_TAG_BYTES = 1 << 20;
+
   private Rejections() {}
 
   static RejectedRow invalid(InsertPart part, InvalidCellException error) {
-    return reject(Cause.CORRUPT, part, error.column(), String.valueOf(error.getMessage()));
+    return reject(
+        Cause.CORRUPT, part, name(part.insert(), error.column()) + " " + error.getMessage());
   }
 
   /** {@code recordBytes} is a lower bound if the record was too large to be worth building. */
@@ -28,10 +32,15 @@ final class Rejections {
     Insert insert = part.insert();
     int column = part.wholeRow() ? largestCell(insert, part.row()) : part.at().column();
     int length = insert.columns().isEmpty() ? 0 : insert.length(part.row(), column);
-    String problem =
-        "has %s bytes, and its record needs %s or more, where record.max.bytes is %s"
-            .formatted(length, recordBytes, maxBytes);
-    return reject(Cause.OVERSIZED_RECORD, part, column, problem);
+    // In a wide row of small cells, the names take the room.
+    String blame =
+        part.wholeRow() && length < insert.columns().size()
+            ? "it has %s columns, and its record needs %s bytes"
+                .formatted(insert.columns().size(), recordBytes)
+            : "%s has %s bytes, and its record needs %s"
+                .formatted(name(insert, column), length, recordBytes);
+    return reject(
+        Cause.OVERSIZED_RECORD, part, blame + " or more, where record.max.bytes is " + maxBytes);
   }
 
   static RejectedRow oversizedDelete(Position at, Change delete, long recordBytes, int maxBytes) {
@@ -42,18 +51,20 @@ final class Rejections {
             .formatted(describe(delete), recordBytes, maxBytes));
   }
 
-  private static RejectedRow reject(Cause cause, InsertPart part, int column, String problem) {
-    Insert insert = part.insert();
+  private static RejectedRow reject(Cause cause, InsertPart part, String problem) {
     return new RejectedRow(
         cause,
         part.at(),
-        "The %s of %s at time %s is skipped: column %s %s"
+        "The %s of %s at time %s is skipped: %s"
             .formatted(
                 part.wholeRow() ? "row" : "cell",
                 describe(part.device()),
-                insert.time(part.row()),
-                quote(insert.columns().isEmpty() ? "" : insert.columns().get(column).name()),
+                part.insert().time(part.row()),
                 problem));
+  }
+
+  private static String name(Insert insert, int column) {
+    return "column " + quote(insert.columns().isEmpty() ? "" : insert.columns().get(column).name());
   }
 
   private static int largestCell(Insert insert, int row) {
@@ -69,6 +80,9 @@ final class Rejections {
   private static String describe(Device device) {
     if (!device.table()) {
       return quote(device.target());
+    }
+    if (device.tagBytes() > MAX_TAG_BYTES) {
+      return "table %s with %s bytes of tags".formatted(quote(device.target()), device.tagBytes());
     }
     String tags =
         device.tags().entrySet().stream()

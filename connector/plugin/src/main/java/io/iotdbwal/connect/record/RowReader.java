@@ -61,10 +61,10 @@ final class RowReader {
     return bytes;
   }
 
-  Row read(Insert insert, int row) throws InvalidCellException {
+  Row read(Insert insert, int row, CellReader reader) throws InvalidCellException {
     @Nullable Object[] cells = new Object[fields.size()];
     for (int column = 0; column < fieldOfColumn.length; column++) {
-      Object cell = CellReader.read(insert, row, column);
+      Object cell = reader.read(insert, row, column);
       if (cell != null) {
         if (fieldOfColumn[column] == TYPE_CLASH) {
           throw new InvalidCellException(column, "is logged twice, with different types");

@@ -193,6 +193,11 @@ class RecordSplitterTest {
     }
 
     @Override
+    public byte[] textBytes(int row, int column) {
+      return ((String) value(row, column)).getBytes(StandardCharsets.UTF_8);
+    }
+
+    @Override
     public int length(int row, int column) {
       if (value(row, column) instanceof String text) {
         return text.getBytes(StandardCharsets.UTF_8).length;

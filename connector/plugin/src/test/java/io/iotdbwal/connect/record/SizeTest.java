@@ -1,11 +1,14 @@
 package io.iotdbwal.connect.record;
 
+import static io.iotdbwal.connect.config.Encodings.Encoding.UNKNOWN;
 import static io.iotdbwal.connect.record.Published.gaps;
 import static io.iotdbwal.connect.record.Published.node;
 import static io.iotdbwal.connect.record.Published.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iotdbwal.change.DataType;
+import io.iotdbwal.connect.config.Encodings;
+import io.iotdbwal.connect.record.FormatResult.RecordData;
 import io.iotdbwal.testing.Corpus;
 import io.iotdbwal.testing.Entries;
 import io.iotdbwal.testing.Wire;
@@ -74,9 +77,17 @@ class SizeTest {
   void theCorpusIsMeasuredFromAbove(String format) throws Exception {
     for (String name : List.of("iotdb-2.0.10/tree-types", "iotdb-2.0.1-beta/table-types")) {
       for (SourceRecord record : Published.of(Corpus.dataNode(name), "record.format=" + format)) {
-        long measured =
-            new RecordSizer(record.keySchema(), record.valueSchema(), List.of())
-                .encoded(record.key(), (Struct) record.value(), record.headers());
+        RecordData data =
+            new RecordData(
+                record.topic(),
+                record.keySchema(),
+                record.key(),
+                (Struct) record.value(),
+                record.headers(),
+                0);
+        long measured = new ProducerSize(new Encodings(UNKNOWN, UNKNOWN, UNKNOWN)).of(data);
+        RecordSizer sizer = new RecordSizer(record.keySchema(), record.valueSchema(), List.of());
+        assertThat(sizer.encodedAtMost(data)).isGreaterThanOrEqualTo(measured);
         assertThat(measured - produced(record)).isBetween(0L, 400L);
       }
     }

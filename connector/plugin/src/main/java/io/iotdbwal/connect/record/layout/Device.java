@@ -14,6 +14,7 @@ public final class Device {
   private final int row;
   private @Nullable Map<String, String> tags;
   private @Nullable String key;
+  private long tagBytes = -1;
 
   public Device(Insert insert, int row) {
     this.insert = insert;
@@ -36,6 +37,19 @@ public final class Device {
       tags = table() ? readTags() : Map.of();
     }
     return tags;
+  }
+
+  /** The size of the tags' values, which is known without loading them. */
+  public long tagBytes() {
+    if (tagBytes < 0) {
+      tagBytes = 0;
+      for (int i = 0; table() && i < insert.columns().size(); i++) {
+        if (insert.columns().get(i).category() == Column.Category.TAG) {
+          tagBytes += insert.length(row, i);
+        }
+      }
+    }
+    return tagBytes;
   }
 
   /** A text that is the same for all rows of this device, and for no other. */

@@ -20,11 +20,13 @@ import org.apache.kafka.connect.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lists one record's NaNs, infinities and negative zeros in a header, because {@code JsonConverter}
- * reads each of them back as zero.
+ * Lists in headers the cells of one record that a consumer may not get as IoTDB has them: text that
+ * is not UTF-8, and the NaNs, infinities and negative zeros that {@code JsonConverter} reads back
+ * as zero.
  */
-final class SpecialFloats {
-  private static final String HEADER = "iotdbwal.special_floats";
+final class CellNotes {
+  private static final String FLOATS_HEADER = "iotdbwal.special_floats";
+  private static final String TEXTS_HEADER = "iotdbwal.invalid_text";
   private static final long NEGATIVE_ZERO = Double.doubleToRawLongBits(-0.0);
   private static final JsonFactory JSON =
       new JsonFactoryBuilder()
@@ -35,29 +37,34 @@ final class SpecialFloats {
   private record Note(int row, String column, Object value) {}
 
   private final boolean nullifies;
-  private final List<Note> notes = new ArrayList<>();
+  private final List<Note> floats = new ArrayList<>();
+  private final List<Note> texts = new ArrayList<>();
 
   /** {@code nullifies} says that NaNs and infinities are published as null. */
-  SpecialFloats(boolean nullifies) {
+  CellNotes(boolean nullifies) {
     this.nullifies = nullifies;
   }
 
-  static boolean isSpecial(@Nullable Object cell) {
+  static boolean isSpecialFloat(@Nullable Object cell) {
     return cell instanceof Double wide
-        ? isSpecial(wide.doubleValue())
-        : cell instanceof Float narrow && isSpecial(narrow.doubleValue());
+        ? isSpecialFloat(wide.doubleValue())
+        : cell instanceof Float narrow && isSpecialFloat(narrow.doubleValue());
   }
 
-  private static boolean isSpecial(double value) {
+  private static boolean isSpecialFloat(double value) {
     return !Double.isFinite(value) || Double.doubleToRawLongBits(value) == NEGATIVE_ZERO;
   }
 
   /** Notes the cell if it is special, and returns what to publish for it. */
   @Nullable Object note(@Nullable Object cell, int rowInRecord, String column) {
-    if (cell == null || !isSpecial(cell)) {
+    if (cell instanceof InvalidText text) {
+      texts.add(new Note(rowInRecord, column, text.base64() ? "base64" : "replaced"));
+      return text.published();
+    }
+    if (cell == null || !isSpecialFloat(cell)) {
       return cell;
     }
-    notes.add(new Note(rowInRecord, column, cell));
+    floats.add(new Note(rowInRecord, column, cell));
     // Every sink takes -0.0, so null would only lose more.
     return nullifies && !Double.isFinite(((Number) cell).doubleValue()) ? null : cell;
   }
@@ -66,7 +73,7 @@ final class SpecialFloats {
   void note(Row row, int rowInRecord, List<Column> fields) {
     List<@Nullable Object> cells = row.cells();
     for (int i = 0; i < cells.size(); i++) {
-      if (isSpecial(cells.get(i))) {
+      if (isSpecialFloat(cells.get(i)) || cells.get(i) instanceof InvalidText) {
         cells.set(i, note(cells.get(i), rowInRecord, fields.get(i).name()));
       }
     }
@@ -74,9 +81,20 @@ final class SpecialFloats {
 
   /** Null if no cell was special. */
   @Nullable Headers headers() {
-    if (notes.isEmpty()) {
+    if (floats.isEmpty() && texts.isEmpty()) {
       return null;
     }
+    Headers headers = new ConnectHeaders();
+    if (!floats.isEmpty()) {
+      headers.addString(FLOATS_HEADER, json(floats));
+    }
+    if (!texts.isEmpty()) {
+      headers.addString(TEXTS_HEADER, json(texts));
+    }
+    return headers;
+  }
+
+  private static String json(List<Note> notes) {
     StringWriter text = new StringWriter();
     try (JsonGenerator json = JSON.createGenerator(text)) {
       json.writeStartArray();
@@ -91,10 +109,10 @@ final class SpecialFloats {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return new ConnectHeaders().addString(HEADER, text.toString());
+    return text.toString();
   }
 
-  /** The header has every control character and line separator as a Unicode escape. */
+  /** A header has every control character and line separator as a Unicode escape. */
   private static final class ControlEscapes extends CharacterEscapes {
     private static final int DELETE = 0x7f;
     private static final int LINE_SEPARATOR = 0x2028;
