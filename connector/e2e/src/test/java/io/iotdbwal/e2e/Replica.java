@@ -9,12 +9,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A downstream copy that applies records as the manual says, with values as SELECT prints them. */
 final class Replica {
   /** {@code device} is a tree path alone, or a table row's tags in the table's order. */
   record Cell(List<String> device, long time, String column) {}
+
+  /** A character of a name, or a name in backquotes, inside which a dot separates nothing. */
+  private static final String LEVEL_PART = "(?:`[^`]*`|[^.`])";
+
+  private static final Pattern LEVEL = Pattern.compile(LEVEL_PART + "+");
 
   private final List<String> tagOrder;
   private final Map<Cell, String> cells = new HashMap<>();
@@ -86,7 +92,23 @@ final class Replica {
   }
 
   private static String regex(String pathPattern) {
-    return Pattern.quote(pathPattern).replace("**", "\\E.+\\Q").replace("*", "\\E[^.]+\\Q");
+    return LEVEL
+        .matcher(pathPattern)
+        .results()
+        .map(level -> levelRegex(level.group()))
+        .collect(Collectors.joining("\\."));
+  }
+
+  private static String levelRegex(String level) {
+    if (level.equals("**")) {
+      return LEVEL + "(?:\\." + LEVEL + ")*";
+    }
+    if (level.startsWith("`")) {
+      return Pattern.quote(level);
+    }
+    return Stream.of(level.split("\\*", -1))
+        .map(Pattern::quote)
+        .collect(Collectors.joining(LEVEL_PART + "*"));
   }
 
   private static Stream<JsonNode> each(JsonNode parent, String field) {

@@ -36,6 +36,8 @@ class ReplicaIT {
           "timestamp");
   private static final String COLUMNS =
       String.join(", ", TYPES.stream().map(type -> "c_" + type).toList());
+  private static final List<String> PATTERNS =
+      List.of("plain.c_int32", "aligned.*", "*.c_text", "**", "plain.c_text*", "aligned.*_int*");
   private static final long WEEK = Duration.ofDays(7).toMillis();
 
   private final Random random = new Random(2);
@@ -111,7 +113,7 @@ class ReplicaIT {
       }
       long from = time();
       String range = "time >= " + from + " AND time <= " + (from + random.nextInt(40));
-      String path = List.of("plain.c_int32", "aligned.*", "*.c_text", "**").get(round % 4);
+      String path = PATTERNS.get(round % PATTERNS.size());
       tree.execute("DELETE FROM " + s.database + "." + path + " WHERE " + range);
       String tags =
           List.of("", "line = 'a' AND ", "line = 'b' AND unit = 'u1' AND ", "unit = 'u2' AND ")
