@@ -29,7 +29,7 @@ final class ClaimWatch implements Threads.Turn {
   @Override
   public long take() {
     try {
-      report(slot.isClaimed());
+      report(slot.claims().isAnyTaken());
     } catch (IOException e) {
       // The keeper reports a slot that cannot be read.
       LOG.debug("Cannot look for claims: {}", Text.quote(Text.describe(e)));

@@ -45,18 +45,18 @@ class ClaimWatchTest {
         .allMatch(line -> line.startsWith("WARN No worker has claimed"))
         .allMatch(line -> line.contains(home + "/wal-slots/plant\" for connector \"plant\""));
 
-    slot.claim("task-0");
+    slot.claims().take("task-0");
     runMinutes(11);
     assertThat(log.lines()).hasSize(4).last().asString().startsWith("INFO A worker has claimed");
   }
 
   @Test
   void aClaimedSlotIsNotMentionedUntilItsClaimsAreGone() throws IOException {
-    slot.claim("connector");
+    slot.claims().take("connector");
     runMinutes(11);
     assertThat(log.lines()).isEmpty();
 
-    slot.keepClaims(Set.of());
+    slot.claims().releaseAllBut(Set.of());
     watch.take();
     assertThat(log.lines()).singleElement().asString().startsWith("WARN No worker has claimed");
   }

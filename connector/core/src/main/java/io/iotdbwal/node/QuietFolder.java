@@ -1,11 +1,11 @@
 package io.iotdbwal.node;
 
+import org.jspecify.annotations.Nullable;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.io.Time;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.Map;
 
 /** Detects an unchanged region folder with two stat calls, so that idle regions cost little. */
@@ -17,8 +17,11 @@ public final class QuietFolder {
   private final Time time;
   private final Path folder;
 
-  /** The stamps of the folder and its newest file. Empty if either is too recent to rely on. */
-  private final Map<Path, FileStamp> stamps = new HashMap<>();
+  private @Nullable Path newest;
+
+  // A stamp that is too recent to rely on is null.
+  private @Nullable FileStamp folderStamp;
+  private @Nullable FileStamp newestStamp;
 
   public QuietFolder(Disk disk, Time time, Path folder) {
     this.disk = disk;
@@ -32,37 +35,40 @@ public final class QuietFolder {
    */
   public boolean isQuiet() {
     try {
-      if (!stamps.isEmpty() && stampsHold()) {
+      if (holds(folder, folderStamp) && newest != null && holds(newest, newestStamp)) {
         return true;
       }
-      stamps.clear();
-      if (stampIfSettled(folder)) {
-        Map.Entry<Long, WalFileName> newest = WalFileName.byVersion(disk.list(folder)).lastEntry();
-        if (newest == null || !stampIfSettled(folder.resolve(newest.getValue().toString()))) {
-          stamps.clear();
-        }
+      newestStamp = null;
+      if (!hasSameNames()) {
+        Map.Entry<Long, WalFileName> last =
+            folderStamp == null ? null : WalFileName.byVersion(disk.list(folder)).lastEntry();
+        newest = last == null ? null : folder.resolve(last.getValue().toString());
       }
+      newestStamp = newest == null ? null : settledStamp(newest);
     } catch (IOException e) {
-      stamps.clear(); // The caller's own listing reports the failure.
+      folderStamp = null; // The caller's own listing reports the failure.
     }
     return false;
   }
 
-  private boolean stampsHold() throws IOException {
-    for (Map.Entry<Path, FileStamp> each : stamps.entrySet()) {
-      if (!each.getValue().equals(disk.stat(each.getKey()))) {
-        return false;
-      }
-    }
-    return true;
+  /** Like {@link #isQuiet}, but files may have grown. Use only one of the two on an instance. */
+  public boolean hasSameNames() throws IOException {
+    FileStamp before = folderStamp;
+    folderStamp = settledStamp(folder);
+    return before != null && before.equals(folderStamp);
   }
 
-  private boolean stampIfSettled(Path path) throws IOException {
+  /** Whether a stamp is old enough that any later change will show in it. */
+  public static boolean isSettled(FileStamp stamp, Time time) {
+    return time.wallMillis() - stamp.modifiedNanos() / 1_000_000 >= SETTLED_MILLIS;
+  }
+
+  private boolean holds(Path path, @Nullable FileStamp stamp) throws IOException {
+    return stamp != null && stamp.equals(disk.stat(path));
+  }
+
+  private @Nullable FileStamp settledStamp(Path path) throws IOException {
     FileStamp stamp = disk.stat(path);
-    if (stamp == null || time.wallMillis() - stamp.modifiedNanos() / 1_000_000 < SETTLED_MILLIS) {
-      return false;
-    }
-    stamps.put(path, stamp);
-    return true;
+    return stamp != null && isSettled(stamp, time) ? stamp : null;
   }
 }

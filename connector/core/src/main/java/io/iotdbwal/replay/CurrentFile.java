@@ -1,5 +1,7 @@
 package io.iotdbwal.replay;
 
+import java.nio.file.Path;
+import io.iotdbwal.replay.Finding.Custody;
 import io.iotdbwal.format.WalFileReader;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.FileStamp;
@@ -16,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The open file that a region is being read from, and what has been seen of it. */
 final class CurrentFile implements Closeable {
+  private static final String SET_ASIDE_SUFFIX = ".broken";
+
   private final WalFile file;
   private final OpenFile handle;
   private final FileStamp openedAs;
@@ -119,7 +123,8 @@ final class CurrentFile implements Closeable {
     return described.file();
   }
 
-  Finding.FileState state(Listing listing, FileStamp stamp, @Nullable Long heldIndex) {
+  Finding.FileState state(Disk disk, Listing listing, FileStamp stamp, @Nullable Long heldIndex)
+      throws IOException {
     OptionalLong sealed = reader.sealedEntries();
     return new Finding.FileState(
         describe(listing),
@@ -130,7 +135,10 @@ final class CurrentFile implements Closeable {
         stamp,
         seenLive,
         salvaged,
-        heldIndex != null && reader.unreadEntryEnds(heldIndex));
+        heldIndex != null && reader.unreadEntryEnds(heldIndex),
+        sealed.isPresent() || listing.isNewest(file.name().version())
+            ? Custody.KEPT
+            : custody(disk, listed(listing).origin()));
   }
 
   @Override
@@ -143,6 +151,19 @@ final class CurrentFile implements Closeable {
     if (reader.ended()) {
       return reader.footerFits() ? Ending.FOOTER : Ending.DAMAGED_FOOTER;
     }
-    return reader.empty() ? Ending.EMPTY : Ending.OPEN;
+    if (reader.empty()) {
+      return Ending.EMPTY;
+    }
+    return reader.atBoundary() && !salvaged ? Ending.NOTHING : Ending.TORN;
+  }
+
+  private Custody custody(Disk disk, Path origin) throws IOException {
+    FileStamp theirs = disk.stat(origin);
+    if (theirs != null && theirs.identity().equals(openedAs.identity())) {
+      return Custody.KEPT;
+    }
+    return disk.stat(origin.resolveSibling(origin.getFileName() + SET_ASIDE_SUFFIX)) == null
+        ? Custody.ABANDONED
+        : Custody.SET_ASIDE;
   }
 }

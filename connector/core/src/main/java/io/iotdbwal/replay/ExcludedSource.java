@@ -19,16 +19,18 @@ public final class ExcludedSource implements ChangeSource {
   private final WalStore store;
   private final ReplayState state;
 
-  public ExcludedSource(Region region, WalStore store, ReplayContext context, Checkpoint from) {
+  public ExcludedSource(Region region, WalStore store, ReplayContext context, Checkpoint from)
+      throws IOException {
     this.region = region;
     this.store = store;
-    this.state = new ReplayState(region, context, from);
+    this.state = 
+        new ReplayState(region, context, ReadCursor.resuming(from), new EpochHistory(EpochStore.NONE));
   }
 
   @Override
   public @Nullable SourceEvent next() {
     try {
-      Situation now = state.situation(store.list(NEWEST_GENERATION), Finding.Tail.UNKNOWN);
+      Situation now = state.situation(store.list(NEWEST_GENERATION), Listing.Removal.UNRECORDED, Finding.Tail.UNKNOWN);
       state.apply(GapRules.decide(now, new Finding.Excluded()));
     } catch (IOException e) {
       LOG.warn("Cannot list region {}: {}", region, Text.quote(Text.describe(e)));

@@ -19,8 +19,9 @@ sealed interface Finding {
    *
    * @param number the entry's number in its file, which is below the cursor's while resuming
    * @param firstChange whether it is the file's first change
+   * @param sealed whether the file has a sound footer
    */
-  record WholeEntry(Entry entry, long number, boolean firstChange, SourceFile file)
+  record WholeEntry(Entry entry, long number, boolean firstChange, SourceFile file, boolean sealed)
       implements Finding {}
 
   /**
@@ -47,6 +48,9 @@ sealed interface Finding {
   /** Two fresh listings lack the cursor's file, or the cursor's region was removed. */
   record NoFile() implements Finding {}
 
+  /** The slot has evicted the cursor's file. */
+  record Evicted(Listing.EvictedFile file, EvictionNote note) implements Finding {}
+
   record IoError(IOException error) implements Finding {}
 
   record UnsupportedFormat(UnsupportedWalException error) implements Finding {}
@@ -65,6 +69,7 @@ sealed interface Finding {
    * @param salvaged whether the whole entries of a torn last segment were read too
    * @param heldRequestEnded whether the unreadable entry's first bytes show that it is no part of
    *     the held request
+   * @param custody what IoTDB has done with a file that has no footer
    */
   record FileState(
       SourceFile source,
@@ -75,7 +80,20 @@ sealed interface Finding {
       FileStamp stamp,
       boolean seenLive,
       boolean salvaged,
-      boolean heldRequestEnded) {}
+      boolean heldRequestEnded,
+      Custody custody) {}
+
+  /**
+   * Whether IoTDB still has the inode that is being read. From 2.0.12, crash repair never seals that
+   * inode: it replaces the file by a sealed copy, or sets it aside.
+   */
+  enum Custody {
+    KEPT,
+    /** Only the slot or an open handle has it. */
+    ABANDONED,
+    /** Crash repair could read none of it, and gave it the suffix {@code .broken}. */
+    SET_ASIDE
+  }
 
   /** What follows the last whole entry of a file. */
   enum Ending {
@@ -84,8 +102,9 @@ sealed interface Finding {
     DAMAGED_FOOTER,
     /** The file has six bytes or less. */
     EMPTY,
-    /** Nothing, or a part of an entry. */
-    OPEN
+    NOTHING,
+    /** A part of an entry or of a segment. */
+    TORN
   }
 
   /** How the newest file ended, which shows whether a later one can have existed. */

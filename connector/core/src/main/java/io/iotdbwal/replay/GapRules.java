@@ -1,5 +1,8 @@
 package io.iotdbwal.replay;
 
+import org.jspecify.annotations.Nullable;
+import io.iotdbwal.replay.Finding.Evicted;
+import io.iotdbwal.replay.Finding.Custody;
 import io.iotdbwal.format.Entry;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.WalFileName;
@@ -58,10 +61,10 @@ final class GapRules {
       return new Fail(unsupported.error());
     }
     if (finding instanceof Excluded) {
-      return excludedRegion(now);
+      return FolderRules.excludedRegion(now);
     }
     if (now.at().checkpoint().isRemoved()) {
-      return afterRemoval(now);
+      return FolderRules.afterRemoval(now);
     }
     if (now.at().generation() != now.listing().generation()) {
       // The checkpoint has no generation yet, or the slot was deleted and numbers them anew.
@@ -81,6 +84,9 @@ final class GapRules {
     if (finding instanceof Damage damage) {
       return damage(now, damage);
     }
+    if (finding instanceof Evicted evicted) {
+      return evictedFile(now, evicted.file(), evicted.note());
+    }
     if (finding instanceof NoFile) {
       return absentFile(now);
     }
@@ -90,7 +96,7 @@ final class GapRules {
   private static Verdict openedFile(Situation now, WalFileName name) {
     long expected = now.at().mark().startIndex();
     if (expected != Checkpoint.UNKNOWN && expected != name.startIndex()) {
-      return recreatedFolder(now);
+      return FolderRules.recreatedFolder(now);
     }
     return new Learn(now.at().knowing(name));
   }
@@ -100,7 +106,12 @@ final class GapRules {
     Entry entry = found.entry();
     long expected = at.mark().fingerprint();
     if (found.firstChange() && expected != 0 && expected != entry.fingerprint()) {
-      return recreatedFolder(now);
+      return FolderRules.recreatedFolder(now);
+    }
+    Long through = found.file().searchIndexThrough();
+    if (through != null && entry.searchIndex() > through && !found.sealed()) {
+      // This is the inode from before a crash, and IoTDB's repaired copy ends here.
+      return endsAt(now, found.file(), found.number(), /* footerDamaged= */ false);
     }
     if (found.number() < at.entry()) {
       return new Learn(at.knowing(entry));
@@ -118,7 +129,7 @@ final class GapRules {
   /** IoTDB may still write to this file, so nothing in it is skipped. */
   private static Verdict endOfLiveFile(Situation now, EndOfData end) {
     if (now.listing().endsBefore(now.at().file()) && !now.listing().isEmpty()) {
-      return onlyOlderFiles(now);
+      return FolderRules.onlyOlderFiles(now);
     }
     if (now.heldIndex() != null && now.settings().finite()) {
       return new CompleteRequest();
@@ -127,19 +138,20 @@ final class GapRules {
       return new Wait("the live file ends in entry " + end.file().entries(), null);
     }
     if (now.heldIndex() != null) {
-      long left = now.settings().fragmentIdleMillis() - end.quietMillis();
+      long left =
+          Math.min(
+              now.settings().fragmentIdleMillis() - end.quietMillis(),
+              now.settings().fragmentHoldMillis() - now.heldMillis());
       return left > 0 ? new Wait(null, left) : new CompleteRequest();
     }
-    return caughtUp(now);
+    return FolderRules.caughtUp(now);
   }
 
   private static Verdict endOfFinishedFile(Situation now, FileState file) {
     ReadCursor at = now.at();
     if (file.ending() == Ending.FOOTER || file.ending() == Ending.DAMAGED_FOOTER) {
       long entries = Objects.requireNonNullElse(file.footerEntries(), file.entries());
-      return entries < now.published()
-          ? cutBack(now, file.source(), entries, /* damaged= */ false)
-          : new FinishFile(file.source(), entries, file.ending() != Ending.FOOTER, at.toNextFile());
+      return endsAt(now, file.source(), entries, file.ending() != Ending.FOOTER);
     }
     if (file.ending() == Ending.EMPTY && now.published() == 0) {
       return emptyFile(now, file);
@@ -152,48 +164,147 @@ final class GapRules {
     return damage(now, new Damage(file, Cause.TRUNCATED, new EOFException(where)));
   }
 
+  /** IoTDB's own log has this many entries in the file, and no more. */
+  private static Verdict endsAt(
+      Situation now, SourceFile file, long entries, boolean footerDamaged) {
+    return entries < now.published()
+        ? cutBack(now, file, entries, /* damaged= */ false)
+        : new FinishFile(file, entries, footerDamaged, now.at().toNextFile());
+  }
+
   private static Verdict emptyFile(Situation now, FileState file) {
+    Verdict passed = passEmpty(now, file.source(), file.seenLive());
+    if (passed != null) {
+      return passed;
+    }
+    WalFileName next = now.listing().after(now.at().file());
+    return next != null && next.startIndex() > now.at().mark().startIndex()
+        ? damage(now, file, Cause.MISSING, "the start index jumps to " + next.startIndex())
+        : damage(now, file, Cause.TRUNCATED, "it has held more");
+  }
+
+  private static Verdict damage(Situation now, FileState empty, Cause cause, String evidence) {
+    return damage(now, new Damage(empty, cause, new EOFException("the file is empty, but " + evidence)));
+  }
+
+  /** Null if the file must have held a change that IoTDB still has. */
+  private static @Nullable Verdict passEmpty(Situation now, SourceFile file, boolean seenLive) {
     ReadCursor at = now.at();
     WalFileName next = now.listing().after(at.file());
     // Missing successors explain a jump only if this file is known to have been empty all along.
     if (next != null
         && next.startIndex() > at.mark().startIndex()
-        && (next.version() == at.file() + 1 || !file.seenLive())) {
-      String jump = "the file is empty, but the start index jumps to " + next.startIndex();
-      return damage(now, new Damage(file, Cause.MISSING, new EOFException(jump)));
+        && (next.version() == at.file() + 1 || !seenLive)) {
+      return null;
     }
-    boolean indexesLeaveNoRoom =
-        at.index().last() > 0 && !at.index().unindexed() && !now.requestMayContinue();
-    if (file.seenLive() || next == null || indexesLeaveNoRoom) {
+    Long held = now.heldIndex();
+    if (held != null && at.mark().published() > 0) {
+      boolean cutByRepair = next != null && next.startIndex() < held;
+      return cutByRepair ? endsAt(now, file, 0, /* footerDamaged= */ false) : null;
+    }
+    Removal removal = now.listing().removal();
+    boolean last = next == null && (removal == null || removal.lastVersion() <= at.file());
+    if (last || (next != null && (seenLive || now.indexesWouldShowMore()))) {
       return new Advance(Reason.FILE_EMPTY, at.toNextFile());
     }
-    String reason =
-        "It has only " + file.size() + " bytes, and the indexes cannot show if it ever had more";
-    return new Doubt(1, reason, at.toNextFile());
+    return new Doubt(
+        1, "It is empty, and the indexes cannot show if it ever had more", at.toNextFile());
   }
 
-  /** Damage is skipped only once it has repeated, in an unchanged file that is not near-live. */
+  /** Damage is skipped only once it has repeated in an unchanged file, and waiting cannot help. */
   private static Verdict damage(Situation now, Damage damage) {
     ReadCursor at = now.at();
     FileState file = damage.file();
+    if (now.listing().isLive(at.file()) && isFinal(now, damage) && isRestSkipped(at, file)) {
+      return FolderRules.caughtUp(now);
+    }
     Suspicion suspicion = new Suspicion(at.file(), at.entry(), file.stamp());
     boolean repeated = suspicion.equals(now.suspicion()) || file.salvaged();
     if (!repeated || file.stamp().length() != file.size()) {
       return new Retry(damage.error(), suspicion);
     }
-    // Crash repair writes no footer to a file that it empties, so there is none to wait for.
-    boolean emptiedByRepair = file.ending() == Ending.EMPTY && now.published() > 0;
-    if (isNearLive(now) && !emptiedByRepair) {
+    if (isNearLive(now, file) && !isFinal(now, damage)) {
       // A reader that has searched past the damage must open the file again.
-      return damage.nextReadable() == null
-          ? new Wait(Text.describe(damage.error()), null)
-          : new Retry(damage.error(), suspicion);
+      if (damage.nextReadable() != null) {
+        return new Retry(damage.error(), suspicion);
+      }
+      long left = now.settings().nearLiveMillis() - now.suspectedMillis();
+      return new Wait(Text.describe(damage.error()), now.listing().isLive(at.file()) ? null : left);
     }
-    if ((damage.cause() == Cause.TRUNCATED && !file.salvaged())
-        || (damage.cause() == Cause.CORRUPT && !damage.searched())) {
+    boolean torn = damage.cause() == Cause.TRUNCATED && file.ending() != Ending.NOTHING;
+    if ((torn && !file.salvaged()) || (damage.cause() == Cause.CORRUPT && !damage.searched())) {
       return new Salvage();
     }
-    return confirmedDamage(now, damage);
+    Verdict passed = passUnsealed(now, file);
+    return passed == null ? confirmedDamage(now, damage) : passed;
+  }
+
+  /** Whether nothing that IoTDB does later can make the damaged bytes readable. */
+  private static boolean isFinal(Situation now, Damage damage) {
+    FileState file = damage.file();
+    boolean soundFooter = file.footerEntries() != null;
+    // Crash repair writes no footer to a file that it empties, so there is none to wait for.
+    boolean emptiedByRepair = file.ending() == Ending.EMPTY && now.published() > 0;
+    return (damage.cause() == Cause.CORRUPT && (soundFooter || now.settings().finite()))
+        || emptiedByRepair
+        || (file.custody() != Custody.KEPT && endsAtLastIndex(now, file.source()));
+  }
+
+  /** The newest file, and for a while the one before it. A dump does not wait for that one. */
+  private static boolean isNearLive(Situation now, FileState file) {
+    long version = now.at().file();
+    return now.listing().isLive(version)
+        || (now.listing().isLive(version + 1)
+            && !now.settings().finite()
+            && !file.salvaged()
+            && now.suspectedMillis() < now.settings().nearLiveMillis());
+  }
+
+  /** A file with no footer, of which IoTDB has no more than was read. Null for any other. */
+  private static @Nullable Verdict passUnsealed(Situation now, FileState file) {
+    if (file.footerEntries() != null || !endsAtLastIndex(now, file.source())) {
+      return null;
+    }
+    if (file.custody() == Custody.SET_ASIDE) {
+      return endsAt(now, file.source(), 0, /* footerDamaged= */ false);
+    }
+    boolean abandoned = file.custody() == Custody.ABANDONED;
+    if (file.entries() < now.published()) {
+      return isDamagedAfterSending(now, file) && now.indexesWouldShowMore() ? unproven(now) : null;
+    }
+    if (file.ending() == Ending.NOTHING && abandoned) {
+      return passAbandoned(now);
+    }
+    boolean explained = file.ending() == Ending.NOTHING || (file.ending() == Ending.TORN && abandoned);
+    return explained && now.indexesWouldShowMore() ? unproven(now) : null;
+  }
+
+  /** It ends with a whole entry, as a crash leaves it, and IoTDB went on from its last index. */
+  private static Verdict passAbandoned(Situation now) {
+    return now.indexesWouldShowMore()
+        ? new Advance(Reason.FILE_READ, now.at().toNextFile())
+        : unproven(now);
+  }
+
+  private static Verdict unproven(Situation now) {
+    String reason = "It has no footer, but no search index is missing, as after a crash of IoTDB";
+    return new Doubt(1, reason, now.at().toNextFile());
+  }
+
+  private static boolean endsAtLastIndex(Situation now, SourceFile file) {
+    return Objects.equals(file.searchIndexThrough(), now.at().index().last());
+  }
+
+  /** The file has lost published entries, but the next file's name shows that IoTDB has not. */
+  private static boolean isDamagedAfterSending(Situation now, FileState file) {
+    ReadCursor at = now.at();
+    Long through = file.source().searchIndexThrough();
+    return file.ending() != Ending.EMPTY
+        && file.custody() == Custody.KEPT
+        && now.published() <= at.mark().published()
+        && !at.index().unindexed()
+        && through != null
+        && through >= at.index().last();
   }
 
   private static Verdict confirmedDamage(Situation now, Damage damage) {
@@ -205,7 +316,9 @@ final class GapRules {
       Loss loss = Loss.damagedEntries(at, file.source(), next, cause, damage.error());
       return new Skip(loss, file.heldRequestEnded(), at.toEntry(next));
     }
-    if (cause == Cause.TRUNCATED && file.entries() < now.published()) {
+    if (cause == Cause.TRUNCATED
+        && file.entries() < now.published()
+        && !isDamagedAfterSending(now, file)) {
       return cutBack(now, file.source(), file.entries(), /* damaged= */ true);
     }
     Long total = file.footerEntries();
@@ -214,43 +327,66 @@ final class GapRules {
           ? new CompleteRequest()
           : new Advance(Reason.FILE_READ, at.toNextFile());
     }
+    // The cursor cannot leave a file that has no successor yet.
+    ReadCursor to =
+        now.listing().isLive(at.file())
+            ? at.toEntry(Objects.requireNonNullElse(total, at.entry() + 1))
+            : afterLost(at, file.source());
     Loss loss = Loss.damagedRest(at, file.source(), total, cause, damage.error());
-    return new Skip(loss, file.heldRequestEnded(), afterLost(at, file.source()));
+    return new Skip(loss, file.heldRequestEnded(), to);
+  }
+
+  private static boolean isRestSkipped(ReadCursor at, FileState file) {
+    return at.entry() >= Objects.requireNonNullElse(file.footerEntries(), file.entries() + 1);
   }
 
   private static Verdict absentFile(Situation now) {
     Listing listing = now.listing();
-    EvictedFile evicted = listing.evicted().get(now.at().file());
-    if (evicted != null) {
-      return evictedFile(now, evicted);
-    }
     WalFileName next = listing.after(now.at().file());
     if (next != null) {
-      return missingFiles(now.at(), next);
+      return missingFiles(now, next);
     }
     if (listing.removal() != null) {
-      return removedRegion(now, listing.removal());
+      return FolderRules.removedRegion(now, listing.removal());
     }
-    return listing.isEmpty() ? caughtUp(now) : onlyOlderFiles(now);
+    return listing.isEmpty() ? FolderRules.caughtUp(now) : FolderRules.onlyOlderFiles(now);
   }
 
-  private static Verdict evictedFile(Situation now, EvictedFile evicted) {
+  private static Verdict evictedFile(Situation before, EvictedFile evicted, EvictionNote note) {
+    Situation now = before.knowing(evicted.name());
+    ReadCursor at = now.at();
     SourceFile file = now.listing().describe(evicted.name(), evicted.origin());
-    Long total = evicted.entries();
+    Long total = note.sealedEntries() == null ? note.unsealedEntries() : note.sealedEntries();
     if (total != null && total < now.published()) {
       return cutBack(now, file, total, /* damaged= */ false);
     }
-    ReadCursor at = now.at().knowing(evicted.name());
-    if (total != null && total <= at.entry()) {
-      return new Advance(Reason.FILE_READ, at.toNextFile());
+    Verdict passed = null;
+    if (total != null && Objects.requireNonNullElse(note.changesEnd(), total) <= at.entry()) {
+      if (note.sealedEntries() != null) {
+        passed = endsAt(now, file, total, /* footerDamaged= */ false);
+      } else if (total == 0) {
+        passed = passEmpty(now, file, /* seenLive= */ false);
+      } else if (now.listing().isNewest(at.file())) {
+        passed = new Advance(Reason.FILE_READ, at.toNextFile());
+      } else if (endsAtLastIndex(now, file)) {
+        passed = passAbandoned(now);
+      }
     }
-    return new Skip(Loss.evicted(at, file, total), afterLost(at, file));
+    Long through = file.searchIndexThrough();
+    if (passed == null && now.published() > 0 && through != null && through < at.index().last()) {
+      return new Rewind(Loss.evictedAndRewound(at, file), 0, at.rewoundTo(at.file() + 1, through));
+    }
+    return passed == null
+        ? new Skip(Loss.evicted(at, file, note.sealedEntries()), afterLost(at, file))
+        : passed;
   }
 
-  private static Verdict missingFiles(ReadCursor at, WalFileName next) {
+  private static Verdict missingFiles(Situation now, WalFileName next) {
+    ReadCursor at = now.at();
     ReadCursor atNext = at.toFile(next.version());
     long start = next.startIndex();
-    if (start == at.index().last() && !at.index().unindexed() && !at.index().open()) {
+    boolean moreWasSent = now.published() > Math.max(at.entry(), at.mark().published());
+    if (start == at.index().last() && !at.index().unindexed() && !at.index().open() && !moreWasSent) {
       String reason =
           "They vanished unread but began no request, as with files that hold only a separator or"
               + " a snapshot";
@@ -268,111 +404,6 @@ final class GapRules {
     long lastIndex = Objects.requireNonNullElse(file.searchIndexThrough(), Checkpoint.UNKNOWN);
     Loss loss = Loss.cutBack(at, file, entries, now.published(), damaged);
     return new Rewind(loss, entries, at.rewoundTo(at.file() + 1, lastIndex));
-  }
-
-  private static Verdict onlyOlderFiles(Situation now) {
-    if (now.listing().unnoticed() != Unnoticed.NOTHING) {
-      // The cursor's file was never linked. The older ones are the slot's, and not a new folder's.
-      return waitForKeeper();
-    }
-    // A folder that is being deleted looks like this too for a moment, so it must repeat.
-    Suspicion suspicion = new Suspicion(now.at().file(), now.at().entry(), null);
-    return suspicion.equals(now.suspicion())
-        ? recreatedFolder(now)
-        : new Retry(new IOException("the folder has only older files"), suspicion);
-  }
-
-  /** The folder was recreated with no removal seen in between, and the old files are gone. */
-  private static Verdict recreatedFolder(Situation now) {
-    long generation = now.listing().generation();
-    if (now.listing().fromSlot()) {
-      // The keeper missed it, so the slot may lack files of either folder, or mix them.
-      return new Skip(
-          Loss.removedUnwatched(now.at()),
-          now.tail() != Tail.UNKNOWN,
-          now.at().toGeneration(generation));
-    }
-    return removedRegion(
-        now, new Removal(RemovalEvidence.RECENT, -1, Removal.NO_STAMP, generation));
-  }
-
-  /** The generation has ended, and no file of it is left to read. */
-  private static Verdict removedRegion(Situation now, Removal removal) {
-    ReadCursor at = now.at();
-    ReadCursor to =
-        removal.nextGeneration() == Checkpoint.UNKNOWN
-            ? at.toFile(Math.max(at.file(), removal.lastVersion() + 1))
-                .withGeneration(at.generation(), removal.stamp())
-            : at.toGeneration(removal.nextGeneration());
-    Tail tail = now.tail();
-    if (removal.lastVersion() >= at.file()) {
-      return new Skip(Loss.removedFiles(at, removal.lastVersion()), to);
-    }
-    if (tail == Tail.UNSEALED || removal.evidence() == RemovalEvidence.WATCHED) {
-      return new Advance(Reason.REGION_READ, to);
-    }
-    if (tail == Tail.EMPTY
-        || (tail == Tail.SEALED && removal.evidence() == RemovalEvidence.RECENT)) {
-      return new Doubt(1, "The region was removed, and a last file could have gone unseen", to);
-    }
-    return new Skip(Loss.removedUnwatched(at), tail == Tail.SEALED, to);
-  }
-
-  /** The removal is accounted for. The folder can still come back. */
-  private static Verdict afterRemoval(Situation now) {
-    Listing listing = now.listing();
-    Removal removal = listing.removal();
-    boolean accountedFor =
-        listing.isEmpty()
-            || (removal != null && removal.stamp() == now.at().checkpoint().removed());
-    if (!accountedFor) {
-      return new Advance(Reason.REGION_RETURNED, now.at().toGeneration(listing.generation()));
-    }
-    if (removal != null && removal.nextGeneration() != Checkpoint.UNKNOWN) {
-      return new Advance(Reason.REGION_RETURNED, now.at().toGeneration(removal.nextGeneration()));
-    }
-    return caughtUp(now);
-  }
-
-  /** Follows the newest file unread, so that the slot can reclaim the older ones. */
-  private static Verdict excludedRegion(Situation now) {
-    Listing listing = now.listing();
-    ReadCursor at = now.at();
-    if (listing.removal() != null) {
-      return new Advance(
-          Reason.EXCLUDED, at.withGeneration(listing.generation(), listing.removal().stamp()));
-    }
-    if (listing.files().isEmpty() || listing.unnoticed() != Unnoticed.NOTHING) {
-      return caughtUp(now);
-    }
-    WalFileName newest = listing.files().lastEntry().getValue().name();
-    boolean recreated =
-        at.checkpoint().isRemoved()
-            || newest.version() < at.file()
-            || (at.generation() != Checkpoint.UNKNOWN && at.generation() != listing.generation());
-    ReadCursor to =
-        recreated
-            ? at.toGeneration(listing.generation())
-            : at.withGeneration(listing.generation(), Checkpoint.PRESENT);
-    if (newest.version() != to.file()) {
-      to = to.toFile(newest.version()).withRequestClosed();
-    }
-    return new Advance(Reason.EXCLUDED, to.knowing(newest));
-  }
-
-  private static Verdict caughtUp(Situation now) {
-    return now.listing().unnoticed() == Unnoticed.RECREATION
-        ? waitForKeeper()
-        : new Wait(null, null);
-  }
-
-  private static Verdict waitForKeeper() {
-    return new Wait("the folder was removed or recreated, and the slot does not show it yet", null);
-  }
-
-  /** The newest file and the one before it. A dump has nothing to wait for, but the newest. */
-  private static boolean isNearLive(Situation now) {
-    return now.listing().isLive(now.at().file() + (now.settings().finite() ? 0 : 1));
   }
 
   private static ReadCursor afterLost(ReadCursor at, SourceFile file) {

@@ -1,5 +1,8 @@
 package io.iotdbwal.replay;
 
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
 import io.iotdbwal.format.CorruptWalException;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.node.WalFileName;
@@ -13,6 +16,7 @@ import org.slf4j.LoggerFactory;
 /** Where a region that has no offset begins. */
 public record InitialPosition(long file, long entry, long startIndex) {
   private static final Logger LOG = LoggerFactory.getLogger(InitialPosition.class);
+  private static final Pattern FORM = Pattern.compile("(\\d{1,18}):(\\d{1,18}):(\\d{1,18})");
 
   /** For a region that was created after the first start, of which nothing may be missing. */
   public static final InitialPosition BEGINNING = new InitialPosition(0, 0, 0);
@@ -26,9 +30,10 @@ public record InitialPosition(long file, long entry, long startIndex) {
   /** After the last entry of the newest file. */
   public static InitialPosition latest(WalStore store, Region region, ReplayContext context)
       throws IOException {
-    Map.Entry<Long, WalFile> newest = store.list(Checkpoint.UNKNOWN).files().lastEntry();
+    Listing listing = store.list(Checkpoint.UNKNOWN);
+    Map.Entry<Long, WalFile> newest = listing.files().lastEntry();
     if (newest == null) {
-      return BEGINNING;
+      return listing.isEmpty() ? BEGINNING : new InitialPosition(listing.evicted().lastKey() + 1, 0, 0);
     }
     WalFileName name = newest.getValue().name();
     long entries = 0;
@@ -40,6 +45,22 @@ public record InitialPosition(long file, long entry, long startIndex) {
       LOG.debug("Replay starts at the damage, and reports it", e);
     }
     return new InitialPosition(name.version(), entries, name.startIndex());
+  }
+
+  /** Reads what {@link #format} writes. Null for any other text. */
+  public static @Nullable InitialPosition parse(String text) {
+    Matcher parts = FORM.matcher(text);
+    return parts.matches()
+        ? new InitialPosition(
+            Long.parseLong(parts.group(1)),
+            Long.parseLong(parts.group(2)),
+            Long.parseLong(parts.group(3)))
+        : null;
+  }
+
+  /** The stored form: {@code <file>:<entry>:<start index>}. */
+  public String format() {
+    return file + ":" + entry + ":" + startIndex;
   }
 
   public Checkpoint checkpoint() {

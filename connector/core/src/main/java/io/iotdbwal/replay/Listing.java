@@ -1,5 +1,8 @@
 package io.iotdbwal.replay;
 
+import java.io.IOException;
+import io.iotdbwal.io.FolderId;
+import io.iotdbwal.io.Disk;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.source.Checkpoint;
@@ -13,12 +16,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The files of one generation of a region.
  *
+ * @param folder the identity of the folder that IoTDB wrote them in, if known
  * @param evicted the files that the slot evicted, by version id
  * @param removal null while IoTDB can still add files
  * @param fromSlot whether the slot is on
  */
 public record Listing(
     long generation,
+    @Nullable FolderId folder,
     NavigableMap<Long, WalFile> files,
     NavigableMap<Long, EvictedFile> evicted,
     @Nullable Removal removal,
@@ -26,10 +31,10 @@ public record Listing(
     Unnoticed unnoticed) {
   static final Listing NONE =
       new Listing(
-          Checkpoint.UNKNOWN, new TreeMap<>(), new TreeMap<>(), null, false, Unnoticed.NOTHING);
+          Checkpoint.UNKNOWN, null, new TreeMap<>(), new TreeMap<>(), null, false, Unnoticed.NOTHING);
 
-  /** The slot's note on a file. {@code entries} is null if its footer could not be read. */
-  public record EvictedFile(WalFileName name, Path origin, @Nullable Long entries) {}
+  /** A file of which the slot has only a note. */
+  public record EvictedFile(WalFileName name, Path origin) {}
 
   /**
    * How a generation ended.
@@ -63,17 +68,23 @@ public record Listing(
     WATCHED,
     /** It was listed moments before. */
     RECENT,
-    NONE
+    NONE;
+
+    /** Longer than the longest pause between two listings, with default settings. */
+    public static final long RECENT_MILLIS = 10_000;
   }
 
   /** IoTDB's own folder, of which no slot has anything. {@code folder} is null if it is gone. */
-  public static Listing of(DataNode.@Nullable Folder folder, boolean fromSlot) {
+  public static Listing of(
+      Disk disk, DataNode.@Nullable Folder folder, long generation, boolean fromSlot)
+      throws IOException {
     NavigableMap<Long, WalFile> files = new TreeMap<>();
     if (folder != null) {
       folder.files().forEach((version, name) -> files.put(version, WalFile.inPlace(folder, name)));
     }
     return new Listing(
-        0,
+        generation,
+        folder == null || files.isEmpty() ? null : disk.identify(folder.path()),
         files,
         new TreeMap<>(),
         folder == null ? Removal.UNRECORDED : null,
@@ -117,6 +128,13 @@ public record Listing(
   }
 
   Listing with(Removal known) {
-    return new Listing(generation, files, evicted, known, fromSlot, unnoticed);
+    return new Listing(generation, folder, files, evicted, known, fromSlot, unnoticed);
+  }
+
+  /** What is left of the earlier folder, if this one has taken its place and its number. */
+  Listing ofPredecessor() {
+    Removal replaced = new Removal(RemovalEvidence.NONE, -1, Removal.NO_STAMP, generation);
+    return new Listing(
+        generation, null, new TreeMap<>(), new TreeMap<>(), replaced, fromSlot, Unnoticed.NOTHING);
   }
 }

@@ -86,6 +86,14 @@ record Loss(
         false);
   }
 
+  /** A file whose successor's start index went back. Where it was cut is not known. */
+  static Loss evictedAndRewound(ReadCursor at, SourceFile file) {
+    String error =
+        "The slot evicted the file, and the search index went back from %d to %d"
+            .formatted(at.index().last(), file.searchIndexThrough());
+    return inFile(file.skipEntries(Cause.REWOUND, 0, null, error), new Indexes.Unknown(), null, false);
+  }
+
   /** What was cut from a file after it was published. */
   static Loss cutBack(
       ReadCursor at, SourceFile file, long entries, long published, boolean damaged) {

@@ -74,8 +74,8 @@ final class OpenGap {
     return through;
   }
 
-  Gap build() {
-    return builder.build();
+  Gap build(Position end) {
+    return builder.build(end);
   }
 
   private void loseIndex(long index) {

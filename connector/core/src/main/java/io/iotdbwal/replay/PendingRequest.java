@@ -19,6 +19,9 @@ final class PendingRequest {
   /** Without a bound, a log with no end marks would fill the heap. */
   private static final long MAX_BYTES = 32 << 20;
 
+  /** A small fragment takes several times its logged bytes on the heap. */
+  private static final int MAX_FRAGMENTS = 10_000;
+
   private final List<Fragment> fragments = new ArrayList<>();
   private long bytes;
 
@@ -32,7 +35,7 @@ final class PendingRequest {
   }
 
   boolean isFull() {
-    return bytes >= MAX_BYTES;
+    return bytes >= MAX_BYTES || fragments.size() >= MAX_FRAGMENTS;
   }
 
   long searchIndex() {

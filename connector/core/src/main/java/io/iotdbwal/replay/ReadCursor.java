@@ -21,6 +21,10 @@ record ReadCursor(Checkpoint checkpoint) {
     return checkpoint.position();
   }
 
+  long epoch() {
+    return position().epoch();
+  }
+
   long generation() {
     return checkpoint.generation();
   }
@@ -78,6 +82,11 @@ record ReadCursor(Checkpoint checkpoint) {
   /** Whether a folder was recreated in between. A rewind never leads to version 0. */
   boolean beginsGenerationAfter(ReadCursor earlier) {
     return position().epoch() != earlier.position().epoch() && file() == 0;
+  }
+
+  ReadCursor inEpoch(long epoch) {
+    Position at = position();
+    return with(new Position(epoch, at.file(), at.entry(), at.row(), at.column()), mark(), index());
   }
 
   /** The same position under another generation number or removal stamp. */

@@ -1,5 +1,13 @@
 package io.iotdbwal.replay;
 
+import java.util.Optional;
+import java.util.Objects;
+import java.util.List;
+import java.util.ArrayList;
+import java.nio.file.Path;
+import io.iotdbwal.node.QuietFolder;
+import io.iotdbwal.io.FolderId;
+import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.replay.Listing.Removal;
 import io.iotdbwal.replay.Listing.RemovalEvidence;
@@ -8,11 +16,11 @@ import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import org.jspecify.annotations.Nullable;
 
-/** One reader's latest listing of a generation, with what its earlier listings add to a removal. */
+/**
+ * One reader's latest listing of a generation, with what its earlier listings add to a removal. A
+ * listing costs as much as the region has files, so it is reused wherever that is safe.
+ */
 final class RegionFiles {
-  /** Longer than the longest pause of an idle reader with default settings. */
-  private static final long RECENT_MILLIS = 10_000;
-
   private static final long FRESH_MILLIS = 200;
 
   /** How often a listed name may vanish before it is opened, before that counts as an error. */
@@ -23,8 +31,18 @@ final class RegionFiles {
   private final ReplayContext context;
 
   private Listing listing = Listing.NONE;
+  private Listing previous = Listing.NONE;
   private long listedAt;
   private long highestVersion = -1;
+
+  /** When a listing last had the highest version, or null if none has had any. */
+  private @Nullable Long intactAt;
+
+  /** The folder that is being read in place, with no generation in a slot to vouch for it. */
+  private @Nullable FolderId inPlace;
+
+  /** The store's folders before the listing. Null if they could change without showing it. */
+  private @Nullable List<Optional<FileStamp>> stamps;
 
   RegionFiles(Region region, WalStore store, ReplayContext context) {
     this.region = region;
@@ -41,25 +59,49 @@ final class RegionFiles {
     return listedAt + FRESH_MILLIS;
   }
 
+  /** What this reader knows of the folder's end, should the latest listing be of another folder. */
+  Removal ifRecreated() {
+    return new Removal(recency(listedAt), highestVersion, Removal.NO_STAMP, listing.generation());
+  }
+
+  /** Whether two later versions are listed, so that no new listing can change the rules for this. */
+  boolean isOld(ReadCursor at) {
+    return listing.generation() == at.generation() && !listing.isNewest(at.file() + 1);
+  }
+
   Listing relist(ReadCursor at) throws IOException {
-    Listing fresh = store.list(at.generation());
+    List<Optional<FileStamp>> before = stampFolders(at.generation());
+    boolean unchanged =
+        before != null
+            && before.equals(stamps)
+            && listing.generation() == at.generation()
+            && listing.removal() == null
+            && listing.unnoticed() == Listing.Unnoticed.NOTHING;
+    Listing fresh = unchanged ? listing : checkFolder(store.list(at.generation()));
     long now = context.time().monotonicMillis();
     Removal removal = fresh.removal();
     if (fresh.generation() != listing.generation()
-        || (listing.removal() != null && removal == null)) {
+        || (fresh.fromSlot() && listing.removal() != null && removal == null)) {
       highestVersion = -1;
     }
-    if (!fresh.files().isEmpty()) {
-      highestVersion = Math.max(highestVersion, fresh.files().lastKey());
+    if (!fresh.files().isEmpty() && fresh.files().lastKey() >= highestVersion) {
+      highestVersion = fresh.files().lastKey();
+      intactAt = now;
     }
-    listing = removal == null ? fresh : fresh.with(recall(fresh, removal, now));
+    Listing known = removal == null ? fresh : fresh.with(recall(fresh, removal, now));
+    previous = listing;
+    listing = known;
     listedAt = now;
+    stamps = before;
     return listing;
   }
 
   /** Opens the cursor's file at its start. Null if it is nowhere. */
   @Nullable CurrentFile open(ReadCursor at, boolean trustListing) throws IOException {
     if (trustListing && listing.generation() == at.generation() && !isOutdated(at)) {
+      if (isKnownAbsent(at)) {
+        return null;
+      }
       CurrentFile opened = open(listing.files().get(at.file()));
       if (opened != null) {
         return opened;
@@ -84,13 +126,54 @@ final class RegionFiles {
     return file == null ? null : CurrentFile.open(file, region, context);
   }
 
-  /** By now the slot may have the file, and IoTDB's name may belong to a recreated folder's. */
-  private boolean isOutdated(ReadCursor at) {
+  /** A note explains an absence. Otherwise two recent listings must have passed the version. */
+  private boolean isKnownAbsent(ReadCursor at) {
+    long version = at.file();
+    return listing.evicted().containsKey(version)
+        || (previous.generation() == at.generation()
+            && !listing.files().containsKey(version)
+            && !previous.files().containsKey(version)
+            && !listing.isNewest(version)
+            && !previous.isNewest(version)
+            && context.time().monotonicMillis() - listedAt <= RemovalEvidence.RECENT_MILLIS);
+  }
+
+  /** By now IoTDB's name may belong to a file of a recreated folder. */
+  private boolean isOutdated(ReadCursor at) throws IOException {
     WalFile file = listing.files().get(at.file());
-    return listing.fromSlot()
-        && file != null
-        && file.isInPlace()
-        && context.time().monotonicMillis() >= freshUntil();
+    if (file == null || !file.isInPlace()) {
+      return false;
+    }
+    FolderId listed = listing.folder();
+    FolderId now = context.disk().identify(Objects.requireNonNull(file.path().getParent()));
+    return listed == null || now == null || now.differsFrom(listed);
+  }
+
+  /** Only a keeper numbers generations, so without one a recreated folder keeps its number. */
+  private Listing checkFolder(Listing fresh) {
+    FolderId folder = fresh.folder();
+    if (fresh.generation() != listing.generation()) {
+      inPlace = null;
+    }
+    if (inPlace != null && folder != null && folder.differsFrom(inPlace)) {
+      return fresh.ofPredecessor();
+    }
+    if (!fresh.files().isEmpty()) {
+      inPlace = fresh.files().firstEntry().getValue().isInPlace() ? folder : null;
+    }
+    return fresh;
+  }
+
+  private @Nullable List<Optional<FileStamp>> stampFolders(long generation) throws IOException {
+    List<Optional<FileStamp>> found = new ArrayList<>();
+    for (Path folder : store.folders(generation)) {
+      FileStamp stamp = context.disk().stat(folder);
+      if (stamp != null && !QuietFolder.isSettled(stamp, context.time())) {
+        return null;
+      }
+      found.add(Optional.ofNullable(stamp));
+    }
+    return found;
   }
 
   /**
@@ -99,14 +182,16 @@ final class RegionFiles {
    */
   private Removal recall(Listing fresh, Removal removal, long now) {
     RemovalEvidence evidence = removal.evidence();
-    if (!fresh.fromSlot() && listing.generation() != Checkpoint.UNKNOWN) {
-      if (listing.removal() != null) {
-        evidence = listing.removal().evidence();
-      } else if (now - listedAt <= RECENT_MILLIS) {
-        evidence = RemovalEvidence.RECENT;
-      }
+    if (!fresh.fromSlot()) {
+      evidence = listing.removal() == null ? recency(now) : listing.removal().evidence();
     }
     long last = Math.max(removal.lastVersion(), highestVersion);
     return new Removal(evidence, last, removal.stamp(), removal.nextGeneration());
+  }
+
+  private RemovalEvidence recency(long now) {
+    return intactAt != null && now - intactAt <= RemovalEvidence.RECENT_MILLIS
+        ? RemovalEvidence.RECENT
+        : RemovalEvidence.NONE;
   }
 }

@@ -72,6 +72,11 @@ final class RegionReader implements Closeable {
     return files.listing();
   }
 
+  /** See {@link RegionFiles#ifRecreated}. */
+  Listing.Removal ifRecreated() {
+    return files.ifRecreated();
+  }
+
   Tail tail() {
     return tail;
   }
@@ -174,13 +179,14 @@ final class RegionReader implements Closeable {
       return endOfData(at, heldIndex, file);
     }
     boolean firstChange = entry.type().isChange() && file.passChange();
-    return new Finding.WholeEntry(entry, number, firstChange, file.describe(listing()));
+    boolean sealed = file.reader().sealedEntries().isPresent();
+    return new Finding.WholeEntry(entry, number, firstChange, file.describe(listing()), sealed);
   }
 
   /** If the file's name is gone, a handle from before still serves. */
   private Finding open(ReadCursor at) throws IOException {
     CurrentFile previous = current;
-    CurrentFile opened = files.open(at, previous == null);
+    CurrentFile opened = files.open(at, previous == null || files.isOld(at));
     stale = false;
     if (opened != null && previous != null) {
       current = opened;
@@ -188,7 +194,13 @@ final class RegionReader implements Closeable {
     } else {
       current = previous == null ? opened : previous.fromStart(region, context);
     }
-    return current == null ? new Finding.NoFile() : new Finding.Opened(current.file().name());
+    if (current != null) {
+      return new Finding.Opened(current.file().name());
+    }
+    Listing.EvictedFile evicted = listing().evicted().get(at.file());
+    return evicted == null
+        ? new Finding.NoFile()
+        : new Finding.Evicted(evicted, store.note(listing().generation(), evicted.name()));
   }
 
   private @Nullable Finding endOfData(ReadCursor at, @Nullable Long heldIndex, CurrentFile file)
@@ -209,7 +221,7 @@ final class RegionReader implements Closeable {
     } else if (!listing().isNewest(at.file())) {
       tail = Tail.UNKNOWN;
     }
-    return new Finding.EndOfData(file.state(listing(), stamp, heldIndex), quietMillis());
+    return new Finding.EndOfData(file.state(context.disk(), listing(), stamp, heldIndex), quietMillis());
   }
 
   /** A live file that is not sealed has no successor, so a busy tail need not list every time. */
@@ -223,7 +235,7 @@ final class RegionReader implements Closeable {
 
   /** The file's state, or null if it has grown or was replaced since its end was read. */
   private @Nullable FileStamp confirmEnd(ReadCursor at, CurrentFile file) throws IOException {
-    if (listing().isLive(at.file()) || !file.reader().ended()) {
+    if (listing().isLive(at.file()) || (!file.reader().ended() && !files.isOld(at))) {
       files.relist(at);
       // IoTDB seals a file before it creates the next, so the size must be read after the listing.
       if (sizeChanged(file)) {
@@ -257,9 +269,9 @@ final class RegionReader implements Closeable {
     if (nextReadable != null && nextReadable <= at.entry()) {
       return null;
     }
-    Listing listing = files.relist(at);
-    Finding.FileState state = file.state(listing, file.stamp(context.disk(), listing), heldIndex);
-    return new Damage(state, cause, error, search, nextReadable);
+    Listing listing = files.isOld(at) ? listing() : files.relist(at);
+    FileStamp stamp = file.stamp(context.disk(), listing);
+    return new Damage(file.state(context.disk(), listing, stamp, heldIndex), cause, error, search, nextReadable);
   }
 
   private boolean sizeChanged(CurrentFile file) throws IOException {

@@ -1,5 +1,6 @@
 package io.iotdbwal.replay;
 
+import java.io.IOException;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.Region;
 import org.slf4j.Logger;
@@ -43,6 +44,14 @@ final class ReplayLog {
         at.file(),
         delayMillis,
         Text.quote(reason));
+  }
+
+  static void epochsNotSaved(Region region, IOException error) {
+    LOG.warn(
+        "Cannot store the position of region {} in the slot: {}. If the worker crashes before that"
+            + " works again, a rewind can go unreported and an epoch can be used twice",
+        region,
+        Text.quote(Text.describe(error)));
   }
 
   static void cutFragments(Region region, long version, int fragments) {

@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 final class ReplayState {
   private final Region region;
   private final ReplayContext context;
+  private final EpochHistory epochs;
   private final Deque<SourceEvent> events = new ArrayDeque<>();
   private final PendingRequest held = new PendingRequest();
 
@@ -44,11 +45,18 @@ final class ReplayState {
   private Checkpoint checkpoint;
   private @Nullable OpenGap gap;
   private @Nullable Suspicion suspicion;
+  private long suspectedAt;
+  private long heldSince;
 
-  ReplayState(Region region, ReplayContext context, Checkpoint from) {
+  /** The entries of the cursor's file that an earlier task may have sent. */
+  private long sentBefore;
+
+  ReplayState(Region region, ReplayContext context, ReadCursor from, EpochHistory epochs) {
     this.region = region;
     this.context = context;
-    this.cursor = ReadCursor.resuming(from);
+    this.epochs = epochs;
+    this.cursor = from;
+    this.sentBefore = epochs.sentEntries(from);
     this.checkpoint = cursor.checkpoint();
   }
 
@@ -67,18 +75,34 @@ final class ReplayState {
   }
 
   @Nullable SourceEvent nextEvent() {
-    return events.poll();
+    SourceEvent event = events.poll();
+    if (event instanceof SourceEvent.Changes changes) {
+      Checkpoint after = changes.after();
+      epochs.noteSent(after.position().epoch(), after.position().file(), after.file().published());
+    }
+    return event;
   }
 
   @Nullable Long heldIndex() {
     return held.isEmpty() ? null : held.searchIndex();
   }
 
-  Situation situation(Listing listing, Finding.Tail tail) {
+  Situation situation(Listing listing, Listing.Removal ifRecreated, Finding.Tail tail) {
     long published =
         checkpoint.position().file() == cursor.file() ? checkpoint.file().published() : 0;
+    long now = held.isEmpty() && suspicion == null ? 0 : context.time().monotonicMillis();
     return new Situation(
-        cursor, published, heldIndex(), gap != null, suspicion, listing, tail, context.settings());
+        cursor,
+        Math.max(published, sentBefore),
+        heldIndex(),
+        now - heldSince,
+        gap != null,
+        suspicion,
+        now - suspectedAt,
+        listing,
+        ifRecreated,
+        tail,
+        context.settings());
   }
 
   void apply(Verdict verdict) {
@@ -92,6 +116,7 @@ final class ReplayState {
       cursor = learn.marks();
     } else if (verdict instanceof Adopt adopt) {
       cursor = cursor.withGeneration(adopt.generation(), Checkpoint.PRESENT);
+      epochs.renumber(cursor);
     } else if (verdict instanceof CompleteRequest || verdict instanceof Fail) {
       publishHeld();
       reportGap();
@@ -112,22 +137,30 @@ final class ReplayState {
     } else if (move instanceof Rewind rewind) {
       forgetHeldFrom(rewind.entries());
       openGap(cursor.toEntry(rewind.entries()).withRequestClosed()).add(rewind.loss());
-      cursor = rewind.to();
+      moveTo(rewind.to());
     } else if (move instanceof Doubt doubt) {
       publishHeld();
       reportGap();
-      cursor = doubt.to();
+      moveTo(doubt.to());
       events.add(new SourceEvent.PossibleLoss(doubt.files(), cursor.checkpoint()));
     } else if (move instanceof FinishFile finish) {
       forgetHeldFrom(finish.entries());
-      cursor = boundGap(finish.to(), finish.file().searchIndexThrough());
+      moveTo(boundGap(finish.to(), finish.file().searchIndexThrough()));
     } else if (move instanceof Advance advance) {
-      cursor = advance.to();
+      moveTo(advance.to());
       if (advance.reason() == Reason.REGION_READ) {
         publishHeld();
         reportGap();
       }
     }
+  }
+
+  private void moveTo(ReadCursor target) {
+    ReadCursor to = epochs.follow(cursor, target);
+    if (to.epoch() != cursor.epoch() || to.file() != cursor.file()) {
+      sentBefore = epochs.sentEntries(to);
+    }
+    cursor = to;
   }
 
   private void read(Entry entry, SourceFile file) {
@@ -139,9 +172,12 @@ final class ReplayState {
       }
       return;
     }
-    if (!held.isEmpty() && held.searchIndex() != entry.searchIndex()) {
+    // Deletes that were sent already are not merged with new ones, which would hide those in a repeat.
+    boolean firstUnsent = sentBefore > 0 && cursor.entry() == sentBefore;
+    if (!held.isEmpty() && (held.searchIndex() != entry.searchIndex() || firstUnsent)) {
       publishHeld();
     }
+    heldSince = held.isEmpty() ? context.time().monotonicMillis() : heldSince;
     cursor = boundGap(cursor, entry.searchIndex() - 1);
     reportGap();
     Position start = cursor.position();
@@ -157,7 +193,7 @@ final class ReplayState {
       publishHeld();
     }
     openGap(cursor).add(skip.loss());
-    cursor = skip.to().withRequestClosed();
+    moveTo(skip.to().withRequestClosed());
     if (skip.loss().cause() == Cause.REGION_REMOVED) {
       reportGap();
     }
@@ -168,7 +204,10 @@ final class ReplayState {
     if (found == null || suspicion != null) {
       reportGap();
     }
-    suspicion = found == null ? suspicion : found;
+    if (found != null && !found.equals(suspicion)) {
+      suspicion = found;
+      suspectedAt = context.time().monotonicMillis();
+    }
   }
 
   private void publishHeld() {
@@ -196,10 +235,17 @@ final class ReplayState {
 
   private void reportGap() {
     if (gap != null) {
-      events.add(new SourceEvent.Skipped(gap.build(), cursor.checkpoint()));
+      events.add(new SourceEvent.Skipped(gap.build(end()), cursor.checkpoint()));
       gap = null;
       updateCheckpoint();
     }
+  }
+
+  /** Where an open gap ends. The gap of a removed region takes the rest of its epoch. */
+  private Position end() {
+    return cursor.checkpoint().isRemoved()
+        ? Position.ofEntry(cursor.epoch() + 1, 0, 0)
+        : cursor.position();
   }
 
   private void updateCheckpoint() {

@@ -69,6 +69,11 @@ final class RetrySchedule {
     dueAt = limit == null ? relistAt : Math.min(relistAt, time.monotonicMillis() + limit);
   }
 
+  /** Ends a turn with work left. */
+  void resumeAtOnce() {
+    dueAt = time.monotonicMillis();
+  }
+
   /** The position has moved, or the source has caught up. */
   void reset() {
     obstacle = null;

@@ -13,14 +13,24 @@ import org.jspecify.annotations.Nullable;
  * cursor, {@link GapRules} gives a verdict, and {@link ReplayState} applies it.
  */
 public final class WalSource implements ChangeSource {
+  /** After this many files with no event, other regions get a turn and the task can stop. */
+  private static final int MAX_FILES_IN_A_TURN = 64;
+
   private final Region region;
+  private final EpochHistory epochs;
   private final ReplayState state;
   private final RegionReader reader;
   private final RetrySchedule schedule;
 
-  public WalSource(Region region, WalStore store, ReplayContext context, Checkpoint from) {
+  private boolean saveFailed;
+
+  public WalSource(Region region, WalStore store, ReplayContext context, Checkpoint from)
+      throws IOException {
     this.region = region;
-    this.state = new ReplayState(region, context, from);
+    this.epochs = new EpochHistory(store.epochs());
+    long generation = from.isRemoved() ? from.generation() : store.generationOf(from.generation());
+    ReadCursor start = epochs.resume(ReadCursor.resuming(from), generation);
+    this.state = new ReplayState(region, context, start, epochs);
     this.reader = new RegionReader(region, store, context);
     this.schedule = new RetrySchedule(context.settings(), context.time());
   }
@@ -33,10 +43,29 @@ public final class WalSource implements ChangeSource {
   @Override
   public @Nullable SourceEvent next() {
     boolean reading = !state.hasEvent() && schedule.beginAttempt();
-    while (reading) {
+    for (int files = 0; reading; ) {
+      long file = state.cursor().file();
       reading = step(reader.look(state.cursor(), state.heldIndex())) && !state.hasEvent();
+      if (reading && state.cursor().file() != file && ++files == MAX_FILES_IN_A_TURN) {
+        schedule.resumeAtOnce();
+        reading = false;
+      }
     }
     return state.nextEvent();
+  }
+
+  /** A failure holds nothing back, since IoTDB may delete the files meanwhile. */
+  @Override
+  public void beforeSending() {
+    try {
+      epochs.save();
+      saveFailed = false;
+    } catch (IOException e) {
+      if (!saveFailed) {
+        ReplayLog.epochsNotSaved(region, e);
+      }
+      saveFailed = true;
+    }
   }
 
   @Override
@@ -72,7 +101,7 @@ public final class WalSource implements ChangeSource {
   /** Acts on one finding, and returns whether to look again at once. */
   private boolean step(Finding finding) {
     ReadCursor from = state.cursor();
-    Verdict verdict = GapRules.decide(state.situation(reader.listing(), reader.tail()), finding);
+    Verdict verdict = GapRules.decide(state.situation(reader.listing(), reader.ifRecreated(), reader.tail()), finding);
     state.apply(verdict);
     if (verdict instanceof Verdict.Move move) {
       ReplayLog.moved(region, from, move, state.cursor());

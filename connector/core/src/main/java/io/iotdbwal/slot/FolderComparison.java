@@ -1,5 +1,10 @@
 package io.iotdbwal.slot;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Comparator;
+import java.util.TreeMap;
+import java.nio.file.AccessDeniedException;
+import io.iotdbwal.io.FolderId;
 import io.iotdbwal.format.FileSummary;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.FileStamp;
@@ -9,7 +14,6 @@ import io.iotdbwal.slot.Generation.Content;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 
@@ -27,8 +31,12 @@ final class FolderComparison {
   enum Match {
     NEW,
     SAME,
-    /** Another inode with the same first change, as a repair that copies leaves. */
+    /** Taken for the same by its name, since later files are. */
+    SAME_NAME,
+    /** Another inode with the same first change, or with none left, as a repair by copy leaves. */
     COPY,
+    /** Another inode under the same name, which this user may not read. */
+    UNREADABLE,
     /** Another inode, where the slot's file has no change that could be lost. */
     SUPERSEDES,
     /** Another inode, too short so far to tell. */
@@ -38,19 +46,25 @@ final class FolderComparison {
 
     /** Whether the slot's link names an inode that IoTDB has replaced. */
     boolean isReplaced() {
-      return this != NEW && this != SAME && this != GONE;
+      return this == COPY || this == SUPERSEDES || this == UNDECIDED || this == OTHER;
     }
   }
+
+  /** Crash repair replaces only the newest file, so older ones need not cost two calls each. */
+  private static final int COMPARED_FILES = 8;
 
   private final Disk disk;
   private final DataNode.Folder folder;
   private final Generation generation;
   private final Content content;
-  private final Map<WalFileName, Match> matches = new LinkedHashMap<>();
+  private final @Nullable FolderId noted;
+  private final @Nullable FolderId found;
+  private final Map<WalFileName, Match> matches =
+      new TreeMap<>(Comparator.comparingLong(WalFileName::version));
   private final Result result;
 
   /**
-   * Compares every file of a folder that has at least one.
+   * Compares a folder that has at least one file.
    *
    * @param content listed before IoTDB's folder was, so that it cannot be ahead of it
    */
@@ -60,8 +74,13 @@ final class FolderComparison {
     this.folder = folder;
     this.generation = generation;
     this.content = content;
-    for (WalFileName name : folder.files().values()) {
-      matches.put(name, match(name));
+    noted = generation.origin(content);
+    found = disk.identify(folder.path());
+    int same = 0;
+    for (WalFileName name : folder.files().descendingMap().values()) {
+      Match match = match(name, same >= COMPARED_FILES);
+      same += match == Match.SAME ? 1 : 0;
+      matches.put(name, match);
     }
     result = compare();
   }
@@ -75,6 +94,16 @@ final class FolderComparison {
     return matches;
   }
 
+  /** The identity of IoTDB's folder, or null if it has just been removed. */
+  @Nullable FolderId folderId() {
+    return found;
+  }
+
+  /** Whether the generation says that its files are from this very folder. */
+  boolean isNotedFolder() {
+    return noted != null && found != null && !found.differsFrom(noted);
+  }
+
   /** Whether the folder and the generation have a file in common, which disproves a removal. */
   boolean sharesFile() {
     return matches.containsValue(Match.SAME) || matches.containsValue(Match.COPY);
@@ -84,7 +113,8 @@ final class FolderComparison {
     if (sharesFile()) {
       return Result.SAME_GENERATION;
     }
-    if (matches.containsValue(Match.OTHER)) {
+    boolean otherFolder = noted != null && found != null && found.differsFrom(noted);
+    if (otherFolder || matches.containsValue(Match.OTHER)) {
       return Result.RECREATED;
     }
     if (matches.containsValue(Match.UNDECIDED)) {
@@ -104,10 +134,13 @@ final class FolderComparison {
     return confirmed ? Result.RECREATED : Result.SAME_GENERATION;
   }
 
-  private Match match(WalFileName name) throws IOException {
+  private Match match(WalFileName name, boolean byName) throws IOException {
     WalFileName kept = content.links().get(name.version());
     if (kept == null) {
       return Match.NEW;
+    }
+    if (byName && kept.startIndex() == name.startIndex()) {
+      return Match.SAME_NAME;
     }
     Path source = folder.path().resolve(name.toString());
     FileStamp theirs = disk.stat(source);
@@ -132,9 +165,17 @@ final class FolderComparison {
         return Match.COPY;
       }
       boolean growing = after.entries() == null && name.version() == folder.files().lastKey();
-      return after.fingerprint() == 0 && growing ? Match.UNDECIDED : Match.OTHER;
+      if (after.fingerprint() != 0) {
+        return Match.OTHER;
+      }
+      if (growing) {
+        return Match.UNDECIDED;
+      }
+      return isNotedFolder() && !content.removed() ? Match.COPY : Match.OTHER;
     } catch (NoSuchFileException e) {
       return Match.GONE;
+    } catch (AccessDeniedException e) {
+      return Match.UNREADABLE; // IoTDB 2.0.12 gives a repaired file mode 0600.
     }
   }
 }

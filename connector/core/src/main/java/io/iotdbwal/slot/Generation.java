@@ -1,10 +1,10 @@
 package io.iotdbwal.slot;
 
-import io.iotdbwal.format.FileSummary;
+import io.iotdbwal.replay.EvictionNote;
+import io.iotdbwal.io.FolderId;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.node.WalFileName;
-import io.iotdbwal.replay.Listing.EvictedFile;
 import io.iotdbwal.replay.Listing.Removal;
 import io.iotdbwal.replay.Listing.RemovalEvidence;
 import io.iotdbwal.source.Checkpoint;
@@ -21,12 +21,21 @@ import org.jspecify.annotations.Nullable;
 /** The slot's folder for one generation: links, notes on evicted files, and a removal mark. */
 record Generation(Disk disk, Path root, Region region, long number) {
   private static final String REMOVED = "removed";
+  private static final String FOLDER = "folder";
 
-  /** What the folder held when it was listed. Names all have status 1. */
+  /**
+   * What the folder held when it was listed. Names all have status 1.
+   *
+   * @param others the names of everything but the links and the notes
+   */
   record Content(
       NavigableMap<Long, WalFileName> links,
       NavigableMap<Long, WalFileName> notes,
-      boolean removed) {
+      List<String> others) {
+    boolean removed() {
+      return others.contains(REMOVED);
+    }
+
     long highest() {
       return Math.max(
           links.isEmpty() ? -1 : links.lastKey(), notes.isEmpty() ? -1 : notes.lastKey());
@@ -45,8 +54,42 @@ record Generation(Disk disk, Path root, Region region, long number) {
     return regionDir(root, region).resolve(Long.toString(number));
   }
 
-  Generation next() {
-    return new Generation(disk, root, region, number + 1);
+  /**
+   * Which of IoTDB's folders the files are from. Null if that was never noted, or if the slot was
+   * copied, and so probably IoTDB's folder too.
+   */
+  @Nullable FolderId origin(Content content) throws IOException {
+    List<long[]> markers = SlotMetadata.markers(content.others(), FOLDER, 4);
+    FolderId own = markers.size() == 1 ? disk.identify(dir()) : null;
+    if (own == null) {
+      return null;
+    }
+    long[] noted = markers.get(0);
+    return own.differsFrom(new FolderId(noted[2], noted[3]))
+        ? null
+        : new FolderId(noted[0], noted[1]);
+  }
+
+  void noteOrigin(Content content, FolderId origin) throws IOException {
+    FolderId own = disk.identify(dir());
+    if (own != null) {
+      for (long[] outdated : SlotMetadata.markers(content.others(), FOLDER, 4)) {
+        disk.delete(dir().resolve(SlotMetadata.marker(FOLDER, outdated)));
+      }
+      String name =
+          SlotMetadata.marker(
+              FOLDER, origin.inode(), origin.createdNanos(), own.inode(), own.createdNanos());
+      SlotMetadata.createMarker(disk, dir().resolve(name));
+    }
+  }
+
+  /** Deletes what a killed keeper left, since a draft of a link would keep its file for ever. */
+  void deleteDrafts() throws IOException {
+    for (String name : content().others()) {
+      if (name.endsWith(SlotMetadata.DRAFT_SUFFIX)) {
+        disk.delete(dir().resolve(name));
+      }
+    }
   }
 
   /** A roll can change a file's status, so every link has status 1. */
@@ -69,35 +112,33 @@ record Generation(Disk disk, Path root, Region region, long number) {
             .map(SlotLayout::withoutNoteSuffix)
             .toList();
     return new Content(
-        WalFileName.byVersion(names), WalFileName.byVersion(noted), names.contains(REMOVED));
+        WalFileName.byVersion(names),
+        WalFileName.byVersion(noted),
+        names.stream().filter(name -> !name.startsWith("_")).toList());
   }
 
   /** Unlinks a file that may be unread, and leaves a note that survives a crash. */
   void evict(WalFileName name) throws IOException {
-    Long entries;
+    EvictionNote details;
     try {
-      entries = FileSummary.entries(disk, link(name));
+      details = EvictionNotes.take(disk, link(name), region.database());
     } catch (NoSuchFileException e) {
       return; // Someone else has reclaimed or evicted it.
     } catch (IOException e) {
-      entries = null; // The gap will say that the count is unknown.
+      details = EvictionNote.BLANK; // The gap will say that the count is unknown.
     }
-    Map<String, Long> details =
-        entries == null ? Map.of() : Map.of(SlotLayout.NOTE_ENTRIES, entries);
     try {
-      SlotMetadata.write(disk, note(name), details);
+      EvictionNotes.write(disk, note(name), details);
     } catch (IOException e) {
       // A full disk takes a note only once the file is gone. Without one, the file is missing.
       unlink(name);
-      SlotMetadata.write(disk, note(name), details);
+      EvictionNotes.write(disk, note(name), details);
     }
     unlink(name);
   }
 
-  EvictedFile evicted(WalFileName name, Path origin) throws IOException {
-    Properties note = SlotMetadata.read(disk, note(name));
-    return new EvictedFile(
-        name, origin, note == null ? null : SlotMetadata.number(note, SlotLayout.NOTE_ENTRIES));
+  EvictionNote readNote(WalFileName name) throws IOException {
+    return EvictionNotes.read(disk, note(name));
   }
 
   void reclaim(WalFileName name) throws IOException {
@@ -115,6 +156,8 @@ record Generation(Disk disk, Path root, Region region, long number) {
         Map.of(
             "watched",
             evidence == RemovalEvidence.WATCHED,
+            "recent",
+            evidence == RemovalEvidence.RECENT,
             "last_version",
             lastVersion,
             "stamp",
@@ -133,22 +176,27 @@ record Generation(Disk disk, Path root, Region region, long number) {
           ? null
           : new Removal(RemovalEvidence.NONE, content.highest(), Removal.NO_STAMP, nextGeneration);
     }
+    RemovalEvidence evidence = RemovalEvidence.NONE;
+    if (Boolean.parseBoolean(mark.getProperty("watched"))) {
+      evidence = RemovalEvidence.WATCHED;
+    } else if (Boolean.parseBoolean(mark.getProperty("recent"))) {
+      evidence = RemovalEvidence.RECENT;
+    }
     return new Removal(
-        Boolean.parseBoolean(mark.getProperty("watched"))
-            ? RemovalEvidence.WATCHED
-            : RemovalEvidence.NONE,
+        evidence,
         Objects.requireNonNullElse(SlotMetadata.number(mark, "last_version"), content.highest()),
         Objects.requireNonNullElse(SlotMetadata.number(mark, "stamp"), Removal.NO_STAMP),
         nextGeneration);
   }
 
   /** The removal mark goes last: files without it would look like a region that has come back. */
-  void delete() throws IOException {
+  void delete(RegionHistory history) throws IOException {
     for (String name : SlotMetadata.list(disk, dir())) {
       if (!name.equals(REMOVED)) {
         disk.delete(dir().resolve(name));
       }
     }
+    history.retire(number);
     unmarkRemoved();
     SlotMetadata.deleteIfEmpty(disk, dir());
   }

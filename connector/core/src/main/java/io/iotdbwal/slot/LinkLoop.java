@@ -1,5 +1,7 @@
 package io.iotdbwal.slot;
 
+import static java.util.function.Predicate.not;
+
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Time;
@@ -31,36 +33,23 @@ final class LinkLoop {
   private static final Logger LOG = LoggerFactory.getLogger(LinkLoop.class);
   private static final long RETRY_MILLIS = 200;
 
+  /** A failure that lasts is retried less often, since each retry lists the folder. */
+  private static final long MAX_RETRY_MILLIS = 1000;
+
   private final Slot slot;
   private final Disk disk;
   private final Time time;
   private final Watcher watcher;
 
-  /** Keyed by the region's folder at IoTDB. */
-  private final Map<Path, Tracked> tracked = new HashMap<>();
-
-  /** Regions whose folder an event has named since the last scan. */
-  private final Set<Region> named = new HashSet<>();
+  /** The regions that IoTDB has, and removed ones for as long as the slot has them. */
+  private final Map<Region, WatchedRegion> regions = new HashMap<>();
 
   private boolean scanDue;
   private long listAt;
+  private long retryAt = Long.MAX_VALUE;
+  private long retryMillis = RETRY_MILLIS;
+  private boolean slotListed;
   private @Nullable String lastFailure;
-
-  private static final class Tracked {
-    final Region region;
-    final RegionSlot links;
-    final QuietFolder folder;
-    long lastSeen = -1;
-
-    /** Whether every file since the last listing has been named by an event. */
-    boolean watched;
-
-    Tracked(Region region, RegionSlot links, QuietFolder folder) {
-      this.folder = folder;
-      this.region = region;
-      this.links = links;
-    }
-  }
 
   LinkLoop(Slot slot, Disk disk, Time time, Watcher watcher) {
     this.slot = slot;
@@ -69,149 +58,138 @@ final class LinkLoop {
     this.watcher = watcher;
   }
 
-  /** Links all that is there, and notes the regions that were removed while nobody watched. */
-  void start() throws IOException, InterruptedException {
-    Set<Region> kept = slot.regions();
-    scan(true);
-    tracked.values().forEach(each -> kept.remove(each.region));
-    for (Region region : kept) {
-      RegionSlot links = slot.region(region);
-      if (!links.generations().isEmpty()) {
-        links.markRemoved(RemovalEvidence.NONE, -1, stamp());
-      }
+  /** Links all that it can, and notes the regions that were removed while nobody watched. */
+  void start() throws InterruptedException {
+    try {
+      scan(true);
+    } catch (IOException e) {
+      failed(e, true);
     }
+    slot.linkFailuresByRegion().keySet().retainAll(regions.keySet());
   }
 
   /** Waits for events and handles them. Returns whether IoTDB may have deleted files. */
   boolean turn(BooleanSupplier open) throws InterruptedException {
-    // Handle the events that a scan consumed now. Handled later, one could mark a reclaimed region
-    // as removed again.
-    long wait = scanDue ? 0 : Math.max(1, listAt - time.monotonicMillis());
+    long wait = scanDue ? 0 : Math.max(1, Math.min(listAt, retryAt) - time.monotonicMillis());
     List<Watcher.Event> events = watcher.await(wait);
+    handle(events);
+    long now = time.monotonicMillis();
     try {
-      handle(events);
-      boolean all = time.monotonicMillis() >= listAt;
-      if (all || scanDue) {
-        scan(all);
+      if (scanDue || now >= Math.min(listAt, retryAt)) {
+        scan(now >= listAt);
+        lastFailure = null;
+        retryMillis = RETRY_MILLIS;
       }
-      lastFailure = null;
     } catch (IOException | SetupException e) {
-      String failure = Text.describe(e);
-      if (open.getAsBoolean() && !failure.equals(lastFailure)) {
-        LOG.warn("Cannot link WAL files into the slot, retrying: {}", Text.quote(failure));
-      }
-      lastFailure = failure;
-      listAt = time.monotonicMillis() + RETRY_MILLIS;
+      failed(e, open.getAsBoolean());
     }
     return !events.isEmpty();
   }
 
-  private void handle(List<Watcher.Event> events) throws IOException {
-    IOException failure = null;
+  private void failed(Exception error, boolean warn) {
+    String failure = Text.describe(error);
+    if (warn && !failure.equals(lastFailure)) {
+      LOG.warn(
+          "Cannot link WAL files into the slot, retrying: {}. Until that works, they are read in"
+              + " place, and IoTDB can delete them unread. Check the free space, and that this user"
+              + " may write to IoTDB's WAL files and to the slot",
+          Text.quote(failure));
+    }
+    lastFailure = failure;
+    retryAt = time.monotonicMillis() + retryMillis;
+    retryMillis = Math.min(2 * retryMillis, MAX_RETRY_MILLIS);
+  }
+
+  private void handle(List<Watcher.Event> events) {
     for (Watcher.Event event : events) {
-      try {
-        handle(event);
-      } catch (IOException e) {
-        failure = e; // Other regions' files must not wait for this one.
+      String name = event.name();
+      if (name == null) {
+        regions.values().forEach(WatchedRegion::eventsLost);
+        scanDue = true;
+      } else if (slot.node().walDirs().contains(event.folder())) {
+        folderChanged(name, event.created());
+      } else {
+        WatchedRegion region =
+            regions.get(Region.parse(String.valueOf(event.folder().getFileName())));
+        WalFileName file = WalFileName.parse(name);
+        if (region != null && file != null && !region.fileChanged(file)) {
+          retryAt = Math.min(retryAt, time.monotonicMillis() + (lastFailure == null ? 0 : RETRY_MILLIS));
+        }
       }
-    }
-    if (failure != null) {
-      throw failure;
     }
   }
 
-  private void handle(Watcher.Event event) throws IOException {
-    Tracked region = tracked.get(event.folder());
-    String name = event.name();
-    if (name == null) {
-      tracked.values().forEach(each -> each.watched = false);
-      listAt = time.monotonicMillis();
-    } else if (region != null) {
-      WalFileName file = WalFileName.parse(name);
-      if (file != null) {
-        region.lastSeen = Math.max(region.lastSeen, file.version());
-        region.links.changed(file);
-      }
-    } else if (slot.node().walDirs().contains(event.folder())) {
-      Region folder = Region.parse(name);
-      scanDue |= folder != null && named.add(folder);
+  private void folderChanged(String name, boolean created) {
+    Region region = Region.parse(name);
+    if (region != null) {
+      watched(region).folderChanged(created);
+      scanDue = true;
     }
   }
 
+  /** One region's failure holds up no other. */
   private void scan(boolean all) throws IOException, InterruptedException {
+    scanDue = false;
+    retryAt = Long.MAX_VALUE;
     if (all) {
       listAt = time.monotonicMillis() + slot.settings().listMillis();
+    }
+    if (all || lastFailure != null) {
       for (Path root : slot.node().walDirs()) {
         watcher.watch(root);
       }
     }
-    Set<Region> fresh = new HashSet<>(named);
-    named.clear();
-    scanDue = false;
     Map<Region, Path> present = slot.node().regions(disk);
-    IOException failure = null;
-    for (Map.Entry<Region, Path> each : present.entrySet()) {
-      Region region = each.getKey();
-      Tracked known =
-          tracked.computeIfAbsent(
-              each.getValue(),
-              path -> new Tracked(region, slot.region(region), new QuietFolder(disk, time, path)));
-      boolean backstop =
-          all && (lastFailure != null || !known.folder.isQuiet() || known.links.hasLostLinks());
-      if (fresh.remove(region) || backstop || !known.watched) {
-        try {
-          sync(known, each.getValue());
-        } catch (IOException e) {
-          failure = e;
-        }
-      }
-    }
-    markRemoved(present, fresh);
-    if (failure != null) {
-      throw failure;
-    }
-  }
-
-  private void sync(Tracked region, Path folder) throws IOException {
-    try {
-      watcher.watch(folder);
-    } catch (NoSuchFileException e) {
-      return; // The event for its removal follows.
-    } catch (IOException e) {
-      region.links.sync();
-      throw e;
-    }
-    DataNode.Folder listed = region.links.sync();
-    if (listed != null && !listed.files().isEmpty()) {
-      region.lastSeen = listed.files().lastKey();
-    }
-    region.watched |= listed != null;
-  }
-
-  private void markRemoved(Map<Region, Path> present, Set<Region> namedByEvents)
-      throws IOException, InterruptedException {
-    List<Path> gone = new ArrayList<>(tracked.keySet());
-    gone.removeAll(new HashSet<>(present.values()));
-    if (!gone.isEmpty()) {
+    List<IOException> failures = new ArrayList<>();
+    present.forEach((region, folder) -> attempt(() -> watched(region).found(folder, all), failures));
+    attempt(() -> adoptSlot(present.keySet()), failures);
+    List<Region> absent = regions.keySet().stream().filter(not(present::containsKey)).toList();
+    if (absent.stream().anyMatch(region -> watched(region).isAlive())) {
       handle(watcher.await(0)); // The events for their last files.
     }
-    for (Path folder : gone) {
-      Tracked region = Objects.requireNonNull(tracked.get(folder));
-      region.links.markRemoved(
-          region.watched ? RemovalEvidence.WATCHED : RemovalEvidence.NONE,
-          region.lastSeen,
-          stamp());
-      tracked.remove(folder);
-      namedByEvents.remove(region.region);
+    for (Region region : absent) {
+      attempt(() -> absent(region, all), failures);
     }
-    for (Region region : namedByEvents) {
-      if (slot.node().hasNothingNamed(disk, region)) {
-        slot.region(region).markRemoved(RemovalEvidence.NONE, -1, stamp());
-      }
+    if (!failures.isEmpty()) {
+      throw failures.get(0);
     }
   }
 
-  private long stamp() {
-    return Math.max(Listing.Removal.NO_STAMP + 1, time.wallMillis());
+  /** Takes over what earlier keepers have left. */
+  private void adoptSlot(Set<Region> present) throws IOException {
+    if (!slotListed) {
+      for (Region region : slot.regions()) {
+        watched(region).adopt(present.contains(region));
+      }
+      slotListed = true;
+    }
+  }
+
+  private void absent(Region region, boolean all) throws IOException {
+    WatchedRegion watched = watched(region);
+    if (watched.isAlive()) {
+      if (!watched.markRemoved(RETRY_MILLIS)) {
+        retryAt = Math.min(retryAt, time.monotonicMillis() + RETRY_MILLIS);
+      }
+    } else if (all && slotListed && !watched.isInSlot()) {
+      regions.remove(region);
+    }
+  }
+
+  private WatchedRegion watched(Region region) {
+    return regions.computeIfAbsent(
+        region, each -> new WatchedRegion(slot, each, disk, time, watcher));
+  }
+
+  private static void attempt(Work work, List<IOException> failures) {
+    try {
+      work.run();
+    } catch (IOException e) {
+      failures.add(e);
+    }
+  }
+
+  private interface Work {
+    void run() throws IOException;
   }
 }

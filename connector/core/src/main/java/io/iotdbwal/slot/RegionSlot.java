@@ -1,12 +1,11 @@
 package io.iotdbwal.slot;
 
+import java.util.stream.Stream;
 import io.iotdbwal.io.Disk;
-import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.replay.Listing.Removal;
-import io.iotdbwal.replay.Listing.RemovalEvidence;
 import io.iotdbwal.replay.WalFile;
 import io.iotdbwal.slot.Generation.Content;
 import io.iotdbwal.source.Checkpoint;
@@ -20,83 +19,39 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Changes one region's part of the slot. {@link SlotStore} reads it. */
+/** One region's part of the slot. {@link RegionLinks} fills it, and {@link SlotStore} reads it. */
 final class RegionSlot {
   private final Slot slot;
   private final Disk disk;
   private final Region region;
 
-  private @Nullable Linked linked;
-  private Path origin;
-
-  /** The newest file that this has linked, so that its successor needs no listing. */
-  private record Linked(Generation generation, long version) {}
-
   RegionSlot(Slot slot, Disk disk, Region region) {
     this.slot = slot;
     this.disk = disk;
     this.region = region;
-    this.origin = slot.node().walDirs().get(0).resolve(region.folder());
   }
 
-  /** Links all files of IoTDB's folder, and returns it. Null if it is gone. */
-  DataNode.@Nullable Folder sync() throws IOException {
-    Generation newest = newest();
-    Content content = newest == null ? null : newest.content();
-    DataNode.Folder folder = slot.node().list(disk, region);
-    if (folder == null || folder.files().isEmpty()) {
-      linked = null;
-      return folder;
-    }
-    origin = folder.path();
-    if (newest == null || content == null) {
-      newest = new Generation(disk, slot.rootFor(folder), region, 0);
-      disk.createFolders(newest.dir());
-      content = new Content(new TreeMap<>(), new TreeMap<>(), false);
-    }
-    Generation generation = new Linker(disk, folder).link(newest, content);
-    if (generation == null) {
-      linked = null;
-      return folder;
-    }
-    long last = folder.files().lastKey();
-    boolean settled = !content.removed() && last >= content.highest();
-    linked = settled || !generation.equals(newest) ? new Linked(generation, last) : null;
-    return folder;
+  RegionHistory history() {
+    return new RegionHistory(
+        disk, slot.roots().get(0).resolve(SlotLayout.HISTORY).resolve(region.folder()));
   }
 
-  /** Whether the folder of the last links is gone, as when an operator has deleted the slot. */
-  boolean hasLostLinks() throws IOException {
-    return linked != null && disk.stat(linked.generation().dir()) == null;
+  Generation generation(Path root, long number) {
+    return new Generation(disk, root, region, number);
   }
 
-  /** Handles an event for one name. Files can live for milliseconds, so this tries not to list. */
-  void changed(WalFileName name) throws IOException {
-    Linked known = linked;
-    if (known != null && name.version() == known.version() + 1) {
-      Linker.linkFile(disk, origin, name, known.generation().link(name));
-      linked = new Linked(known.generation(), name.version());
-      return;
-    }
-    FileStamp theirs = disk.stat(origin.resolve(name.toString()));
-    FileStamp ours = known == null ? null : disk.stat(known.generation().link(name));
-    if (ours == null || (theirs != null && !theirs.identity().equals(ours.identity()))) {
-      sync();
-    }
+  /** The folders in which a name changes when a link, a note or a generation comes or goes. */
+  Stream<Path> folders(long generation) {
+    return slot.roots().stream()
+        .flatMap(
+            root ->
+                Stream.of(Generation.regionDir(root, region), generation(root, generation).dir()));
   }
 
-  /**
-   * Notes that IoTDB's folder is gone.
-   *
-   * @param lastSeen the highest version id that an event has named
-   */
-  void markRemoved(RemovalEvidence evidence, long lastSeen, long stamp) throws IOException {
-    Generation newest = newest();
-    if (newest == null) {
-      newest = new Generation(disk, slot.roots().get(0), region, 0);
-    }
-    if (slot.node().list(disk, region) == null) {
-      newest.markRemoved(evidence, Math.max(lastSeen, newest.content().highest()), stamp);
+  /** Deletes the generations before this one. */
+  void deleteBefore(long generation) throws IOException {
+    for (Generation older : generations().headMap(generation).values()) {
+      older.delete(history());
     }
   }
 
@@ -117,15 +72,16 @@ final class RegionSlot {
     if (generation == null) {
       return true;
     }
-    for (Generation older : generations.headMap(generation.number()).values()) {
-      older.delete();
+    deleteBefore(generation.number());
+    if (stored.position().epoch() > 0) {
+      history().forgetEpochsBelow(stored.position().epoch());
     }
     Content content = generation.content();
     if (stored.isRemoved()) {
       Removal removal = generation.removal(content, Checkpoint.UNKNOWN);
       // A slow keeper can mark the removal again, with another stamp, after all was reclaimed.
       if (removal != null && (removal.stamp() == stored.removed() || content.highest() < 0)) {
-        generation.delete();
+        generation.delete(history());
         SlotMetadata.deleteIfEmpty(disk, Generation.regionDir(generation.root(), region));
       }
       return true;
@@ -154,13 +110,13 @@ final class RegionSlot {
     NavigableMap<Long, Generation> generations = new TreeMap<>();
     for (Path root : slot.roots()) {
       for (long number : SlotMetadata.numbered(disk, Generation.regionDir(root, region))) {
-        generations.put(number, new Generation(disk, root, region, number));
+        generations.put(number, generation(root, number));
       }
     }
     return generations;
   }
 
-  private @Nullable Generation newest() throws IOException {
+  @Nullable Generation newest() throws IOException {
     Map.Entry<Long, Generation> newest = generations().lastEntry();
     return newest == null ? null : newest.getValue();
   }

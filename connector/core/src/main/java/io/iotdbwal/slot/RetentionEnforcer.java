@@ -1,5 +1,6 @@
 package io.iotdbwal.slot;
 
+import org.jspecify.annotations.Nullable;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.io.Text;
@@ -30,6 +31,8 @@ final class RetentionEnforcer {
   /** For each of the slot's folders, the free bytes above the floor. */
   private final Map<Path, Long> spare = new HashMap<>();
 
+  private final Map<Path, FileStamp> measured = new HashMap<>();
+
   private long bytes;
 
   private record Item(Generation generation, WalFileName name, FileStamp stamp, boolean evidence) {
@@ -44,7 +47,16 @@ final class RetentionEnforcer {
   }
 
   static RetentionEnforcer take(Slot slot, Disk disk) throws IOException {
+    return take(slot, disk, null);
+  }
+
+  /** Takes the sizes that an {@code earlier} one has measured, since these files never change. */
+  static RetentionEnforcer take(Slot slot, Disk disk, @Nullable RetentionEnforcer earlier)
+      throws IOException {
     RetentionEnforcer enforcer = new RetentionEnforcer(disk, slot.settings());
+    if (earlier != null) {
+      earlier.items.forEach(item -> enforcer.measured.put(item.path(), item.stamp()));
+    }
     for (Region region : slot.regions()) {
       enforcer.addLinks(slot.region(region));
     }
@@ -56,11 +68,12 @@ final class RetentionEnforcer {
     }
     // Measured last, so that what another process frees meanwhile is not freed twice.
     for (Path root : slot.roots()) {
-      Disk.Space space = disk.space(root);
+      Disk.Space space = slot.space(root);
       enforcer.spare.put(root, space.usable() - slot.settings().minFreeBytes(space));
     }
     enforcer.items.sort(
-        Comparator.comparing((Item item) -> !item.evidence())
+        Comparator.comparing((Item item) -> enforcer.isWanted(item))
+            .thenComparing(item -> !item.evidence())
             .thenComparingLong(item -> item.stamp().modifiedNanos())
             .thenComparingLong(item -> item.name().version()));
     return enforcer;
@@ -107,6 +120,11 @@ final class RetentionEnforcer {
     }
   }
 
+  /** Files of an excluded database are left over from other settings. */
+  private boolean isWanted(Item item) {
+    return settings.databases().test(item.generation().region().database());
+  }
+
   private void addLinks(RegionSlot region) throws IOException {
     NavigableMap<Long, Generation> generations = region.generations();
     for (Generation generation : generations.values()) {
@@ -143,7 +161,7 @@ final class RetentionEnforcer {
 
   private void add(Generation generation, WalFileName name, Path path, boolean evidence)
       throws IOException {
-    FileStamp stamp = disk.stat(path);
+    FileStamp stamp = measured.containsKey(path) ? measured.remove(path) : disk.stat(path);
     if (stamp != null) {
       items.add(new Item(generation, name, stamp, evidence));
       bytes += stamp.length();

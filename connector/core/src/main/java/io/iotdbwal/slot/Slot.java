@@ -1,5 +1,7 @@
 package io.iotdbwal.slot;
 
+import org.slf4j.LoggerFactory;
+import org.slf4j.Logger;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.DataNode;
@@ -17,12 +19,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** One connector's hard links to one DataNode's WAL files. It never changes IoTDB's folders. */
 public final class Slot {
-  private static final String CLAIM = ".claim";
+  private static final Logger LOG = LoggerFactory.getLogger(Slot.class);
+
+  /** A file system can refuse a new folder while it still reports a few free blocks. */
+  private static final long FULL_BELOW_BYTES = 1 << 20;
 
   private final Disk disk;
   private final DataNode node;
@@ -40,21 +44,23 @@ public final class Slot {
   }
 
   /**
-   * Opens the slot, creating it if need be.
+   * Opens the slot, creating it if need be. A full disk, or trouble in a slot that has worked, only
+   * gets a warning, since reading and reclaiming its files is what helps.
    *
-   * @throws SetupException if it is someone else's, of a later layout, or cannot take links
+   * @throws SetupException if it is someone else's, of a later layout, or has never taken a link
    */
   public static Slot open(Disk disk, DataNode node, SlotSettings settings) throws IOException {
     Slot slot = new Slot(disk, node, settings);
     check(disk, node, settings);
-    for (Path root : slot.roots) {
-      slot.create(root);
-      LinkTrial.cleanUp(disk, root);
+    try {
+      slot.prepare();
+    } catch (IOException | SetupException e) {
+      if (slot.regions().isEmpty() && !slot.isDiskFull()) {
+        throw e;
+      }
+      LOG.warn("The slot cannot take links now, so files are read in place: {}", Text.describe(e));
     }
     check(disk, node, settings); // Someone else may have created it just now.
-    for (Path walDir : node.walDirs()) {
-      LinkTrial.find(disk, walDir, slot.roots);
-    }
     return slot;
   }
 
@@ -129,35 +135,35 @@ public final class Slot {
     return linkFailures.values().stream().mapToLong(Long::longValue).sum();
   }
 
-  /** Says that a new instance has taken a role, such as the connector's or one task's. */
-  public Claim claim(String role) throws IOException {
-    Path file = roots.get(0).resolve(role + CLAIM);
-    String token = UUID.randomUUID().toString();
-    SlotMetadata.write(disk, file, Map.of("token", token));
-    return () -> {
-      Properties found = SlotMetadata.read(disk, file);
-      return found != null && token.equals(found.getProperty("token"));
-    };
+  public Claims claims() {
+    return new Claims(disk, roots.get(0));
   }
 
-  /** Whether a connector or task instance has ever started on this slot. */
-  public boolean isClaimed() throws IOException {
-    return SlotMetadata.list(disk, roots.get(0)).stream().anyMatch(name -> name.endsWith(CLAIM));
+  public FirstStart firstStart() {
+    return new FirstStart(disk, node, settings);
   }
 
-  /** Ends the claims on every role but these, since no successor will come for them. */
-  public void keepClaims(Set<String> roles) throws IOException {
-    for (String name : SlotMetadata.list(disk, roots.get(0))) {
-      if (name.endsWith(CLAIM) && !roles.contains(name.substring(0, name.lastIndexOf(CLAIM)))) {
-        disk.delete(roots.get(0).resolve(name));
-      }
+  /**
+   * Prepares a region for a start without offsets: it continues in its highest epoch.
+   *
+   * @param latest whether the earlier generations are unwanted
+   */
+  public void startAfresh(Region region, boolean latest) throws IOException {
+    RegionSlot kept = region(region);
+    kept.history().forgetEpochsBelow(Long.MAX_VALUE);
+    Generation newest = kept.newest();
+    if (latest && newest != null) {
+      kept.deleteBefore(newest.number());
     }
   }
 
-  /** An instance's hold on a role. */
-  public interface Claim {
-    /** False once a successor has started on any worker, or the slot was deleted. */
-    boolean isHeld() throws IOException;
+  /** The space on the disk that holds one of the slot's folders, or will hold it. */
+  Disk.Space space(Path root) throws IOException {
+    Path existing = root;
+    while (disk.stat(existing) == null && existing.getParent() != null) {
+      existing = existing.getParent();
+    }
+    return disk.space(existing);
   }
 
   Map<Region, Long> linkFailuresByRegion() {
@@ -199,7 +205,11 @@ public final class Slot {
 
   private Path findRoot(DataNode.Folder folder) throws IOException {
     for (Path root : roots) {
-      create(root); // An operator may have deleted it.
+      // An operator may have deleted it.
+      if (disk.stat(root.resolve(SlotLayout.DESCRIPTOR)) == null) {
+        create(root);
+        makePrivate(root);
+      }
     }
     if (roots.size() == 1) {
       return roots.get(0);
@@ -211,6 +221,38 @@ public final class Slot {
       }
     }
     throw new NoSuchFileException(folder.path().toString());
+  }
+
+  private void prepare() throws IOException {
+    for (Path root : roots) {
+      create(root);
+      makePrivate(root);
+      LinkTrial.cleanUp(disk, root);
+    }
+    for (Path walDir : node.walDirs()) {
+      LinkTrial.find(disk, walDir, roots);
+    }
+  }
+
+  private boolean isDiskFull() throws IOException {
+    for (Path root : roots) {
+      if (space(root).usable() < FULL_BELOW_BYTES) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The links would show IoTDB's data to users who cannot enter its folders. */
+  private void makePrivate(Path root) {
+    try {
+      disk.makePrivate(root);
+    } catch (IOException e) {
+      LOG.warn(
+          "Cannot close the slot {} to other users: {}",
+          Text.quote(root),
+          Text.quote(Text.describe(e)));
+    }
   }
 
   private void create(Path root) {

@@ -1,5 +1,6 @@
 package io.iotdbwal.slot;
 
+import org.jspecify.annotations.Nullable;
 import io.iotdbwal.io.Platform;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Threads;
@@ -31,6 +32,7 @@ public final class SlotKeeper implements Closeable {
 
   private volatile boolean open = true;
   private long limitsDueAt;
+  private @Nullable RetentionEnforcer lastRetention;
 
   private SlotKeeper(Slot slot, Platform platform) throws IOException {
     this.slot = slot;
@@ -38,14 +40,14 @@ public final class SlotKeeper implements Closeable {
     this.watcher = platform.disk().watcher(false);
   }
 
-  /** Returns once every file that IoTDB has now is linked. */
+  /** Returns once every file that IoTDB has now is linked, or has failed to be. */
   public static SlotKeeper start(Slot slot, Platform platform)
       throws IOException, InterruptedException {
     SlotKeeper keeper = new SlotKeeper(slot, platform);
     LinkLoop links = new LinkLoop(slot, platform.disk(), platform.time(), keeper.watcher);
     try {
       links.start();
-    } catch (IOException | InterruptedException | RuntimeException e) {
+    } catch (InterruptedException | RuntimeException e) {
       keeper.close();
       throw e;
     }
@@ -79,7 +81,8 @@ public final class SlotKeeper implements Closeable {
     if (open && (prompted || now >= limitsDueAt)) {
       limitsDueAt = now + slot.settings().listMillis();
       try {
-        RetentionEnforcer retention = RetentionEnforcer.take(slot, platform.disk());
+        RetentionEnforcer retention = RetentionEnforcer.take(slot, platform.disk(), lastRetention);
+        lastRetention = retention;
         if (!prompted && retention.usage().bytes() == 0) {
           limitsDueAt = now + IDLE_FACTOR * slot.settings().listMillis();
         }

@@ -3,7 +3,6 @@ package io.iotdbwal.slot;
 import io.iotdbwal.io.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +17,12 @@ public final class SlotLayout {
 
   /** The folder of links to damaged files, which are kept for diagnosis. */
   public static final String EVIDENCE = "evidence";
+
+  /** The folder of what outlasts a region's files: its epochs and its next generation number. */
+  static final String HISTORY = "history";
+
+  /** The file that says where the very first start began, until Connect has stored that. */
+  static final String FIRST_START = "start.properties";
 
   /** Added to the name of an evicted file, for the note that takes its place. */
   public static final String NOTE_SUFFIX = ".note";
@@ -38,8 +43,7 @@ public final class SlotLayout {
 
   /** The number of entries that a note gives for its evicted file. Null if it gives none. */
   public static @Nullable Long evictedEntries(Disk disk, Path note) throws IOException {
-    Properties details = SlotMetadata.read(disk, note);
-    return details == null ? null : SlotMetadata.number(details, NOTE_ENTRIES);
+    return EvictionNotes.read(disk, note).sealedEntries();
   }
 
   /** Whether a folder is one generation's evidence. */

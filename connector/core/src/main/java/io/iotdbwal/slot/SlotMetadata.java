@@ -1,5 +1,9 @@
 package io.iotdbwal.slot;
 
+import java.math.BigInteger;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.stream.LongStream;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
 import java.io.IOException;
@@ -21,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The slot's own records, which are properties files, and folders that may not be there. */
 final class SlotMetadata {
+  static final String DRAFT_SUFFIX = ".tmp";
+
   private SlotMetadata() {}
 
   /** Null if there is no such file. */
@@ -76,7 +82,39 @@ final class SlotMetadata {
   }
 
   static Path draftBeside(Path file) {
-    return file.resolveSibling(UUID.randomUUID() + ".tmp");
+    return file.resolveSibling(UUID.randomUUID() + DRAFT_SUFFIX);
+  }
+
+  /**
+   * The name of a marker: an empty file that says everything in its name. So it cannot be torn, one
+   * rename changes it, and it takes no block of a full disk.
+   */
+  static String marker(String kind, long... numbers) {
+    return LongStream.of(numbers)
+        .mapToObj(Long::toString)
+        .collect(Collectors.joining("_", kind + "_", ""));
+  }
+
+  /** The numbers of the markers of one kind among some names. */
+  static List<long[]> markers(List<String> names, String kind, int numbers) {
+    Pattern form = Pattern.compile(kind + "(_-?\\d{1,19}){" + numbers + "}");
+    return names.stream()
+        .filter(name -> name.startsWith(kind) && form.matcher(name).matches())
+        .map(
+            name ->
+                Stream.of(name.split("_", -1))
+                    .skip(1)
+                    .mapToLong(number -> new BigInteger(number).longValue())
+                    .toArray())
+        .toList();
+  }
+
+  static void createMarker(Disk disk, Path marker) throws IOException {
+    try {
+      disk.create(marker, new byte[0]);
+    } catch (FileAlreadyExistsException e) {
+      return; // Another process was first.
+    }
   }
 
   static List<String> list(Disk disk, Path folder) throws IOException {

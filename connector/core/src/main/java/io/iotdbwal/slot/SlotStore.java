@@ -1,5 +1,9 @@
 package io.iotdbwal.slot;
 
+import java.util.stream.Stream;
+import java.util.List;
+import io.iotdbwal.replay.EpochStore;
+import io.iotdbwal.replay.EvictionNote;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
@@ -50,10 +54,10 @@ final class SlotStore implements WalStore {
       DataNode.Folder folder = listFolder();
       // A file that has just left the folder may have been linked just before.
       return links.generations().isEmpty()
-          ? Listing.of(folder, /* fromSlot= */ true)
+          ? Listing.of(disk, folder, links.history().nextGeneration(), /* fromSlot= */ true)
           : list(wanted);
     }
-    long number = Objects.requireNonNullElse(generations.ceilingKey(wanted), generations.lastKey());
+    long number = choose(generations, wanted);
     Generation generation = Objects.requireNonNull(generations.get(number));
     long next = Objects.requireNonNullElse(generations.higherKey(number), Checkpoint.UNKNOWN);
 
@@ -86,16 +90,48 @@ final class SlotStore implements WalStore {
     NavigableMap<Long, EvictedFile> evicted = new TreeMap<>();
     for (WalFileName name : content.notes().values()) {
       if (!files.containsKey(name.version())) {
-        evicted.put(name.version(), generation.evicted(name, origin(name)));
+        evicted.put(name.version(), new EvictedFile(name, origin(name)));
       }
     }
     return new Listing(
-        number, files, evicted, removal, /* fromSlot= */ true, unnoticed(comparison, removal));
+        number,
+        generation.origin(content),
+        files,
+        evicted,
+        removal,
+        /* fromSlot= */ true,
+        unnoticed(comparison, removal));
+  }
+
+  @Override
+  public long generationOf(long wanted) throws IOException {
+    NavigableMap<Long, Generation> generations = links.generations();
+    return generations.isEmpty() ? links.history().nextGeneration() : choose(generations, wanted);
+  }
+
+  @Override
+  public List<Path> folders(long generation) {
+    return Stream.concat(WalStore.folders(node, region).stream(), links.folders(generation)).toList();
+  }
+
+  @Override
+  public EvictionNote note(long number, WalFileName name) throws IOException {
+    Generation generation = links.generations().get(number);
+    return generation == null ? EvictionNote.BLANK : generation.readNote(name);
+  }
+
+  @Override
+  public EpochStore epochs() {
+    return links.history();
   }
 
   @Override
   public void keepEvidence(long generation, WalFile file) throws IOException {
     links.keepEvidence(generation, file);
+  }
+
+  private static long choose(NavigableMap<Long, Generation> generations, long wanted) {
+    return Objects.requireNonNullElse(generations.ceilingKey(wanted), generations.lastKey());
   }
 
   /** {@code comparison} is null for an older generation, and if IoTDB has no file. */

@@ -9,8 +9,11 @@ public interface ChangeSource extends Closeable {
   /** The next event, or null if there is none now. */
   @Nullable SourceEvent next();
 
-  /** Where to resume. Valid only after {@link #next} has returned null. */
+  /** Where to resume. Valid at the start, and after {@link #next} has returned null. */
   Checkpoint checkpoint();
+
+  /** Stores what must be stored before the events so far may reach Kafka. */
+  default void beforeSending() {}
 
   /** The monotonic time at which to ask again even if no file changes, or Long.MAX_VALUE. */
   long dueAt();

@@ -80,8 +80,8 @@ public final class GapBuilder {
     lostIndexes = lostIndexes == null ? count : lostIndexes + count;
   }
 
-  public Gap build() {
+  public Gap build(Position end) {
     return new Gap(
-        first, skippedFiles, knownEntries, entriesUnknown, lostIndexes, List.copyOf(details));
+        first, end, skippedFiles, knownEntries, entriesUnknown, lostIndexes, List.copyOf(details));
   }
 }

@@ -3,7 +3,7 @@ package io.iotdbwal.replay;
 import static io.iotdbwal.replay.Finding.Ending.DAMAGED_FOOTER;
 import static io.iotdbwal.replay.Finding.Ending.EMPTY;
 import static io.iotdbwal.replay.Finding.Ending.FOOTER;
-import static io.iotdbwal.replay.Finding.Ending.OPEN;
+import static io.iotdbwal.replay.Finding.Ending.TORN;
 import static io.iotdbwal.replay.Listing.RemovalEvidence.NONE;
 import static io.iotdbwal.replay.Listing.RemovalEvidence.RECENT;
 import static io.iotdbwal.replay.Listing.RemovalEvidence.WATCHED;
@@ -141,7 +141,7 @@ class GapRulesTest {
     t.when("with a damaged footer", files(5, 6).end(DAMAGED_FOOTER, 4), "finish and warn to 0/6/0");
     t.row("A file cut back to before what was published");
     t.when("and sealed", files(5, 6).footer(3).end(FOOTER, 3), "gap [rewound 5:3..] to 1/6/0");
-    t.when("and torn", files(5, 6, 7).salvaged().end(OPEN, 3), "gap [rewound 5:3..] to 1/6/0");
+    t.when("and torn", files(5, 6, 7).salvaged().end(TORN, 3), "gap [rewound 5:3..] to 1/6/0");
     t.when(
         "to nothing, near-live",
         files(5, 6).salvaged().end(EMPTY, 0),

@@ -50,6 +50,10 @@ final class Scene {
   private Long footerEntries;
   private Removal removal;
   private Suspicion suspicion;
+  private EvictionNote note;
+  private Finding.Custody custody = Finding.Custody.KEPT;
+  private long sent;
+  private long waitedMillis;
   private Tail tail = Tail.UNKNOWN;
   private FileStamp stamp = STAMP;
 
@@ -66,7 +70,25 @@ final class Scene {
   }
 
   Scene evicted(Long entries) {
-    return with(() -> evicted.put(5L, new EvictedFile(name(), path(name()), entries)));
+    return evictedWith(new EvictionNote(entries, null, null));
+  }
+
+  Scene evictedWith(EvictionNote written) {
+    note = written;
+    return with(() -> evicted.put(5L, new EvictedFile(name(), path(name()))));
+  }
+
+  Scene custody(Finding.Custody value) {
+    return with(() -> custody = value);
+  }
+
+  /** An earlier task may have sent this many entries, and stored no offset for them. */
+  Scene sent(long entries) {
+    return with(() -> sent = entries);
+  }
+
+  Scene waited(long millis) {
+    return with(() -> waitedMillis = millis);
   }
 
   Scene removal(RemovalEvidence evidence, long lastVersion, long nextGeneration) {
@@ -166,16 +188,26 @@ final class Scene {
         new ReplaySettings(MAX_ENTRY_BYTES, 1000, 5000, 30_000, 100, 5000, finite);
     return GapRules.decide(
         new Situation(
-            new ReadCursor(at), published, heldIndex, false, suspicion, listing(), tail, settings),
+            new ReadCursor(at),
+            Math.max(published, sent),
+            heldIndex,
+            waitedMillis,
+            false,
+            suspicion,
+            waitedMillis,
+            listing(),
+            new Removal(RemovalEvidence.RECENT, -1, Removal.NO_STAMP, 0),
+            tail,
+            settings),
         finding);
   }
 
   Verdict noFile() {
-    return finds(new Finding.NoFile());
+    return finds(note == null ? new Finding.NoFile() : new Finding.Evicted(evicted.get(5L), note));
   }
 
   Verdict entry(Entry found, long number, boolean firstChange) {
-    return finds(new Finding.WholeEntry(found, number, firstChange, source()));
+    return finds(new Finding.WholeEntry(found, number, firstChange, source(), footerEntries != null));
   }
 
   Verdict end(Ending ending, long entries) {
@@ -184,18 +216,18 @@ final class Scene {
 
   /** The file stops at the cursor with no footer. */
   Verdict eof() {
-    return end(Ending.OPEN, entry);
+    return end(Ending.TORN, entry);
   }
 
   Verdict quietFor(long millis) {
-    return finds(new Finding.EndOfData(state(Ending.OPEN, entry), millis));
+    return finds(new Finding.EndOfData(state(Ending.NOTHING, entry), millis));
   }
 
   Verdict corrupt(boolean searched, Long nextReadable) {
     IOException error = new IOException("bad length");
     return finds(
         new Finding.Damage(
-            state(Ending.OPEN, entry), Cause.CORRUPT, error, searched, nextReadable));
+            state(Ending.TORN, entry), Cause.CORRUPT, error, searched, nextReadable));
   }
 
   private Finding.FileState state(Ending ending, long entries) {
@@ -208,11 +240,12 @@ final class Scene {
         stamp,
         seenLive,
         salvaged,
-        heldRequestEnded);
+        heldRequestEnded,
+        custody);
   }
 
   private Listing listing() {
-    return new Listing(0, files, evicted, removal, fromSlot, unnoticed);
+    return new Listing(0, null, files, evicted, removal, fromSlot, unnoticed);
   }
 
   private SourceFile source() {

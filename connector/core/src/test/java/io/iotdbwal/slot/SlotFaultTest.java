@@ -47,13 +47,13 @@ class SlotFaultTest {
   }
 
   @Test
-  void aRemovalThatASlowKeeperMarksAgainIsReclaimedAgain() throws IOException {
+  void aSlowKeeperDoesNotMarkAReclaimedRemovalAgain() throws IOException {
     Slot slot = rig.filled(NO_LIMIT);
+    RegionLinks slow = SlotRig.linked(slot, Disk.LOCAL);
     Checkpoint stored = removeAndReplay(slot);
     slot.reclaim(REGION, stored);
 
-    slot.region(REGION).markRemoved(RemovalEvidence.WATCHED, 10, stored.removed() + 1);
-    slot.reclaim(REGION, stored);
+    slow.markRemoved(RemovalEvidence.WATCHED, stored.removed() + 1);
 
     assertThat(slot.regions()).isEmpty();
   }
@@ -65,9 +65,9 @@ class SlotFaultTest {
     slot.reclaim(REGION, stored);
     Files.createDirectory(rig.folder);
     rig.recreate();
-    slot.region(REGION).sync();
+    RegionLinks links = SlotRig.linked(slot, Disk.LOCAL);
     SlotRig.deleteTree(rig.folder);
-    slot.region(REGION).markRemoved(RemovalEvidence.WATCHED, -1, stored.removed() + 1);
+    links.markRemoved(RemovalEvidence.WATCHED, stored.removed() + 1);
 
     slot.reclaim(REGION, stored);
 
@@ -136,8 +136,7 @@ class SlotFaultTest {
     byte[] secondBytes = Files.readAllBytes(second);
     rig.deleteVersions(1, Long.MAX_VALUE);
     Files.write(first, Arrays.copyOf(firstBytes, 6));
-    RegionSlot keeper = slot.region(REGION);
-    keeper.sync();
+    RegionLinks keeper = SlotRig.linked(slot, Disk.LOCAL);
 
     Files.write(first, firstBytes);
     Files.write(second, secondBytes);
@@ -147,8 +146,9 @@ class SlotFaultTest {
   }
 
   private Checkpoint removeAndReplay(Slot slot) throws IOException {
+    RegionLinks links = SlotRig.linked(slot, Disk.LOCAL);
     SlotRig.deleteTree(rig.folder);
-    slot.region(REGION).markRemoved(RemovalEvidence.WATCHED, 10, 1234);
+    links.markRemoved(RemovalEvidence.WATCHED, 1234);
     return rig.replay(slot).end();
   }
 

@@ -93,7 +93,7 @@ class SlotLayoutTest {
 
   private static void fillAndEvict(SlotRig rig, Disk disk) throws IOException {
     Slot slot = Slot.open(disk, rig.node, SlotRig.settings("plant", 11_000));
-    slot.region(REGION).sync();
+    SlotRig.linked(slot, Disk.LOCAL);
     rig.deleteVersions(0, 9);
     RetentionEnforcer.take(slot, disk).enforce();
   }
@@ -146,7 +146,7 @@ class SlotLayoutTest {
     SlotRig.deleteTree(home.resolve("wal-slots"));
     Files.createSymbolicLink(home.resolve("wal-slots"), home.resolve("unmounted"));
 
-    assertThatThrownBy(() -> slot.region(SlotRig.REGION).sync())
+    assertThatThrownBy(() -> SlotRig.linked(slot, Disk.LOCAL))
         .isInstanceOf(IOException.class)
         .hasCauseInstanceOf(SetupException.class)
         .hasMessageContaining("Cannot create the slot");

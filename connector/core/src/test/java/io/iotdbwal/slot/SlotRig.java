@@ -85,8 +85,15 @@ final class SlotRig {
   /** A slot that has linked all that IoTDB has now, with nobody watching afterwards. */
   Slot filled(long maxBytes) throws IOException {
     Slot slot = open(maxBytes);
-    slot.region(REGION).sync();
+    linked(slot, Disk.LOCAL);
     return slot;
+  }
+
+  /** A keeper's links to the region, after one listing. */
+  static RegionLinks linked(Slot slot, Disk disk) throws IOException {
+    RegionLinks links = new RegionLinks(slot, disk, REGION);
+    links.sync();
+    return links;
   }
 
   static SlotKeeper keep(Slot slot) throws Exception {

@@ -133,7 +133,7 @@ class SlotTest {
   void theFreeSpaceFloorEvictsFilesToo() throws Exception {
     Slot slot =
         Slot.open(Disk.LOCAL, rig.node, new SlotSettings("plant", List.of(), NO_LIMIT, 10, 1000));
-    slot.region(REGION).sync();
+    SlotRig.linked(slot, Disk.LOCAL);
     rig.deleteVersions(0, 9);
     FaultyDisk nearlyFull = new FaultyDisk();
     nearlyFull.pretendSpace(1_000_000, 98_000);
@@ -241,12 +241,11 @@ class SlotTest {
     List<Call> calls = new ArrayList<>();
     FaultyDisk recording = new FaultyDisk();
     Call.WRITES.forEach(call -> recording.before(call, FaultyDisk.ANY, () -> calls.add(call)));
-    RegionSlot links =
-        Slot.open(recording, rig.node, SlotRig.settings("plant", NO_LIMIT)).region(REGION);
+    Slot slot = Slot.open(recording, rig.node, SlotRig.settings("plant", NO_LIMIT));
 
-    links.sync();
+    RegionLinks links = SlotRig.linked(slot, recording);
     SlotRig.deleteTree(rig.folder);
-    links.markRemoved(Listing.RemovalEvidence.WATCHED, 10, 2);
+    links.markRemoved(Listing.RemovalEvidence.WATCHED, 2);
 
     assertThat(rig.open(NO_LIMIT).store(REGION).list(0).removal().stamp()).isEqualTo(2);
     assertThat(calls).contains(Call.LINK).doesNotContain(Call.WRITE_DURABLY);
@@ -268,22 +267,24 @@ class SlotTest {
   }
 
   @Test
-  void anUnwatchedRemovalAfterAnEmptyFileIsUnproven() throws Exception {
+  void anUnwatchedRemovalAfterAnEmptyFileIsAGapToo() throws Exception {
     Slot slot = rig.filled(NO_LIMIT);
     SlotRig.deleteTree(rig.folder);
 
     SlotRig.keep(slot).close();
 
     Replay replay = rig.replay(slot);
-    assertThat(replay.skipped()).isEmpty();
-    assertThat(replay.unproven()).isEqualTo(1);
+    assertThat(replay.skipped())
+        .extracting(SkippedFile::cause, SkippedFile::version)
+        .containsExactly(tuple(Cause.REGION_REMOVED, 11L));
+    assertThat(replay.unproven()).isZero();
   }
 
   @Test
   void twoConnectorsDoNotDisturbEachOther() throws Exception {
     Slot one = rig.filled(NO_LIMIT);
     Slot other = Slot.open(Disk.LOCAL, rig.node, SlotRig.settings("other", NO_LIMIT));
-    other.region(REGION).sync();
+    SlotRig.linked(other, Disk.LOCAL);
     rig.deleteVersions(0, 9);
 
     one.reclaim(REGION, rig.replay(one).end());

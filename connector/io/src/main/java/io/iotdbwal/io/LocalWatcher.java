@@ -50,7 +50,8 @@ final class LocalWatcher implements Watcher {
       for (WatchKey each : signalled) {
         for (WatchEvent<?> event : each.pollEvents()) {
           String name = event.context() instanceof Path path ? path.toString() : null;
-          events.add(new Event((Path) each.watchable(), name));
+          boolean created = event.kind().equals(StandardWatchEventKinds.ENTRY_CREATE);
+          events.add(new Event((Path) each.watchable(), name, created));
         }
         each.reset();
       }

@@ -18,6 +18,7 @@ public interface Watcher extends Closeable {
    * A change in a folder.
    *
    * @param name the file that changed, or null if events were lost
+   * @param created whether the name has appeared, as opposed to vanished or got new content
    */
-  record Event(Path folder, @Nullable String name) {}
+  record Event(Path folder, @Nullable String name, boolean created) {}
 }

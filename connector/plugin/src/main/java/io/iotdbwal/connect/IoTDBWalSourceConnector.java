@@ -1,5 +1,9 @@
 package io.iotdbwal.connect;
 
+import org.apache.kafka.common.config.ConfigException;
+import org.slf4j.LoggerFactory;
+import io.iotdbwal.slot.SlotSettings;
+import io.iotdbwal.slot.FirstStart;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.config.Keys;
 import io.iotdbwal.connect.offset.NodeOffset;
@@ -116,6 +120,24 @@ public final class IoTDBWalSourceConnector extends SourceConnector {
   public boolean alterOffsets(
       Map<String, String> props, Map<Map<String, ?>, Map<String, ?>> offsets) {
     offsets.forEach(Partitions::check);
+    // Connect passes no partition when it resets a connector that has never stored an offset.
+    if (offsets.isEmpty() || offsets.containsKey(Partitions.NODE)) {
+      forgetFirstStart(props);
+    }
     return true;
+  }
+
+  /** The worker that alters offsets need not be one that sees the slot. */
+  private static void forgetFirstStart(Map<String, String> props) {
+    try {
+      ConnectorConfig config = new ConnectorConfig(props);
+      SlotSettings slot = config.slot();
+      if (slot != null) {
+        new FirstStart(Disk.LOCAL, config.dataNode(Disk.LOCAL), slot).forget();
+      }
+    } catch (IOException | SetupException | ConfigException e) {
+      LoggerFactory.getLogger(IoTDBWalSourceConnector.class)
+          .info("The slot is left as it is: {}", Text.quote(Text.describe(e)));
+    }
   }
 }

@@ -1,5 +1,7 @@
 package io.iotdbwal.model;
 
+import io.iotdbwal.connect.task.SlotLease;
+import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.TaskRig;
 import io.iotdbwal.connect.task.TaskAssignment;
 import io.iotdbwal.node.DataNode;
@@ -19,7 +21,7 @@ import org.apache.kafka.connect.source.SourceTask;
 
 /** The product under test: the worker's tasks, and {@code pin}. No other class here knows it. */
 final class Connector {
-  /** The listing interval, a fragment's wait and the longest pause between retries. */
+  /** The listing interval, a fragment's wait, a near-live file's wait and the longest pause between retries. */
   static final long INTERVAL_MILLIS = 1000;
 
   private static final String NAME = "plant";
@@ -30,6 +32,7 @@ final class Connector {
   private final Setup setup;
   private final Kafka kafka;
   private final List<SourceTask> tasks = new ArrayList<>();
+  private SlotLease instance;
   private SlotKeeper pinning;
 
   Connector(Setup setup, Kafka kafka, Jvm worker, Jvm pin) {
@@ -44,13 +47,18 @@ final class Connector {
   }
 
   /** Only I/O errors may keep the tasks from starting, and then all stay down. */
-  void start() {
+  void start() throws IOException {
     try {
+      if (instance == null) {
+        ConnectorConfig config = new ConnectorConfig(settings());
+        DataNode node = config.dataNode(worker.disk);
+        instance = SlotLease.take(config, node, SlotLease.CONNECTOR_ROLE, worker.platform);
+      }
       while (tasks.size() < setup.tasks()) {
         TaskAssignment share = new TaskAssignment(tasks.size(), setup.tasks());
         tasks.add(TaskRig.startTask(worker.platform, share.addTo(settings()), kafka.offsets));
       }
-    } catch (ConnectException e) {
+    } catch (ConnectException | IOException | SetupException e) {
       if (!worker.isFailing()) {
         throw e;
       }
@@ -63,6 +71,10 @@ final class Connector {
   void stop() {
     tasks.forEach(SourceTask::stop);
     tasks.clear();
+    if (instance != null) {
+      instance.end(kafka.offsets, () -> {});
+      instance = null;
+    }
     kafka.abandonUncommitted();
   }
 
@@ -103,26 +115,17 @@ final class Connector {
 
   private Map<String, String> settings() {
     String interval = Long.toString(INTERVAL_MILLIS);
-    return Map.of(
-        "name",
-        NAME,
-        "iotdb.datanode.dir",
-        WalFolders.DATA_NODE.toString(),
-        "timestamp.precision",
-        "ms",
-        "slot.mode",
-        setup.hasSlot() ? "link" : "off",
-        "slot.max.bytes",
-        Long.toString(setup.slotMaxBytes()),
-        "slot.min.free.percent",
-        "0",
-        "max.batch.size",
-        Integer.toString(setup.batchSize()),
-        "poll.interval.ms",
-        interval,
-        "fragment.idle.ms",
-        interval,
-        "retry.backoff.max.ms",
-        interval);
+    return Map.ofEntries(
+        Map.entry("name", NAME),
+        Map.entry("iotdb.datanode.dir", WalFolders.DATA_NODE.toString()),
+        Map.entry("timestamp.precision", "ms"),
+        Map.entry("slot.mode", setup.hasSlot() ? "link" : "off"),
+        Map.entry("slot.max.bytes", Long.toString(setup.slotMaxBytes())),
+        Map.entry("slot.min.free.percent", "0"),
+        Map.entry("max.batch.size", Integer.toString(setup.batchSize())),
+        Map.entry("poll.interval.ms", interval),
+        Map.entry("fragment.idle.ms", interval),
+        Map.entry("near.live.idle.ms", interval),
+        Map.entry("retry.backoff.max.ms", interval));
   }
 }

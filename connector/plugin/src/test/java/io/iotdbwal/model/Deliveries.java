@@ -37,7 +37,7 @@ final class Deliveries {
         first.putIfAbsent(message.id(), message);
       }
     }
-    checkRuleForDuplicates(data.stream().filter(readable::contains).toList());
+    checkFirstDeliveries(history.epochsKept());
   }
 
   /** The change that a data record is, or null if none was logged so. */
@@ -82,19 +82,21 @@ final class Deliveries {
     }
   }
 
-  /** The rule of docs/records.md: drop what is not above the region's highest position. */
-  private void checkRuleForDuplicates(List<Message> records) {
+  /**
+   * Append-only consumers drop a record whose position they have seen, and deletes are ordered by
+   * position. So a change's first record must lie above all earlier ones.
+   */
+  private void checkFirstDeliveries(boolean epochsKept) {
     Map<String, Message> highest = new HashMap<>();
-    Map<Long, Message> dropped = new LinkedHashMap<>(first);
-    for (Message message : records) {
+    for (Message message : first.values()) {
       Message before = highest.get(message.region());
       if (before == null || message.isAfter(before)) {
         highest.put(message.region(), message);
-        dropped.remove(message.id());
+      } else if (epochsKept) {
+        judgement.find(Violation.POSITION_WENT_BACK, logged(message));
+      } else {
+        judgement.count(Judgement.Count.EPOCH_NOT_KEPT);
       }
     }
-    dropped
-        .values()
-        .forEach(message -> judgement.find(Violation.TAKEN_FOR_DUPLICATE, logged(message)));
   }
 }

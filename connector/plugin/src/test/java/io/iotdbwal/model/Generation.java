@@ -27,6 +27,12 @@ final class Generation {
   /** Whether the connector had a chance to see this folder: see {@link Server#noteSeen}. */
   boolean seen;
 
+  /** Whether Connect has stored an offset that accounts for this folder's removal. */
+  boolean removalStored;
+
+  /** Whether a task with no slot has started without a way to know of this folder. */
+  boolean untraceable;
+
   Generation(String region, int number) {
     this.region = region;
     this.number = number;
@@ -38,11 +44,6 @@ final class Generation {
 
   List<LogFile> older() {
     return List.copyOf(files.subList(0, files.size() - 1));
-  }
-
-  /** Whether the file before the newest is damaged. The slot may have it even if IoTDB has not. */
-  boolean hasNearLiveDamage() {
-    return damaged.contains(newest().name.version() - 1);
   }
 
   boolean isRemoved() {

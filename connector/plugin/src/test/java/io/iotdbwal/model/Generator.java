@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 
-/** Turns a seed into a trace. Any change here gives the known failures other seeds. */
+/** Turns a seed into a trace. */
 final class Generator {
   private static final int MAX_REGIONS = 6;
 

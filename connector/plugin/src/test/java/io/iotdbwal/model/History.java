@@ -9,6 +9,7 @@ import java.util.List;
  * @param sent all that the tasks sent, in order, with the records of aborted transactions
  * @param caughtUpAt when the tasks had come to rest after the last step
  * @param harmed whether the run had damage, a limit, a fault, or a change that no linking job saw
+ * @param epochsKept whether there was a slot, and the worker could always write to it
  * @param leftOpen the jobs, files and watchers that outlived the connector
  */
 record History(
@@ -18,4 +19,5 @@ record History(
     List<Branch> branches,
     long caughtUpAt,
     boolean harmed,
+    boolean epochsKept,
     List<String> leftOpen) {}

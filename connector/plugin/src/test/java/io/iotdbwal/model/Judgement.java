@@ -16,11 +16,13 @@ record Judgement(Map<Violation, String> violations, Map<Count, Long> counts) {
     CUT_UNPUBLISHED,
     POSSIBLE_LOSS,
     GENERATION_UNSEEN,
+    GENERATION_UNTRACEABLE,
     EMPTIED_UNINDEXED,
     UNACCOUNTED,
 
     REWIND_REPORTED,
     REWIND_UNSEEN,
+    EPOCH_NOT_KEPT,
     GAP_EVENTS,
     NEEDLESS_GAP_EVENTS,
     UNHARMED_RUNS

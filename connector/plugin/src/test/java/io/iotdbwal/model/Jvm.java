@@ -31,6 +31,7 @@ final class Jvm {
   boolean linkingPaused;
 
   private boolean failing;
+  private boolean writeErrors;
 
   Jvm(Disk shared, ManualTime time) {
     disk = new FaultyDisk(shared);
@@ -41,6 +42,7 @@ final class Jvm {
   void fail(Step step) {
     failing = true;
     for (Call call : FAILING_CALLS.get(step.among(FAILING_CALLS.size()))) {
+      writeErrors |= call == Call.CREATE;
       disk.fail(call, path -> isOf(step.region(), path), new IOException(call + " fails"));
     }
   }
@@ -52,6 +54,11 @@ final class Jvm {
 
   boolean isFailing() {
     return failing;
+  }
+
+  /** Whether files could ever not be created. */
+  boolean hadWriteErrors() {
+    return writeErrors;
   }
 
   /** Whether a linking job runs, and nothing hinders it. */

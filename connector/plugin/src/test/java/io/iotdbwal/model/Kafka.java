@@ -1,5 +1,6 @@
 package io.iotdbwal.model;
 
+import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
@@ -55,6 +56,12 @@ final class Kafka {
     List<SourceRecord> stored = uncommitted.subList(0, uncommitted.size() - left);
     stored.forEach(record -> offsets.put(record.sourcePartition(), record.sourceOffset()));
     stored.clear();
+  }
+
+  /** Whether a stored offset says that the region exists. */
+  boolean knows(String region) {
+    Map<String, Object> offset = offsets.offset(Map.of("wal", "c/1/" + region));
+    return offset != null && offset.get("removed").equals(0L);
   }
 
   /** The tasks are gone, and their successors will start from the stored offsets. */

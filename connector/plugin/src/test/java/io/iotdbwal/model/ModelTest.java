@@ -24,12 +24,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ModelTest {
   private static final String SEEDS = System.getProperty("model.seeds", "0-99");
   private static final String DIGESTS = System.getProperty("model.digests");
-  private static final boolean SHRINK_KNOWN = Boolean.getBoolean("model.shrink");
 
   private static final List<String> SUMMARIES = new ArrayList<>();
   private static final Map<Count, Long> COUNTS = new EnumMap<>(Count.class);
   private static final Map<Violation, Long> SEEDS_WITH = new EnumMap<>(Violation.class);
-  private static KnownFailures known;
 
   static IntStream seeds() {
     Matcher range = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?").matcher(SEEDS);
@@ -41,14 +39,9 @@ class ModelTest {
         first, range.group(2) == null ? first : Integer.parseInt(range.group(2)));
   }
 
-  @BeforeAll
-  static void readKnownFailures() throws IOException {
-    known = new KnownFailures();
-  }
-
   @ParameterizedTest(name = "seed {0}")
   @MethodSource("seeds")
-  void aSeedHasItsKnownViolationsAndNoOthers(int seed) {
+  void aSeedBreaksNoPromise(int seed) {
     Trace trace = Generator.trace(seed);
     if (seeds().count() == 1) {
       System.out.println(Outcome.narrate(trace));
@@ -59,16 +52,7 @@ class ModelTest {
     outcome.judgement().counts().forEach((what, count) -> COUNTS.merge(what, count, Long::sum));
     found.forEach(violation -> SEEDS_WITH.merge(violation, 1L, Long::sum));
 
-    for (Violation violation : found) {
-      if (!known.of(seed).contains(violation)) {
-        fail(shrunk(seed, trace, violation));
-      } else if (SHRINK_KNOWN) {
-        System.out.println(shrunk(seed, trace, violation));
-      }
-    }
-    assertThat(found)
-        .as("Seed %d has lost a known failure. If it is fixed, edit %s", seed, KnownFailures.FILE)
-        .isEqualTo(known.of(seed));
+    assertThat(found).as(() -> shrunk(seed, trace, found.iterator().next())).isEmpty();
   }
 
   @AfterAll

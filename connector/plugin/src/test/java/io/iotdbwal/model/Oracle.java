@@ -69,6 +69,8 @@ final class Oracle {
       return Count.POSSIBLE_LOSS;
     } else if (isUnseen(change.generation())) {
       return Count.GENERATION_UNSEEN;
+    } else if (change.generation().untraceable) {
+      return Count.GENERATION_UNTRACEABLE;
     } else if (isEmptiedUnindexed(change)) {
       return Count.EMPTIED_UNINDEXED;
     }
@@ -114,11 +116,19 @@ final class Oracle {
     if (gaps.stream()
         .anyMatch(gap -> gap.covers(change) && Report.mayHaveCause(gap.message(), "rewound"))) {
       judgement.count(Count.REWIND_REPORTED);
-    } else if (file.seenSinceRepair || cutInTheSlot) {
+    } else if ((file.seenSinceRepair || cutInTheSlot) && isRemembered(change)) {
       judgement.find(Violation.SILENT_REWIND, change);
     } else {
       judgement.count(Count.REWIND_UNSEEN);
     }
+  }
+
+  /** Whether the slot or a stored offset shows that the change was sent. */
+  private boolean isRemembered(LoggedChange change) {
+    List<Message> stored = history.branches().get(history.branches().size() - 1).messages();
+    return history.epochsKept()
+        || (!change.generation().untraceable
+            && stored.stream().anyMatch(each -> each.isData() && each.id() == change.id()));
   }
 
   /** A gap is needless if Kafka and IoTDB agree on every change in its range. */

@@ -56,7 +56,7 @@ final class Reports {
     return found;
   }
 
-  /** From the position in the id through the last file's details. */
+  /** From the position in the id through the last file's details, but not past the event's end. */
   private Report gap(Message message) {
     List<String> id = List.of(message.value().get("id").asText().split("/", -1));
     List<Long> first = id.subList(ID_EPOCH, id.size()).stream().map(Long::valueOf).toList();
@@ -74,6 +74,10 @@ final class Reports {
       until = new Place(version + 1, 0, 0);
     } else {
       until = new Place(version, last.get("to_entry").asLong() + 1, 0);
+    }
+    JsonNode end = message.value().get("end");
+    if (end.get("epoch").asLong() <= epoch && Place.of(end).isBefore(until)) {
+      until = Place.of(end);
     }
     Place from = new Place(first.get(1), first.get(2), first.get(3));
     return new Report(true, message, generationsOf(epoch), from, until);

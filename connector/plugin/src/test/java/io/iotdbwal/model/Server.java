@@ -1,5 +1,6 @@
 package io.iotdbwal.model;
 
+import java.util.function.Predicate;
 import static io.iotdbwal.testing.Entries.NO_INDEX;
 import static io.iotdbwal.testing.Entries.separator;
 
@@ -22,7 +23,7 @@ final class Server {
   private final WalFolders folders;
   private final ManualTime time;
   private final Map<String, Generation> regions = new TreeMap<>();
-  private int generations;
+  private final List<Generation> generations = new ArrayList<>();
   private long lastId;
 
   Server(WalFolders folders, ManualTime time) {
@@ -48,6 +49,29 @@ final class Server {
     }
   }
 
+  /** Notes that the tasks have caught up, and that their offsets are stored. */
+  void noteStored() {
+    generations.forEach(each -> each.removalStored |= each.isRemoved());
+  }
+
+  /**
+   * Notes a start with no slot. An offset names neither a region for which none was stored, nor
+   * which of two folders with one name it was taken from.
+   */
+  void noteStartWithoutSlot(Predicate<String> hasOffset) {
+    for (Generation gone : generations) {
+      if (gone.isRemoved() && !gone.removalStored) {
+        List<Generation> since =
+            generations.stream()
+                .filter(each -> each.region.equals(gone.region) && each.number >= gone.number)
+                .toList();
+        if (since.size() > 1 || !hasOffset.test(gone.region)) {
+          since.forEach(each -> each.untraceable = true);
+        }
+      }
+    }
+  }
+
   /** Any step but a removal creates its region if need be. */
   void take(Step step) throws IOException {
     Generation region = regions.get(step.region());
@@ -55,7 +79,8 @@ final class Server {
       return;
     }
     if (region == null) {
-      region = new Generation(step.region(), generations++);
+      region = new Generation(step.region(), generations.size());
+      generations.add(region);
       regions.put(step.region(), region);
       folders.create(region);
     }
@@ -171,12 +196,17 @@ final class Server {
 
   private void crash(Generation region, Step step) throws IOException {
     LogFile file = region.newest();
-    if (!file.sealed) {
-      int whole = file.batches.size() - (file.tornBytes > 0 ? 1 : 0);
-      int keep = Math.max(0, whole - step.among(3));
-      folders.repair(file, keep, step.action() == Action.REPAIR_BY_COPY);
+    int whole = file.batches.size() - (file.tornBytes > 0 ? 1 : 0);
+    int keep = Math.max(0, whole - step.among(3));
+    boolean byCopy = step.action() == Action.REPAIR_BY_COPY;
+    if (!file.sealed && byCopy && keep == 0 && step.among(2) == 0) {
+      folders.setAside(file);
+    } else {
+      if (!file.sealed) {
+        folders.repair(file, keep, byCopy);
+      }
+      folders.openNext(region);
     }
-    folders.openNext(region);
     region.requestOpen = false;
     region.nextIndex = region.newest().lastIndex() + 1;
   }

@@ -69,8 +69,9 @@ final class Simulation {
       connector.stop();
       connector.stopPin();
     }
+    boolean epochsKept = setup.hasSlot() && !connector.worker.hadWriteErrors();
     return new History(
-        setup, server.changes, sent, kafka.branches(), caughtUpAt, harmed, leftOpen());
+        setup, server.changes, sent, kafka.branches(), caughtUpAt, harmed, epochsKept, leftOpen());
   }
 
   private void take(Step step) throws IOException, InterruptedException {
@@ -91,7 +92,7 @@ final class Simulation {
       case CRASH -> connector.stop();
       case CRASH_AND_START -> {
         connector.stop();
-        connector.start();
+        start();
       }
       case STOP -> {
         kafka.commit(0);
@@ -102,7 +103,7 @@ final class Simulation {
         connector.stop();
         kafka.offsets.setDown(false);
       }
-      case START -> connector.start();
+      case START -> start();
       case STOP_PIN -> connector.stopPin();
       case START_PIN -> connector.startPin();
       case PAUSE_LINKING -> connector.worker.linkingPaused = true;
@@ -117,19 +118,22 @@ final class Simulation {
     link();
   }
 
+  private void start() throws IOException {
+    if (!setup.hasSlot() && !connector.isRunning()) {
+      server.noteStartWithoutSlot(kafka::knows);
+    }
+    connector.start();
+  }
+
   /** Ends all faults, after which the connector must get to the end of every log by itself. */
   private void recover() throws IOException, InterruptedException {
     journal.accept("All faults end, and the tasks catch up");
     jvms.forEach(jvm -> jvm.linkingPaused = false);
     heal();
     connector.startPin();
-    connector.start();
+    start();
     for (Generation region : server.regions()) {
       server.finishRequest(region);
-      // Damage in the newest two files is final only once IoTDB has rolled past it.
-      if (region.hasNearLiveDamage()) {
-        take(new Step(Action.ROLL, region.region, 0));
-      }
     }
     catchUp();
   }
@@ -214,8 +218,12 @@ final class Simulation {
     }
     kafka.commit(0);
     jvms.forEach(Jvm::tidy);
+    boolean stored = connector.isRunning() && !connector.worker.isFailing();
+    if (stored) {
+      server.noteStored();
+    }
     // With a slot, what lasts is a link. Without one, it is a stored offset.
-    if (setup.hasSlot() ? isLinking() : connector.isRunning() && !connector.worker.isFailing()) {
+    if (setup.hasSlot() ? isLinking() : stored) {
       server.noteSeen();
     }
   }

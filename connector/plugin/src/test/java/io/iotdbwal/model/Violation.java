@@ -10,8 +10,8 @@ enum Violation {
   DISORDER,
   /** A change came twice, and no stale offset explains it. */
   DUPLICATE,
-  /** The manual's rule for removing duplicates drops every record of a change. */
-  TAKEN_FOR_DUPLICATE,
+  /** The first record of a change does not lie above the region's earlier records. */
+  POSITION_WENT_BACK,
   /** The position passed a change with neither a record nor a report. */
   SILENT_LOSS,
   /** With all faults ended, the tasks did not get to a change by themselves. */

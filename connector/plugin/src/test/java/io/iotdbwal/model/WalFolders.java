@@ -77,6 +77,18 @@ final class WalFolders {
     renameIfUnindexed(file);
   }
 
+  /** What a repair by copy does with a file of which it keeps nothing. */
+  void setAside(LogFile file) throws IOException {
+    file.batches.clear();
+    file.tornBytes = 0;
+    file.seenSinceRepair = false;
+    file.replacedByCopy = true;
+    disk.rename(path(file), path(file).resolveSibling(file.name + ".broken"));
+    afterEachChange.run();
+    openNext(file.generation);
+    file.generation.files.remove(file);
+  }
+
   void cutShort(LogFile file, int choice) throws IOException {
     byte[] content = disk.readAll(path(file));
     if (content.length > 0) {
@@ -106,8 +118,8 @@ final class WalFolders {
   }
 
   void remove(Generation generation) throws IOException {
-    for (LogFile file : generation.files) {
-      disk.delete(path(file));
+    for (String name : disk.list(folder(generation))) {
+      disk.delete(folder(generation).resolve(name));
     }
     generation.files.clear();
     disk.delete(folder(generation));

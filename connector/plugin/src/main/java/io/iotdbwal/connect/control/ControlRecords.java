@@ -36,6 +36,16 @@ public final class ControlRecords {
           .field("entries", Schema.OPTIONAL_INT64_SCHEMA)
           .field("error", Schema.STRING_SCHEMA)
           .build();
+  private static final Schema POSITION =
+      SchemaBuilder.struct()
+          .name("io.iotdbwal.Position")
+          .optional()
+          .field("epoch", Schema.INT64_SCHEMA)
+          .field("file", Schema.INT64_SCHEMA)
+          .field("entry", Schema.INT64_SCHEMA)
+          .field("row", Schema.INT32_SCHEMA)
+          .field("column", Schema.INT32_SCHEMA)
+          .build();
   private static final Schema FILES = SchemaBuilder.array(FILE).build();
   private static final Schema GAP =
       SchemaBuilder.struct()
@@ -54,6 +64,9 @@ public final class ControlRecords {
           .field("search_index_gap", Schema.OPTIONAL_INT64_SCHEMA)
           .field("totals", TOTALS)
           .field("files", FILES)
+          // Optional, so that a schema registry accepts them as an evolution.
+          .field("start", POSITION)
+          .field("end", POSITION)
           .build();
   private static final Schema HEARTBEAT =
       SchemaBuilder.struct()
@@ -107,7 +120,9 @@ public final class ControlRecords {
                 .put("file_gap", totals.fileGap())
                 .put("file_gap_entries", totals.fileGapEntries())
                 .put("wal_gap", totals.walGap()))
-        .put("files", gap.files().stream().map(ControlRecords::file).toList());
+        .put("files", gap.files().stream().map(ControlRecords::file).toList())
+        .put("start", position(gap.first()))
+        .put("end", position(gap.end()));
   }
 
   /** File details as a JSON array, as in a gap event. */
@@ -131,6 +146,15 @@ public final class ControlRecords {
         .put("epoch", position.epoch())
         .put("file", position.file())
         .put("entry", position.entry());
+  }
+
+  private static Struct position(Position position) {
+    return new Struct(POSITION)
+        .put("epoch", position.epoch())
+        .put("file", position.file())
+        .put("entry", position.entry())
+        .put("row", position.row())
+        .put("column", position.column());
   }
 
   private static Struct file(SkippedFile file) {

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record NodeOffset(String dataNode, Map<Region, InitialPosition> regions) {
   private static final String REGION = "region:";
-  private static final Pattern START = Pattern.compile("(\\d{1,18}):(\\d{1,18}):(\\d{1,18})");
 
   /** Null before the connector's very first start. */
   public static @Nullable NodeOffset read(OffsetStorageReader store, DataNode node) {
@@ -52,18 +51,13 @@ public record NodeOffset(String dataNode, Map<Region, InitialPosition> regions) 
           }
           Region region =
               key.startsWith(REGION) ? Region.parse(key.substring(REGION.length())) : null;
-          Matcher start = START.matcher(String.valueOf(value));
-          if (region == null || !start.matches()) {
+          InitialPosition start = InitialPosition.parse(String.valueOf(value));
+          if (region == null || start == null) {
             throw new ConnectException(
                 "The node's offset must have region:<folder> = <file>:<entry>:<start index>, not "
                     + Text.quote(key + " = " + value));
           }
-          regions.put(
-              region,
-              new InitialPosition(
-                  Long.parseLong(start.group(1)),
-                  Long.parseLong(start.group(2)),
-                  Long.parseLong(start.group(3))));
+          regions.put(region, start);
         });
     return new NodeOffset(dataNode, regions);
   }
@@ -74,7 +68,7 @@ public record NodeOffset(String dataNode, Map<Region, InitialPosition> regions) 
         (region, start) ->
             offset.put(
                 REGION + region.folder(),
-                start.file() + ":" + start.entry() + ":" + start.startIndex()));
+                start.format()));
     return Collections.unmodifiableMap(offset);
   }
 }

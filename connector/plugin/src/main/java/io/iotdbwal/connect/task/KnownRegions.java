@@ -1,5 +1,13 @@
 package io.iotdbwal.connect.task;
 
+import org.apache.kafka.connect.storage.OffsetStorageReader;
+import org.slf4j.LoggerFactory;
+import org.slf4j.Logger;
+import io.iotdbwal.io.Text;
+import io.iotdbwal.slot.FirstStart;
+import io.iotdbwal.slot.Slot;
+import java.util.HashMap;
+import java.util.Map;
 import io.iotdbwal.connect.control.ControlRecords;
 import io.iotdbwal.connect.offset.NodeOffset;
 import io.iotdbwal.connect.offset.Partitions;
@@ -18,22 +26,35 @@ import org.jspecify.annotations.Nullable;
 
 /** The node's regions and where each began. Every task reads this, and task 0 stores it. */
 final class KnownRegions {
+  private static final Logger LOG = LoggerFactory.getLogger(KnownRegions.class);
+
   private final TaskContext context;
   private final ConcurrentMap<Region, InitialPosition> starts = new ConcurrentHashMap<>();
   private final AtomicBoolean changed = new AtomicBoolean();
 
-  /** {@code stored} is null at the connector's very first start. */
-  KnownRegions(TaskContext context, @Nullable NodeOffset stored, Set<Region> present)
+  KnownRegions(TaskContext context, OffsetStorageReader store, Set<Region> present)
       throws IOException {
     this.context = context;
+    // The slot's copy is deleted once the offset is stored, so it must be read first.
+    Map<Region, InitialPosition> kept = keptFirstStart();
+    NodeOffset stored = NodeOffset.read(store, context.node());
     if (stored != null) {
       starts.putAll(stored.regions());
-      return;
+    } else {
+      starts.putAll(kept == null ? chooseFirstStart(present) : kept);
+      changed.set(true);
     }
-    for (Region region : present) {
-      starts.put(region, context.firstStart(region));
+  }
+
+  /** Returns whether that worked. */
+  static boolean forgetFirstStart(FirstStart kept) {
+    try {
+      kept.forget();
+      return true;
+    } catch (IOException e) {
+      LOG.warn("Cannot delete the slot's start positions: {}", Text.quote(Text.describe(e)));
+      return false;
     }
-    changed.set(true);
   }
 
   Set<Region> regions() {
@@ -68,6 +89,37 @@ final class KnownRegions {
               node.identity(),
               value.schema(),
               value));
+    }
+  }
+
+  private @Nullable Map<Region, InitialPosition> keptFirstStart() {
+    Slot slot = context.slot();
+    try {
+      return slot == null ? null : slot.firstStart().read(context.config().startsAtLatest());
+    } catch (IOException e) {
+      LOG.warn("Cannot read the slot's start positions: {}", Text.quote(Text.describe(e)));
+      return null;
+    }
+  }
+
+  private Map<Region, InitialPosition> chooseFirstStart(Set<Region> present) throws IOException {
+    Slot slot = context.slot();
+    boolean latest = context.config().startsAtLatest();
+    Map<Region, InitialPosition> chosen = new HashMap<>();
+    for (Region region : present) {
+      if (slot != null) {
+        slot.startAfresh(region, latest);
+      }
+      chosen.put(region, context.firstStart(region));
+    }
+    try {
+      return slot == null ? chosen : slot.firstStart().keep(latest, chosen);
+    } catch (IOException e) {
+      LOG.warn(
+          "Cannot keep the start positions in the slot: {}. A restart before the first offsets are"
+              + " stored chooses them anew",
+          Text.quote(Text.describe(e)));
+      return chosen;
     }
   }
 }

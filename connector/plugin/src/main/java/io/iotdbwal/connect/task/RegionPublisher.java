@@ -71,6 +71,7 @@ final class RegionPublisher implements Closeable {
       }
       return more;
     } finally {
+      source.beforeSending();
       gauges.update(state(more || stream.isStopped()));
     }
   }
@@ -99,8 +100,13 @@ final class RegionPublisher implements Closeable {
     return records.lastOffset().checkpoint();
   }
 
+  /** How far the region has been read, which a heartbeat may have yet to send. */
+  Checkpoint checkpoint() {
+    return stream.offset().checkpoint();
+  }
+
   boolean isRemoved() {
-    return stream.offset().checkpoint().isRemoved();
+    return checkpoint().isRemoved();
   }
 
   @Override

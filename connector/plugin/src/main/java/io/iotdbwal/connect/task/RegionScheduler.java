@@ -120,7 +120,7 @@ final class RegionScheduler {
       long at = ending ? Math.min(publisher.dueAt(), sweep ? now : sweepAt) : publisher.dueAt();
       if (at <= now) {
         due.add(publisher);
-      } else if (sweep && reclaimer.takeFinished(publisher) && publisher.isRemoved()) {
+      } else if (sweep && reclaimer.takeFinished(publisher)) {
         retire(publisher);
       } else {
         next = Math.min(next, at);
@@ -143,11 +143,7 @@ final class RegionScheduler {
 
   private void retire(RegionPublisher publisher) {
     due.remove(publisher);
-    try {
-      regions.retire(publisher);
-    } catch (IOException e) {
-      LOG.warn("Cannot close region {}", publisher.region(), e);
-    }
+    regions.retire(publisher);
   }
 
   /** Gives each queued region one turn, and returns when the first of them is due again. */

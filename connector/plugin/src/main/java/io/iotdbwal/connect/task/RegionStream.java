@@ -117,7 +117,7 @@ final class RegionStream {
       GapBuilder gap = new GapBuilder(identity.region(), row.at());
       gap.add(changes.file().skipRow(row.cause(), row.at().entry(), row.reason()), null);
       gap.loseIndexes(0);
-      report(gap.build(), batch);
+      report(gap.build(checkpoint.position()), batch);
     } else {
       splitting = null;
     }

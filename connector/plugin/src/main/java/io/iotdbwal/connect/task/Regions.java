@@ -1,7 +1,7 @@
 package io.iotdbwal.connect.task;
 
 import io.iotdbwal.connect.metrics.Registration;
-import io.iotdbwal.connect.offset.NodeOffset;
+import io.iotdbwal.connect.offset.Partitions;
 import io.iotdbwal.connect.offset.RegionOffset;
 import io.iotdbwal.connect.offset.Totals;
 import io.iotdbwal.io.Text;
@@ -44,6 +44,10 @@ final class Regions implements Closeable {
   private final ConcurrentMap<Region, Registration> gauges = new ConcurrentHashMap<>();
   private final Map<Path, Region> folders = new HashMap<>();
   private final Map<Path, QuietFolder> activity = new HashMap<>();
+
+  /** Regions whose part of the slot could not be read yet. */
+  private final Set<Region> postponed = new HashSet<>();
+
   private volatile Set<Region> present = Set.of();
   private volatile Set<Region> quiet = Set.of();
 
@@ -52,16 +56,14 @@ final class Regions implements Closeable {
       TaskAssignment assignment,
       OffsetStorageReader store,
       Watcher watcher,
-      DeferredFailure failure,
-      @Nullable NodeOffset stored)
+      DeferredFailure failure)
       throws IOException {
     this.context = context;
     this.assignment = assignment;
     this.store = store;
     this.watcher = watcher;
     this.failure = failure;
-    this.known = new KnownRegions(context, stored, list());
-    discover(known.regions());
+    this.known = new KnownRegions(context, store, list());
   }
 
   Collection<RegionPublisher> all() {
@@ -83,6 +85,11 @@ final class Regions implements Closeable {
     return quiet.contains(region);
   }
 
+  /** Whether Connect has stored the node's offset. Blocks while Kafka is down. */
+  boolean isNodeOffsetStored() {
+    return store.offset(Partitions.NODE) != null;
+  }
+
   /**
    * Looks for new regions.
    *
@@ -90,6 +97,7 @@ final class Regions implements Closeable {
    */
   void discover(Set<Region> named) throws IOException {
     Set<Region> found = list();
+    found.addAll(postponed);
     for (Region region : named) {
       if (context.node().hasNothingNamed(context.disk(), region)) {
         found.add(region);
@@ -102,11 +110,13 @@ final class Regions implements Closeable {
       RegionOffset from =
           stored.getOrDefault(
               region, new RegionOffset(known.add(region).checkpoint(), Totals.NONE));
-      ChangeSource source = context.source(region, from.checkpoint());
-      RegionPublisher publisher = new RegionPublisher(context, region, from, source, failure);
-      gauges.put(region, Registration.ofRegion(publisher.identity(), publisher.gauges()));
-      publishers.put(region, publisher);
-      LOG.info("Following region {} from {}", region, from.checkpoint().position());
+      try {
+        follow(region, context.source(region, from.checkpoint()), from.totals());
+        postponed.remove(region);
+      } catch (IOException e) {
+        postponed.add(region);
+        LOG.warn("Cannot open region {}, retrying: {}", region, Text.quote(Text.describe(e)));
+      }
     }
   }
 
@@ -132,23 +142,37 @@ final class Regions implements Closeable {
   }
 
   /** Drops a removed region that has nothing left to publish, and no gap counter. */
-  void retire(RegionPublisher publisher) throws IOException {
+  void retire(RegionPublisher publisher) {
     Region region = publisher.region();
     publishers.remove(region);
     Optional.ofNullable(gauges.remove(region)).ifPresent(Registration::close);
-    publisher.close();
+    closeFiles(publisher);
   }
 
   /** Closes the files. The gauges keep measuring without them. */
   @Override
-  public void close() throws IOException {
-    for (RegionPublisher publisher : publishers.values()) {
-      publisher.close();
-    }
+  public void close() {
+    publishers.values().forEach(Regions::closeFiles);
   }
 
   void unregisterGauges() {
     gauges.values().forEach(Registration::close);
+  }
+
+  private void follow(Region region, ChangeSource source, Totals totals) {
+    RegionOffset from = new RegionOffset(source.checkpoint(), totals);
+    RegionPublisher publisher = new RegionPublisher(context, region, from, source, failure);
+    gauges.put(region, Registration.ofRegion(publisher.identity(), publisher.gauges()));
+    publishers.put(region, publisher);
+    LOG.info("Following region {} from {}", region, from.checkpoint().position());
+  }
+
+  private static void closeFiles(RegionPublisher publisher) {
+    try {
+      publisher.close();
+    } catch (IOException e) {
+      LOG.warn("Cannot close the WAL file of region {}", publisher.region(), e);
+    }
   }
 
   private Set<Region> list() throws IOException {

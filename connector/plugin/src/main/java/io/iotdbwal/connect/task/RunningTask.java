@@ -1,5 +1,6 @@
 package io.iotdbwal.connect.task;
 
+import java.util.ArrayList;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.metrics.Registration;
 import io.iotdbwal.connect.offset.NodeOffset;
@@ -30,7 +31,7 @@ public final class RunningTask {
   private final Regions regions;
   private final SlotReclaimer reclaimer;
   private final RegionScheduler scheduler;
-  private final Registration gauges;
+  private final List<Runnable> unregister = new ArrayList<>();
 
   /**
    * Starts following this task's part of the node's regions.
@@ -47,26 +48,31 @@ public final class RunningTask {
     Disk disk = platform.disk();
     inFlight = new InFlightLimiter(config.maxUnacknowledgedBytes());
     DataNode node = config.dataNode(disk);
-    NodeOffset stored = NodeOffset.read(store, node);
+    NodeOffset.read(store, node); // Another node's folder must not get a slot.
     watcher = disk.watcher(true);
-    SlotLease taken = null;
     TaskContext context;
     try {
-      taken = SlotLease.take(config, node, SlotLease.taskRole(assignment.task()), platform);
-      if (taken != null && assignment.task() == 0) {
-        taken.endClaimsFrom(assignment.tasks());
-      }
-      ReplayContext replay = new ReplayContext(disk, platform.time(), config.replay(false));
-      context = TaskContext.of(config, node, taken == null ? null : taken.slot(), replay);
-      regions = new Regions(context, assignment, store, watcher, failure, stored);
+      lease = SlotLease.take(config, node, SlotLease.taskRole(assignment.task()), platform);
     } catch (IOException | RuntimeException e) {
-      if (taken != null) {
-        taken.end(null, () -> {});
-      }
       watcher.close();
       throw e;
     }
-    lease = taken;
+    try {
+      if (lease != null && assignment.task() == 0) {
+        lease.endClaimsFrom(assignment.tasks());
+      }
+      ReplayContext replay = new ReplayContext(disk, platform.time(), config.replay(false));
+      context = TaskContext.of(config, node, lease == null ? null : lease.slot(), replay);
+      regions = new Regions(context, assignment, store, watcher, failure);
+      unregister.add(regions::unregisterGauges);
+      regions.discover(regions.known.regions());
+      Collection<RegionPublisher> own = regions.all();
+      unregister.add(
+          Registration.ofTask(config.name(), node.id(), assignment.task(), own::size)::close);
+    } catch (IOException | RuntimeException e) {
+      release(null);
+      throw e;
+    }
     if (node.isRemoved()) {
       LOG.warn("DataNode {} was removed from its cluster. Draining its slot", node.id());
     } else if (regions.known.regions().isEmpty()) {
@@ -75,8 +81,6 @@ public final class RunningTask {
           node.id(),
           Text.quote(node.walDirs()));
     }
-    Collection<RegionPublisher> own = regions.all();
-    gauges = Registration.ofTask(config.name(), node.id(), assignment.task(), own::size);
     reclaimer = new SlotReclaimer(context, regions, assignment.task() == 0);
     scheduler =
         new RegionScheduler(context, regions, watcher, reclaimer, failure, assignment.task() == 0);
@@ -100,20 +104,22 @@ public final class RunningTask {
 
   public void stop() {
     reclaimer.close();
-    try (watcher) {
-      regions.close();
+    regions.close();
+    release(store);
+  }
+
+  /** With an offset store to ask, the lease and the gauges can outlast the task. */
+  private void release(@Nullable OffsetStorageReader offsets) {
+    try {
+      watcher.close();
     } catch (IOException e) {
-      LOG.warn("Cannot close the WAL files", e);
+      LOG.warn("Cannot close the watcher", e);
     }
-    Runnable unregister =
-        () -> {
-          regions.unregisterGauges();
-          gauges.close();
-        };
+    Runnable afterwards = () -> unregister.forEach(Runnable::run);
     if (lease == null) {
-      unregister.run();
+      afterwards.run();
     } else {
-      lease.end(store, unregister);
+      lease.end(offsets, afterwards);
     }
   }
 

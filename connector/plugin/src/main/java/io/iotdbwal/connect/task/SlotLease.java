@@ -1,5 +1,7 @@
 package io.iotdbwal.connect.task;
 
+import io.iotdbwal.connect.config.Keys;
+import io.iotdbwal.slot.Claims;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.metrics.Registration;
 import io.iotdbwal.connect.offset.Partitions;
@@ -30,7 +32,7 @@ import org.slf4j.LoggerFactory;
  *
  * <p>A distributed worker stops both within seconds of losing Kafka, which is when the slot matters
  * most. So a lease that ends during an outage goes on linking, and keeps its gauges, until its
- * successor has started on some worker.
+ * successor has started on some worker, or for {@code slot.linger.ms}.
  */
 public final class SlotLease {
   public static final String CONNECTOR_ROLE = "connector";
@@ -42,22 +44,36 @@ public final class SlotLease {
 
   private static final long CLAIM_CHECK_MILLIS = 500;
 
+  /** Bridges a restart of the connector instance. */
+  private static final long GRACE_MILLIS = 10_000;
+
+  private final ConnectorConfig config;
   private final Slot slot;
+  private final String role;
   private final Closeable keeper;
-  private final String connector;
-  private final Threads threads;
-  private final Slot.Claim claim;
+  private final Platform platform;
+  private final Claims.Claim claim;
   private final Registration gauges;
 
-  private SlotLease(String connector, Slot slot, String role, Closeable keeper, Platform platform)
-      throws IOException {
-    this.connector = connector;
+  /** How the offset store responds to a read. */
+  private enum Probe {
+    ANSWERS,
+    /** A read waits for as long as Kafka is down. */
+    BLOCKS,
+    /** Connect closes the reader of a task that is slow to stop, whether Kafka is down or not. */
+    FAILS
+  }
+
+  private SlotLease(
+      ConnectorConfig config, Slot slot, String role, Closeable keeper, Platform platform) {
+    this.config = config;
     this.slot = slot;
+    this.role = role;
     this.keeper = keeper;
-    this.threads = platform.threads();
+    this.platform = platform;
     // The keeper is running, so the predecessor may now stop linking.
-    this.claim = slot.claim(role);
-    this.gauges = Registration.ofSlot(connector, slot, platform.time());
+    this.claim = slot.claims().take(role);
+    this.gauges = Registration.ofSlot(config.name(), slot, platform.time());
   }
 
   /** Opens the slot and starts linking. Null if the slot is off. */
@@ -76,8 +92,8 @@ public final class SlotLease {
       throw new IOException("Interrupted while filling the slot", e);
     }
     try {
-      return new SlotLease(config.name(), slot, role, keeper, platform);
-    } catch (IOException | RuntimeException e) {
+      return new SlotLease(config, slot, role, keeper, platform);
+    } catch (RuntimeException e) {
       keeper.close();
       throw e;
     }
@@ -91,37 +107,48 @@ public final class SlotLease {
     return slot;
   }
 
-  /** After {@code tasks.max} was lowered, the surplus tasks would wait for a successor for ever. */
+  /** After {@code tasks.max} was lowered, the surplus tasks would wait for a successor in vain. */
   void endClaimsFrom(int tasks) throws IOException {
     Set<String> roles = new HashSet<>(Set.of(CONNECTOR_ROLE));
     IntStream.range(0, tasks).mapToObj(SlotLease::taskRole).forEach(roles::add);
-    slot.keepClaims(roles);
+    slot.claims().releaseAllBut(roles);
   }
 
-  /**
-   * Stops linking and runs {@code afterwards}: at once if the offset store answers, else when the
-   * successor starts.
-   */
+  /** Stops linking and runs {@code afterwards}: at once if the offset store answers, else later. */
   public void end(@Nullable OffsetStorageReader store, Runnable afterwards) {
-    if (store == null || answers(store)) {
+    Probe probe = store == null ? Probe.ANSWERS : probe(store);
+    if (probe == Probe.ANSWERS) {
+      // This tells the tasks that Connect has cancelled that there is no outage to wait out.
+      if (role.equals(CONNECTOR_ROLE) && holds(claim)) {
+        slot.claims().release(role);
+      }
       close(afterwards);
       return;
     }
     LOG.warn(
-        "Kafka does not answer, so the slot {} is kept filled until the connector starts again",
-        Text.quote(slot.roots()));
-    threads.repeat(connector, "outage", () -> linger(afterwards));
+        "The offset store does not answer, so Kafka may be down. If it is, the slot {} is kept"
+            + " filled until the connector starts again, for at most {}",
+        Text.quote(slot.roots().get(0)),
+        Keys.SLOT_LINGER);
+    long since = platform.time().monotonicMillis();
+    platform.threads().repeat(config.name(), "outage", () -> linger(probe, since, afterwards));
   }
 
-  private long linger(Runnable afterwards) {
-    if (isClaimHeld()) {
+  private long linger(Probe probe, long since, Runnable afterwards) {
+    long lingered = platform.time().monotonicMillis() - since;
+    boolean outage =
+        probe == Probe.BLOCKS
+            || lingered < GRACE_MILLIS
+            || holds(() -> slot.claims().isTaken(CONNECTOR_ROLE));
+    if (outage && lingered < config.slotLingerMillis() && holds(claim)) {
       return CLAIM_CHECK_MILLIS;
     }
+    LOG.info("No longer linking into the slot {} for {}", Text.quote(slot.roots().get(0)), role);
     close(afterwards);
     return Threads.Turn.DONE;
   }
 
-  private boolean isClaimHeld() {
+  private static boolean holds(Claims.Claim claim) {
     try {
       return claim.isHeld();
     } catch (IOException e) {
@@ -130,27 +157,31 @@ public final class SlotLease {
   }
 
   private void close(Runnable afterwards) {
-    try {
+    try (gauges) {
       keeper.close();
     } catch (IOException e) {
       LOG.warn("Cannot close the slot's watcher", e);
+    } finally {
+      afterwards.run();
     }
-    gauges.close();
-    afterwards.run();
   }
 
   /** A read goes to the end of the offsets topic, so it needs Kafka. */
-  private boolean answers(OffsetStorageReader store) {
-    FutureTask<?> read = new FutureTask<>(() -> store.offset(Partitions.NODE));
-    threads.once(connector, "probe", read);
+  private Probe probe(OffsetStorageReader store) {
+    FutureTask<Boolean> read = new FutureTask<>(() -> store.offset(Partitions.NODE) != null);
+    platform.threads().once(config.name(), "probe", read);
     try {
-      read.get(PROBE_MILLIS, TimeUnit.MILLISECONDS);
-      return true;
-    } catch (ExecutionException | TimeoutException e) {
-      return false;
+      if (read.get(PROBE_MILLIS, TimeUnit.MILLISECONDS)) {
+        KnownRegions.forgetFirstStart(slot.firstStart());
+      }
+      return Probe.ANSWERS;
+    } catch (TimeoutException e) {
+      return Probe.BLOCKS;
+    } catch (ExecutionException e) {
+      return Probe.FAILS;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
-      return true;
+      return Probe.ANSWERS;
     } finally {
       read.cancel(true);
     }

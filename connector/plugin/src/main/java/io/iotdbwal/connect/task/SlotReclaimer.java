@@ -33,9 +33,10 @@ final class SlotReclaimer implements AutoCloseable {
   private final Regions regions;
   private final boolean keepsNodeOffset;
   private final Map<RegionPublisher, State> states = new HashMap<>();
-  private final Set<RegionPublisher> finished = ConcurrentHashMap.newKeySet();
+  private final Map<RegionPublisher, Checkpoint> finished = new ConcurrentHashMap<>();
   private final Set<Region> keptForGauges = new HashSet<>();
   private volatile boolean open = true;
+  private boolean firstStartForgotten;
   private Threads.@Nullable Loop loop;
 
   private static final class State {
@@ -61,7 +62,9 @@ final class SlotReclaimer implements AutoCloseable {
 
   /** Whether the region's removal is stored, its files are gone, and its gap counters are zero. */
   boolean takeFinished(RegionPublisher publisher) {
-    return finished.remove(publisher);
+    // The region may have returned, and been removed again, since that removal was stored.
+    Checkpoint stored = finished.remove(publisher);
+    return stored != null && sameFile(stored, publisher.checkpoint());
   }
 
   @Override
@@ -84,9 +87,13 @@ final class SlotReclaimer implements AutoCloseable {
   }
 
   private void round() {
+    Slot slot = context.slot();
+    if (slot != null && !firstStartForgotten && regions.isNodeOffsetStored()) {
+      firstStartForgotten = KnownRegions.forgetFirstStart(slot.firstStart());
+    }
     List<RegionPublisher> publishers = List.copyOf(regions.all());
     states.keySet().retainAll(new HashSet<>(publishers));
-    finished.retainAll(states.keySet());
+    finished.keySet().retainAll(states.keySet());
     Set<Region> wanted = new HashSet<>();
     for (RegionPublisher publisher : publishers) {
       State state = states.computeIfAbsent(publisher, each -> new State());
@@ -135,9 +142,8 @@ final class SlotReclaimer implements AutoCloseable {
     }
     Slot slot = context.slot();
     state.reclaimed = slot == null || slot.reclaim(publisher.region(), stored.checkpoint());
-    // The region may have returned and been removed again since this removal was stored.
-    if (canBeRetired(stored) && sameFile(stored.checkpoint(), publisher.sent())) {
-      finished.add(publisher);
+    if (canBeRetired(stored)) {
+      finished.put(publisher, stored.checkpoint());
     }
   }
 

@@ -69,7 +69,7 @@ record TaskContext(
     return Partitions.of(identity(region).partition());
   }
 
-  ChangeSource source(Region region, Checkpoint from) {
+  ChangeSource source(Region region, Checkpoint from) throws IOException {
     return config.publishes(region.database())
         ? new WalSource(region, store(region), replay, from)
         : new ExcludedSource(region, store(region), replay, from);

@@ -1,5 +1,6 @@
 package io.iotdbwal.connect.task;
 
+import io.iotdbwal.source.Position;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -47,7 +48,7 @@ class RegionStreamTest {
             new ArrayDeque<>(
                 List.of(
                     new SourceEvent.Changes(at(0).position(), file, 1, changes, 0, at(1), at(1)),
-                    new SourceEvent.Skipped(gap.build(), at(2)),
+                    new SourceEvent.Skipped(gap.build(Position.ofEntry(0, 9, 0)), at(2)),
                     new SourceEvent.PossibleLoss(4, at(3)))));
     TaskContext context = context(dir);
     RegionRecords records =
@@ -67,7 +68,7 @@ class RegionStreamTest {
             record -> record.sourceOffset().get("entry"),
             record -> record.sourceOffset().get("file_gap"))
         .containsExactly(tuple("iotdb.root.sg", 1L, 0L), tuple("iotdb-gaps", 2L, 1L));
-    assertThat(reported).containsExactly(gap.build());
+    assertThat(reported).containsExactly(gap.build(Position.ofEntry(0, 9, 0)));
     assertThat(stream.offset()).isEqualTo(new RegionOffset(at(9), new Totals(1, 1, 0, 4)));
   }
 

@@ -42,18 +42,18 @@ public final class ManualWatchers implements FaultyDisk.Watchers {
 
   /** Reports a new file or folder to the watchers of its parent. */
   public void created(Path path) {
-    open.forEach(watcher -> watcher.report(path));
+    open.forEach(watcher -> watcher.report(path, true));
   }
 
   /** Reports new content to those watchers of the file's folder that asked for writes. */
   public void written(Path file) {
-    open.stream().filter(watcher -> watcher.writes).forEach(watcher -> watcher.report(file));
+    open.stream().filter(watcher -> watcher.writes).forEach(watcher -> watcher.report(file, false));
   }
 
   /** Reports that a file or folder is gone. A folder is no longer watched, even if it returns. */
   public void deleted(Path path) {
     for (Manual watcher : open) {
-      watcher.report(path);
+      watcher.report(path, false);
       watcher.unwatch(path);
     }
   }
@@ -78,9 +78,9 @@ public final class ManualWatchers implements FaultyDisk.Watchers {
       this.writes = writes;
     }
 
-    synchronized void report(Path path) {
+    synchronized void report(Path path, boolean created) {
       if (folders.contains(path.getParent())) {
-        events.add(new Event(path.getParent(), path.getFileName().toString()));
+        events.add(new Event(path.getParent(), path.getFileName().toString(), created));
       }
     }
 
@@ -91,7 +91,7 @@ public final class ManualWatchers implements FaultyDisk.Watchers {
     synchronized void overflow() {
       List<Path> affected = events.stream().map(Event::folder).distinct().toList();
       events.clear();
-      affected.forEach(folder -> events.add(new Event(folder, null)));
+      affected.forEach(folder -> events.add(new Event(folder, null, false)));
     }
 
     @Override
