@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Says which part of a region's WAL did not reach Kafka. What is not known is null.
  *
- * @param id the same for every delivery of one gap
+ * @param id the same for every delivery of one gap. A later delivery can cover more: see {@link
+ *     WalGapException#end}
  * @param knownEntries a lower bound on the loss: zero does not mean that nothing was lost
  * @param entriesUnknown whether more than {@code knownEntries} may be lost
  * @param searchIndexGap local search indexes lost: about one for each write request, not for each

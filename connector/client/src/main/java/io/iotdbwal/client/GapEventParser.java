@@ -16,12 +16,15 @@ final class GapEventParser {
 
   private GapEventParser() {}
 
+  /** The positions are null in the events of a connector that does not send them. */
+  record Parsed(GapEvent event, @Nullable WalPosition start, @Nullable WalPosition end) {}
+
   /**
    * Parses an event, ignoring unknown fields.
    *
    * @throws IllegalArgumentException if the text is not a gap event
    */
-  static GapEvent parse(String text) {
+  static Parsed parse(String text) {
     JsonNode root;
     try {
       root = JSON.readTree(text);
@@ -29,6 +32,10 @@ final class GapEventParser {
       throw new IllegalArgumentException("not JSON: " + e.getOriginalMessage(), e);
     }
     JsonNode event = root.has("schema") && root.has("payload") ? root.path("payload") : root;
+    return new Parsed(event(event), position(event.path("start")), position(event.path("end")));
+  }
+
+  private static GapEvent event(JsonNode event) {
     Long detectedAt = number(event, "detected_at");
     return new GapEvent(
         requiredText(event, "id"),
@@ -45,6 +52,18 @@ final class GapEventParser {
         number(event, "search_index_gap"),
         totals(event.path("totals")),
         files(event.path("files")));
+  }
+
+  private static @Nullable WalPosition position(JsonNode position) {
+    if (!position.isObject()) {
+      return null;
+    }
+    return new WalPosition(
+        requiredNumber(position, "epoch"),
+        requiredNumber(position, "file"),
+        requiredNumber(position, "entry"),
+        requiredNumber(position, "row"),
+        requiredNumber(position, "column"));
   }
 
   private static @Nullable Totals totals(JsonNode totals) {

@@ -3,6 +3,7 @@ package io.iotdbwal.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.iotdbwal.client.GapEvent.FileDetail;
+import io.iotdbwal.client.GapEventParser.Parsed;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -20,6 +21,9 @@ public final class WalGapException extends RuntimeException {
   private final long offset;
   private final String text;
   private final transient @Nullable GapEvent event;
+  private final @Nullable WalPosition start;
+  private final @Nullable WalPosition end;
+  private final boolean eventsLost;
 
   private WalGapException(
       String message,
@@ -27,12 +31,16 @@ public final class WalGapException extends RuntimeException {
       TopicPartition partition,
       long offset,
       String text,
-      @Nullable GapEvent event) {
+      @Nullable Parsed parsed,
+      boolean eventsLost) {
     super(message, cause);
     this.partition = partition;
     this.offset = offset;
     this.text = text;
-    this.event = event;
+    this.event = parsed == null ? null : parsed.event();
+    this.start = parsed == null ? null : parsed.start();
+    this.end = parsed == null ? null : parsed.end();
+    this.eventsLost = eventsLost;
   }
 
   static WalGapException of(ConsumerRecord<?, ?> record) {
@@ -43,8 +51,9 @@ public final class WalGapException extends RuntimeException {
             ? new String(bytes, UTF_8)
             : value == null ? "" : value.toString();
     try {
-      GapEvent event = GapEventParser.parse(text);
-      return new WalGapException(describe(event), null, partition, record.offset(), text, event);
+      Parsed parsed = GapEventParser.parse(text);
+      return new WalGapException(
+          describe(parsed.event()), null, partition, record.offset(), text, parsed, false);
     } catch (IllegalArgumentException e) {
       return unreadable(partition, record.offset(), text, e);
     }
@@ -55,7 +64,20 @@ public final class WalGapException extends RuntimeException {
     String message =
         "WAL gap of unknown extent: cannot read the event at offset %d of %s (%s)"
             .formatted(offset, partition, cause.getMessage());
-    return new WalGapException(message, cause, partition, offset, text, null);
+    return new WalGapException(message, cause, partition, offset, text, null, false);
+  }
+
+  /** The partition was to be read at {@code offset}, and is read from {@code beginning} instead. */
+  static WalGapException eventsLost(TopicPartition partition, long offset, long beginning) {
+    String what =
+        offset < beginning
+            ? "Kafka deleted offsets %s to %s of %s before they were read. Set retention.ms=-1 on it"
+                .formatted(offset, beginning - 1, partition)
+            : "%s no longer reaches offset %s, so it was recreated or cut back. It is read again"
+                .formatted(partition, offset);
+    String message =
+        "WAL gaps may have gone unreported: " + what + ". The worker's log lists every gap";
+    return new WalGapException(message, null, partition, offset, "", null, true);
   }
 
   private static String describe(GapEvent event) {
@@ -76,9 +98,33 @@ public final class WalGapException extends RuntimeException {
     return event.knownEntries() == 0 ? "unknown" : "at least " + event.knownEntries();
   }
 
-  /** The event, or empty if the message could not be parsed; {@link #getCause} then says why. */
+  /**
+   * The event. It is empty if {@link #eventsLost}, or if the message could not be parsed, in which
+   * case {@link #getCause} says why.
+   */
   public Optional<GapEvent> event() {
     return Optional.ofNullable(event);
+  }
+
+  /** The first position that was lost. Null with no event, or one from an older connector. */
+  public @Nullable WalPosition start() {
+    return start;
+  }
+
+  /**
+   * The position at which the region continues, which is not lost and can be in a later epoch. Of
+   * two events with one id, the one with the later end covers the other. Null if {@link #start} is.
+   */
+  public @Nullable WalPosition end() {
+    return end;
+  }
+
+  /**
+   * Whether this stands for messages of the gap topic that Kafka no longer has, and not for one
+   * message. Which regions they were about is unknown.
+   */
+  public boolean eventsLost() {
+    return eventsLost;
   }
 
   /** The raw message from the gap topic; empty if it has no value or none could be read. */
@@ -91,7 +137,7 @@ public final class WalGapException extends RuntimeException {
     return partition;
   }
 
-  /** The message's offset in {@link #partition}. */
+  /** The message's offset in {@link #partition}, or the first one that could not be read. */
   public long offset() {
     return offset;
   }

@@ -18,11 +18,13 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.MockConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetCommitCallback;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.clients.consumer.OffsetResetStrategy;
 import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RecordDeserializationException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.WakeupException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
@@ -32,8 +34,7 @@ class GapAwareConsumerTest {
   private static final TopicPartition MORE_GAPS = new TopicPartition("iotdb-gaps", 1);
 
   private final Group kafka = new Group();
-  private final GapAwareConsumer<String, String> consumer =
-      new GapAwareConsumer<>(kafka, "iotdb-gaps");
+  private GapAwareConsumer<String, String> consumer = new GapAwareConsumer<>(kafka, "iotdb-gaps");
 
   @Test
   void returnsHealthyRecordsOnceThenRaisesThenGoesOn() {
@@ -121,7 +122,7 @@ class GapAwareConsumerTest {
     holdTwoGaps();
     var past = new OffsetAndMetadata(5);
     consumer.commitSync(Map.of(GAPS, past, MORE_GAPS, past));
-    assertThat(kafka.stored).isEqualTo(Map.of(GAPS, 3L));
+    assertThat(kafka.stored).isEqualTo(Map.of(GAPS, 3L, MORE_GAPS, 0L));
   }
 
   @Test
@@ -129,7 +130,7 @@ class GapAwareConsumerTest {
     holdTwoGaps();
     raised();
     consumer.commitAsync(Map.of(DATA, new OffsetAndMetadata(1)), null);
-    assertThat(kafka.stored).isEqualTo(Map.of(DATA, 1L, GAPS, 4L));
+    assertThat(kafka.stored).isEqualTo(Map.of(DATA, 1L, GAPS, 4L, MORE_GAPS, 0L));
   }
 
   @Test
@@ -139,7 +140,7 @@ class GapAwareConsumerTest {
 
     assertThat(poll()).isEmpty();
     consumer.commitSync(Map.of(DATA, new OffsetAndMetadata(1)));
-    assertThat(kafka.stored).isEqualTo(Map.of(DATA, 1L));
+    assertThat(kafka.stored).isEqualTo(Map.of(DATA, 1L, MORE_GAPS, 0L));
   }
 
   @Test
@@ -147,7 +148,7 @@ class GapAwareConsumerTest {
     holdTwoGaps();
     kafka.listener.onPartitionsLost(List.of(GAPS));
     consumer.commitSync(Map.of());
-    assertThat(kafka.stored).isEmpty();
+    assertThat(kafka.stored).isEqualTo(Map.of(MORE_GAPS, 0L));
   }
 
   @Test
@@ -197,6 +198,190 @@ class GapAwareConsumerTest {
 
     gap(GAPS, 0, "a");
     assertThat(raised()).isEqualTo("a");
+  }
+
+  @Test
+  void aResetPastDeletedEventsIsReportedAndTheRetainedOnesAreRaised() {
+    joinWithEventsDeleted(1, 3);
+    kafka.seek(GAPS, 5);
+
+    WalGapException loss = assertThrows(WalGapException.class, this::poll);
+    assertThat(loss.eventsLost()).isTrue();
+    assertThat(loss.event()).isEmpty();
+    assertThat(loss.offset()).isEqualTo(1);
+    assertThat(loss).hasMessageContaining("deleted offsets 1 to 2 of iotdb-gaps-0");
+    assertThat(kafka.position(GAPS)).isEqualTo(3);
+    gap(GAPS, 3, "a");
+    assertThat(raised()).isEqualTo("a");
+  }
+
+  @Test
+  void aResetIsNoticedWhenANewEventFollowsItAndIsNotCommittedUntilItIsRaised() {
+    joinWithEventsDeleted(1, 3);
+    row(0);
+    kafka.seek(GAPS, 5);
+    gap(GAPS, 5, "new");
+
+    assertThat(poll()).containsExactly("row0");
+    consumer.commitSync();
+    assertThat(kafka.stored).containsEntry(DATA, 1L).containsEntry(GAPS, 1L);
+    assertThat(assertThrows(WalGapException.class, this::poll).eventsLost()).isTrue();
+    consumer.commitSync();
+    assertThat(kafka.stored).containsEntry(GAPS, 3L);
+  }
+
+  @Test
+  void aResetThatEndsAfterThePollIsNotCommitted() {
+    joinWithEventsDeleted(1, 3);
+    row(0);
+    poll();
+    kafka.seek(GAPS, 5);
+
+    consumer.commitSync();
+    assertThat(kafka.stored).containsEntry(DATA, 1L).containsEntry(GAPS, 1L);
+    consumer.commitAsync(null);
+    assertThat(kafka.stored).containsEntry(GAPS, 1L);
+  }
+
+  @Test
+  void aResetRightAfterTheSeekToTheBeginningSkipsNothing() {
+    join();
+    kafka.updateBeginningOffsets(Map.of(GAPS, 3L));
+    kafka.seek(GAPS, 5);
+
+    assertThat(poll()).isEmpty();
+    assertThat(kafka.position(GAPS)).isEqualTo(3);
+  }
+
+  @Test
+  void aTopicThatBecameShorterIsReportedAndReadAgain() {
+    joinWithEventsDeleted(7, 0);
+    kafka.seek(GAPS, 2);
+
+    assertThatThrownBy(this::poll).hasMessageContaining("no longer reaches offset 7");
+    assertThat(kafka.position(GAPS)).isZero();
+  }
+
+  @Test
+  void withoutAResetPolicyOnlyDataPartitionsAreLeftToTheCaller() {
+    joinWithEventsDeleted(1, 3);
+    kafka.setPollException(new OffsetOutOfRangeException(Map.of(GAPS, 1L)));
+    assertThatThrownBy(this::poll).hasMessageContaining("deleted offsets 1 to 2");
+
+    var error = new OffsetOutOfRangeException(Map.of(DATA, 1L));
+    kafka.setPollException(error);
+    assertThatThrownBy(this::poll).isSameAs(error);
+  }
+
+  @Test
+  void offsetsWithoutARecordAreNoLoss() {
+    joinWithEventsDeleted(3, 3);
+    kafka.seek(GAPS, 4);
+
+    assertThat(poll()).isEmpty();
+    assertThat(consumer.offsetsToCommit()).containsEntry(GAPS, new OffsetAndMetadata(4));
+  }
+
+  @Test
+  void aBatchIsFetchedAgainIfItsGapsCannotBeChecked() {
+    joinWithEventsDeleted(0, 0);
+    row(0);
+    gap(GAPS, 0, "a");
+    gap(MORE_GAPS, 0, "b");
+    kafka.unreachable = true;
+
+    assertThatThrownBy(this::poll).isInstanceOf(TimeoutException.class);
+    assertThat(List.of(DATA, GAPS, MORE_GAPS)).map(kafka::position).containsOnly(0L);
+    assertThat(consumer.offsetsToCommit()).doesNotContainKey(DATA);
+  }
+
+  @Test
+  void aWrappedConsumersOwnCommitPastAnUnraisedGapIsTakenBack() {
+    join();
+    row(0);
+    gap(GAPS, 0, "a");
+    kafka.stored.put(GAPS, 1L);
+
+    assertThat(poll()).containsExactly("row0");
+    assertThat(kafka.stored).isEqualTo(Map.of(GAPS, 0L));
+  }
+
+  @Test
+  void aWrappedConsumersOwnCommitOfAResetIsTakenBackAtARevocation() {
+    joinWithEventsDeleted(1, 3);
+    kafka.seek(GAPS, 5);
+    kafka.stored.put(GAPS, 5L);
+
+    kafka.listener.onPartitionsRevoked(List.of(GAPS));
+    assertThat(kafka.stored).isEqualTo(Map.of(GAPS, 1L));
+  }
+
+  @Test
+  void autoCommitStoresWhatEarlierPollsGaveWhenItsIntervalHasPassed() {
+    autoCommit(Map.of("group.id", "g", "auto.commit.interval.ms", "0"));
+    holdTwoGaps();
+    raised();
+    assertThat(kafka.stored).containsEntry(DATA, 1L).containsEntry(GAPS, 3L);
+    raised();
+    assertThat(kafka.stored).containsEntry(GAPS, 4L);
+  }
+
+  @Test
+  void autoCommitStoresBeforeARevocation() {
+    autoCommit(Map.of("group.id", "g", "auto.commit.interval.ms", Integer.MAX_VALUE));
+    holdTwoGaps();
+    raised();
+    assertThat(kafka.stored).isEmpty();
+
+    kafka.listener.onPartitionsRevoked(List.of(DATA, GAPS));
+    assertThat(kafka.stored).containsEntry(DATA, 1L).containsEntry(GAPS, 4L);
+  }
+
+  @Test
+  void autoCommitStoresOnClosingInSpiteOfAWakeup() {
+    autoCommit(Map.of("group.id", "g", "auto.commit.interval.ms", Integer.MAX_VALUE));
+    holdTwoGaps();
+    kafka.woken = true;
+
+    consumer.close();
+    assertThat(kafka.stored).containsEntry(DATA, 1L).containsEntry(GAPS, 3L);
+    assertThat(kafka.closed()).isTrue();
+  }
+
+  @Test
+  void nothingIsCommittedIfAutoCommitIsOff() {
+    autoCommit(
+        Map.of("group.id", "g", "enable.auto.commit", " False", "auto.commit.interval.ms", 0));
+    holdTwoGaps();
+    raised();
+    consumer.close();
+    assertThat(kafka.stored).isEmpty();
+  }
+
+  @Test
+  void autoCommitWithoutAGroupIsLeftForKafkaToJudge() {
+    Map<String, Object> config = Map.of("enable.auto.commit", true);
+    assertThat(AutoCommit.of(config).forConsumer(config)).isEqualTo(config);
+  }
+
+  @Test
+  void seekToCommittedGoesBackInDataAndGaps() {
+    kafka.stored.put(GAPS, 3L);
+    join();
+    row(7);
+    gap(GAPS, 3, "a");
+    gap(GAPS, 4, "b");
+    poll();
+    raised();
+    assertThat(consumer.offsetsToCommit())
+        .containsEntry(DATA, new OffsetAndMetadata(8))
+        .containsEntry(GAPS, new OffsetAndMetadata(4));
+
+    consumer.seekToCommitted();
+    assertThat(consumer.offsetsToCommit())
+        .isEqualTo(Map.of(DATA, new OffsetAndMetadata(7), GAPS, new OffsetAndMetadata(3)));
+    assertThat(List.of(DATA, GAPS)).map(kafka::position).containsExactly(7L, 3L);
+    assertThat(poll()).isEmpty();
   }
 
   @Test
@@ -262,6 +447,16 @@ class GapAwareConsumerTest {
     kafka.give(DATA, GAPS, MORE_GAPS);
   }
 
+  private void autoCommit(Map<String, Object> config) {
+    consumer = new GapAwareConsumer<>(kafka, GAPS.topic(), AutoCommit.of(config), false);
+  }
+
+  private void joinWithEventsDeleted(long committed, long beginning) {
+    kafka.stored.put(GAPS, committed);
+    kafka.updateBeginningOffsets(Map.of(GAPS, beginning));
+    join();
+  }
+
   private void holdTwoGaps() {
     join();
     row(0);
@@ -294,6 +489,7 @@ class GapAwareConsumerTest {
     final Map<TopicPartition, Long> stored = new HashMap<>();
     ConsumerRebalanceListener listener;
     boolean unreachable;
+    boolean woken;
 
     Group() {
       super(OffsetResetStrategy.LATEST);
@@ -319,7 +515,16 @@ class GapAwareConsumerTest {
     @Override
     public void commitAsync(
         Map<TopicPartition, OffsetAndMetadata> offsets, OffsetCommitCallback callback) {
+      if (woken) {
+        woken = false;
+        throw new WakeupException();
+      }
       offsets.forEach((partition, offset) -> stored.put(partition, offset.offset()));
+    }
+
+    @Override
+    public void commitSync(Map<TopicPartition, OffsetAndMetadata> offsets, Duration timeout) {
+      commitSync(offsets);
     }
 
     @Override

@@ -43,6 +43,42 @@ class WalGapExceptionTest {
   }
 
   @Test
+  void givesThePositionsOfTheLoss() {
+    String positions =
+        """
+        {"start": {"epoch": 1, "file": 3, "entry": 9, "row": 5, "column": 7},
+         "end": {"epoch": 2, "file": 0, "entry": 0, "row": 0, "column": 0},
+        """;
+    WalGapException gap = of(positions + JSON.substring(1));
+
+    assertThat(gap.event()).contains(EVENT);
+    assertThat(gap.start()).isEqualTo(new WalPosition(1, 3, 9, 5, 7));
+    assertThat(gap.end()).isEqualTo(new WalPosition(2, 0, 0, 0, 0));
+    assertThat(gap.eventsLost()).isFalse();
+  }
+
+  @Test
+  void anOlderConnectorsEventHasNoPositions() {
+    assertThat(of(JSON).start()).isNull();
+    assertThat(of(JSON).end()).isNull();
+  }
+
+  @Test
+  void positionsAreOrderedFromTheEpochToTheColumn() {
+    List<WalPosition> rising =
+        List.of(
+            new WalPosition(0, 0, 0, 0, 8),
+            new WalPosition(0, 0, 0, 0, 9),
+            new WalPosition(0, 0, 0, 1, 0),
+            new WalPosition(0, 0, 1, 0, 0),
+            new WalPosition(0, 1, 0, 0, 0),
+            new WalPosition(1, 0, 0, 0, 0));
+    for (int i = 1; i < rising.size(); i++) {
+      assertThat(rising.get(i)).isGreaterThan(rising.get(i - 1));
+    }
+  }
+
+  @Test
   void opensTheSchemaEnvelope() {
     String enveloped = "{\"schema\": {\"type\": \"struct\"}, \"payload\": " + JSON + "}";
     assertThat(of(enveloped).event()).contains(EVENT);

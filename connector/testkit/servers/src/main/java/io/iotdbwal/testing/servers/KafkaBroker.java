@@ -29,6 +29,9 @@ public final class KafkaBroker extends KafkaServer<KafkaBroker> {
     properties.put("transaction.state.log.num.partitions", "1");
     properties.put("group.initial.rebalance.delay.ms", "0");
     properties.put("group.min.session.timeout.ms", "1000");
+    // Under group.protocol=consumer, a member learns of its assignment with a heartbeat.
+    properties.put("group.consumer.min.heartbeat.interval.ms", "100");
+    properties.put("group.consumer.heartbeat.interval.ms", "100");
     properties.put("log.cleaner.dedupe.buffer.size", String.valueOf(4 << 20));
     // After a kill, the broker may register again only when its old session has expired.
     properties.put("broker.heartbeat.interval.ms", "500");
