@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import javax.management.JMException;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
@@ -191,6 +192,20 @@ public final class TaskRig implements AutoCloseable {
   public TaskRig acknowledge() {
     sent.subList(acknowledged, sent.size()).forEach(record -> task.commitRecord(record, null));
     acknowledged = sent.size();
+    return this;
+  }
+
+  /** As {@link #acknowledge}, except for some records, which it returns. */
+  public List<SourceRecord> acknowledgeExcept(Predicate<SourceRecord> withheld) {
+    List<SourceRecord> records = sent.subList(acknowledged, sent.size());
+    acknowledge(records.stream().filter(withheld.negate()).toList());
+    acknowledged = sent.size();
+    return records.stream().filter(withheld).toList();
+  }
+
+  /** Tells the task that Kafka has these records, whether or not it was told before. */
+  public TaskRig acknowledge(List<SourceRecord> records) {
+    records.forEach(record -> task.commitRecord(record, null));
     return this;
   }
 

@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Lag is measured when it is read, from the files, so it stays true while polling is blocked. */
@@ -20,6 +21,7 @@ public final class RegionGauges implements RegionGaugesMBean {
   private static final long FRESH_MILLIS = 250;
 
   private final Time time;
+  private final LongSupplier millisOvertaken;
   private final Deque<SkippedFile> details = new ArrayDeque<>();
   private final AtomicLong healthyAt;
   private final Object measuring = new Object();
@@ -45,8 +47,13 @@ public final class RegionGauges implements RegionGaugesMBean {
       Backlog.@Nullable Probe backlog,
       boolean unfinished) {}
 
-  public RegionGauges(Time time, State initial) {
+  /**
+   * {@code millisOvertaken} says how long one record has kept the region's offset from being stored
+   * while Kafka took later ones. Reading can go on meanwhile.
+   */
+  public RegionGauges(Time time, State initial, LongSupplier millisOvertaken) {
     this.time = time;
+    this.millisOvertaken = millisOvertaken;
     this.state = initial;
     this.healthyAt = new AtomicLong(time.monotonicMillis());
   }
@@ -117,7 +124,7 @@ public final class RegionGauges implements RegionGaugesMBean {
         healthyAt.set(time.monotonicMillis());
       }
     }
-    return (time.monotonicMillis() - healthyAt.get()) / 1000;
+    return Math.max(time.monotonicMillis() - healthyAt.get(), millisOvertaken.getAsLong()) / 1000;
   }
 
   @Override

@@ -29,13 +29,18 @@ final class RegionPublisher implements Closeable {
       Region region,
       RegionOffset from,
       ChangeSource source,
-      DeferredFailure failure) {
+      DeferredFailure failure,
+      InFlightLimiter inFlight) {
     this.source = source;
     this.records = new RegionRecords(context, region, from);
     this.stream =
         new RegionStream(context, records, source, (gap, event) -> onGap(gap, event, failure));
     this.heartbeats = new Heartbeats(records, context.time(), context.config().heartbeatMillis());
-    this.gauges = new RegionGauges(context.time(), state(false));
+    this.gauges =
+        new RegionGauges(
+            context.time(),
+            state(false),
+            () -> inFlight.millisOvertaken(context.partition(region)));
   }
 
   RegionIdentity identity() {

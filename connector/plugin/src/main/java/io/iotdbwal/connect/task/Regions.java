@@ -40,6 +40,7 @@ final class Regions implements Closeable {
   private final OffsetStorageReader store;
   private final Watcher watcher;
   private final DeferredFailure failure;
+  private final InFlightLimiter inFlight;
   private final ConcurrentMap<Region, RegionPublisher> publishers = new ConcurrentHashMap<>();
   private final ConcurrentMap<Region, Registration> gauges = new ConcurrentHashMap<>();
   private final Map<Path, Region> folders = new HashMap<>();
@@ -56,13 +57,15 @@ final class Regions implements Closeable {
       TaskAssignment assignment,
       OffsetStorageReader store,
       Watcher watcher,
-      DeferredFailure failure)
+      DeferredFailure failure,
+      InFlightLimiter inFlight)
       throws IOException {
     this.context = context;
     this.assignment = assignment;
     this.store = store;
     this.watcher = watcher;
     this.failure = failure;
+    this.inFlight = inFlight;
     this.known = new KnownRegions(context, store, list());
   }
 
@@ -161,7 +164,7 @@ final class Regions implements Closeable {
 
   private void follow(Region region, ChangeSource source, Totals totals) {
     RegionOffset from = new RegionOffset(source.checkpoint(), totals);
-    RegionPublisher publisher = new RegionPublisher(context, region, from, source, failure);
+    RegionPublisher publisher = new RegionPublisher(context, region, from, source, failure, inFlight);
     gauges.put(region, Registration.ofRegion(publisher.identity(), publisher.gauges()));
     publishers.put(region, publisher);
     LOG.info("Following region {} from {}", region, from.checkpoint().position());

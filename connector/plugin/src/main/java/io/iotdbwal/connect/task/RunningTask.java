@@ -46,7 +46,9 @@ public final class RunningTask {
       throws IOException {
     this.store = store;
     Disk disk = platform.disk();
-    inFlight = new InFlightLimiter(config.maxUnacknowledgedBytes());
+    inFlight =
+        new InFlightLimiter(
+            config.maxUnacknowledgedBytes(), config.heartbeatTopic(), platform.time());
     DataNode node = config.dataNode(disk);
     NodeOffset.read(store, node); // Another node's folder must not get a slot.
     watcher = disk.watcher(true);
@@ -63,7 +65,7 @@ public final class RunningTask {
       }
       ReplayContext replay = new ReplayContext(disk, platform.time(), config.replay(false));
       context = TaskContext.of(config, node, lease == null ? null : lease.slot(), replay);
-      regions = new Regions(context, assignment, store, watcher, failure);
+      regions = new Regions(context, assignment, store, watcher, failure, inFlight);
       unregister.add(regions::unregisterGauges);
       regions.discover(regions.known.regions());
       Collection<RegionPublisher> own = regions.all();
@@ -98,8 +100,7 @@ public final class RunningTask {
 
   /** Any thread may call this. */
   public void acknowledged(SourceRecord record) {
-    inFlight.acknowledge();
-    failure.acknowledged(record);
+    failure.acknowledged(inFlight.acknowledge(record));
   }
 
   public void stop() {
@@ -128,8 +129,6 @@ public final class RunningTask {
     if (!room && !inFlight.shouldSendKeepAlive()) {
       return List.of();
     }
-    Batch batch = room ? scheduler.poll() : scheduler.heartbeat();
-    inFlight.add(batch);
-    return batch.records();
+    return inFlight.track(room ? scheduler.poll() : scheduler.heartbeat());
   }
 }
