@@ -3,16 +3,8 @@ package io.iotdbwal.connect.metrics;
 import io.iotdbwal.io.Time;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.source.RegionIdentity;
-import java.lang.management.ManagementFactory;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.Map;
 import javax.management.JMException;
-import javax.management.MBeanServer;
 import javax.management.ObjectName;
-import javax.management.StandardMBean;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,15 +15,11 @@ import org.slf4j.LoggerFactory;
  */
 public final class Registration implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Registration.class);
-  private static final MBeanServer SERVER = ManagementFactory.getPlatformMBeanServer();
-
-  /** Static like the MBean server, which cannot say who registered a name. */
-  private static final Map<ObjectName, Deque<Registration>> HOLDERS = new HashMap<>();
 
   private final ObjectName name;
-  private final StandardMBean bean;
+  private final SharedNames.Bean bean;
 
-  private Registration(ObjectName name, StandardMBean bean) {
+  private Registration(ObjectName name, SharedNames.Bean bean) {
     this.name = name;
     this.bean = bean;
   }
@@ -57,23 +45,10 @@ public final class Registration implements AutoCloseable {
 
   @Override
   public void close() {
-    synchronized (HOLDERS) {
-      Deque<Registration> holders = HOLDERS.get(name);
-      if (holders == null) {
-        return;
-      }
-      boolean shown = holders.getLast() == this;
-      holders.remove(this);
-      if (holders.isEmpty()) {
-        HOLDERS.remove(name);
-      }
-      try {
-        if (shown) {
-          show(name, holders.peekLast());
-        }
-      } catch (JMException e) {
-        LOG.warn("Cannot unregister {}", name, e);
-      }
+    try {
+      SharedNames.remove(name, bean);
+    } catch (JMException e) {
+      LOG.warn("Cannot unregister {}", name, e);
     }
   }
 
@@ -88,23 +63,12 @@ public final class Registration implements AutoCloseable {
 
   private static <T> Registration open(String name, T gauges, Class<T> type) {
     try {
-      Registration opened = new Registration(new ObjectName(name), new StandardMBean(gauges, type));
-      synchronized (HOLDERS) {
-        show(opened.name, opened);
-        HOLDERS.computeIfAbsent(opened.name, key -> new ArrayDeque<>()).addLast(opened);
-      }
+      Registration opened =
+          new Registration(new ObjectName(name), new SharedNames.Bean(gauges, type));
+      SharedNames.add(opened.name, opened.bean);
       return opened;
     } catch (JMException e) {
       throw new IllegalStateException("Cannot register " + name, e);
-    }
-  }
-
-  private static void show(ObjectName name, @Nullable Registration holder) throws JMException {
-    if (SERVER.isRegistered(name)) {
-      SERVER.unregisterMBean(name);
-    }
-    if (holder != null) {
-      SERVER.registerMBean(holder.bean, name);
     }
   }
 }
