@@ -2,13 +2,13 @@ package io.iotdbwal.cli;
 
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.config.Keys;
+import io.iotdbwal.connect.config.RiskySettings;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.SetupException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -63,19 +63,12 @@ final class SettingsChecks {
           "There is no connector.class, which Connect needs",
           "Add connector.class=" + Settings.CONNECTOR);
     }
-    String policy = "topic.creation.default.cleanup.policy";
-    if (settings.getOrDefault(policy, "").toLowerCase(Locale.ROOT).contains("compact")) {
-      findings.fail(
-          TOPIC,
-          "Data topics would be compacted, which keeps one record of all that share a key",
-          "Set " + policy + "=delete");
-    }
-    String acks = "producer.override.acks";
-    if (List.of("0", "1").contains(settings.getOrDefault(acks, ""))) {
-      findings.fail(
-          TOPIC,
-          "With " + acks + "=" + settings.get(acks) + ", a broker's crash loses records silently",
-          "Remove the setting, whose default is all");
+    for (RiskySettings.Risk risk : RiskySettings.in(settings)) {
+      if (risk.certain()) {
+        findings.fail(TOPIC, risk.problem(), risk.remedy());
+      } else {
+        findings.warn(TOPIC, risk.problem(), risk.remedy());
+      }
     }
   }
 

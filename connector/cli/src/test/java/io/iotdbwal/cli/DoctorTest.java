@@ -86,6 +86,8 @@ class DoctorTest {
           iotdb.datanode.dir=                  | FAIL settings  | holds wal/ and system/
           producer.override.acks=1             | FAIL settings  | Remove the setting
           topic.creation.default.cleanup.policy=compact | FAIL settings | cleanup.policy=delete
+          transforms=flatten                   | WARN settings  | Exempt both topics
+          topic.creation.default.partitions=3  | WARN settings  | retention.ms=-1
           name=                                | WARN settings  | Add name
           slot.dir=relative                    | WARN settings  | Write "/
           iotdb.datanode.dir=/no/such. folder  | FAIL folder    | Set iotdb.datanode.dir

@@ -6,6 +6,7 @@ import io.iotdbwal.slot.SlotSettings;
 import io.iotdbwal.slot.FirstStart;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.config.Keys;
+import io.iotdbwal.connect.config.RiskySettings;
 import io.iotdbwal.connect.offset.NodeOffset;
 import io.iotdbwal.connect.offset.Partitions;
 import io.iotdbwal.connect.task.SlotLease;
@@ -31,12 +32,16 @@ import org.apache.kafka.connect.source.SourceConnector;
 import org.apache.kafka.connect.source.SourceConnectorContext;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Captures the changes of one IoTDB DataNode from its write-ahead log. The connector instance fills
  * the slot too, so that files are kept while its tasks are failed or restarting.
  */
 public final class IoTDBWalSourceConnector extends SourceConnector {
+  private static final Logger LOG = LoggerFactory.getLogger(IoTDBWalSourceConnector.class);
+
   private Map<String, String> settings = Map.of();
   private @Nullable Runnable stop;
 
@@ -54,6 +59,7 @@ public final class IoTDBWalSourceConnector extends SourceConnector {
   public void start(Map<String, String> props) {
     ConnectorConfig config = new ConnectorConfig(props);
     settings = new HashMap<>(props);
+    RiskySettings.in(props).forEach(risk -> LOG.warn("{}. {}", risk.problem(), risk.remedy()));
     OffsetStorageReader store =
         context instanceof SourceConnectorContext source ? source.offsetStorageReader() : null;
     try {

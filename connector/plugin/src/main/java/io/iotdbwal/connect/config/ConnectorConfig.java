@@ -134,7 +134,7 @@ public final class ConnectorConfig extends AbstractConfig {
     return gapTopic(settings);
   }
 
-  private static String gapTopic(Map<String, String> settings) {
+  static String gapTopic(Map<String, String> settings) {
     return raw(settings, Keys.GAP_TOPIC, raw(settings, Keys.TOPIC_PREFIX, "iotdb") + "-gaps");
   }
 
@@ -142,7 +142,7 @@ public final class ConnectorConfig extends AbstractConfig {
     return heartbeatTopic(settings);
   }
 
-  private static String heartbeatTopic(Map<String, String> settings) {
+  static String heartbeatTopic(Map<String, String> settings) {
     return raw(
         settings, Keys.HEARTBEAT_TOPIC, raw(settings, Keys.TOPIC_PREFIX, "iotdb") + "-heartbeat");
   }

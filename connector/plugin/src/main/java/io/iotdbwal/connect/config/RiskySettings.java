@@ -1,0 +1,198 @@
+package io.iotdbwal.connect.config;
+
+import io.iotdbwal.io.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+
+/**
+ * Finds those of Connect's own settings with which records or gap events are lost in silence. The
+ * connector warns of them when it starts, and {@code doctor} reports them.
+ */
+public final class RiskySettings {
+  private static final String ACKS = "producer.override.acks";
+  private static final String CREATION = "topic.creation.";
+  private static final String DEFAULT_GROUP = "default";
+  private static final String POLICY = "cleanup.policy";
+
+  private final Map<String, String> settings;
+  private final String gapTopic;
+  private final String heartbeatTopic;
+  private final String prefix;
+  private final List<Risk> risks = new ArrayList<>();
+
+  /**
+   * A problem and its remedy, each a sentence without its full stop.
+   *
+   * @param certain false if the loss depends on something that the settings do not show
+   */
+  public record Risk(boolean certain, String problem, String remedy) {}
+
+  private RiskySettings(Map<String, String> settings) {
+    this.settings = settings;
+    this.gapTopic = ConnectorConfig.gapTopic(settings);
+    this.heartbeatTopic = ConnectorConfig.heartbeatTopic(settings);
+    this.prefix = value(Keys.TOPIC_PREFIX).isEmpty() ? "iotdb" : value(Keys.TOPIC_PREFIX);
+  }
+
+  /** The settings need not be valid. */
+  public static List<Risk> in(Map<String, String> settings) {
+    RiskySettings checks = new RiskySettings(settings);
+    checks.acknowledgements();
+    checks.dataTopics();
+    checks.gapTopic();
+    checks.list("transforms").forEach(checks::transformation);
+    return List.copyOf(checks.risks);
+  }
+
+  private void acknowledgements() {
+    if (List.of("0", "1").contains(value(ACKS))) {
+      risks.add(
+          new Risk(
+              true,
+              "With " + ACKS + "=" + value(ACKS) + ", a broker's crash loses records silently",
+              "Remove the setting, whose default is all"));
+    }
+  }
+
+  private void dataTopics() {
+    for (String group : groups()) {
+      if (compacts(group) && mayHoldData(group)) {
+        risks.add(
+            new Risk(
+                true,
+                "Data topics would be compacted, which keeps one record of all that share a key",
+                "Set " + Text.quote(key(group, POLICY) + "=delete")));
+      }
+      String unclean = key(group, "unclean.leader.election.enable");
+      if (value(unclean).equalsIgnoreCase("true") && (mayHoldData(group) || holdsGaps(group))) {
+        risks.add(
+            new Risk(
+                false,
+                "A replica that lacks acknowledged records could become a topic's leader",
+                "Remove " + Text.quote(unclean)));
+      }
+    }
+  }
+
+  private void gapTopic() {
+    if (settings.keySet().stream().noneMatch(key -> key.startsWith(CREATION))) {
+      return; // The worker creates no topic.
+    }
+    String group = groups().stream().filter(this::holdsGaps).findFirst().orElse(DEFAULT_GROUP);
+    String remedy =
+        "Give it a group in topic.creation.groups that includes it, with cleanup.policy=delete and"
+            + " retention.ms=-1";
+    String topic = "The gap topic " + Text.quote(gapTopic);
+    if (compacts(group)) {
+      risks.add(
+          new Risk(true, topic + " would be compacted to the last event of each region", remedy));
+    } else if (!value(key(group, "retention.ms")).equals("-1")
+        || value(key(group, "retention.bytes")).matches("\\d+")) {
+      risks.add(
+          new Risk(
+              false,
+              topic + ", if the worker creates it, may delete events before they are read",
+              remedy));
+    }
+  }
+
+  private void transformation(String alias) {
+    List<String> reached =
+        Stream.of(gapTopic, heartbeatTopic).filter(topic -> appliesTo(alias, topic)).toList();
+    if (!reached.isEmpty()) {
+      risks.add(
+          new Risk(
+              false,
+              ("The transformation %s also applies to %s. One that drops or changes gap events hides"
+                      + " losses. One that drops heartbeats keeps offsets from moving, and under"
+                      + " exactly-once it can stall the task")
+                  .formatted(
+                      Text.quote(alias),
+                      String.join(" and ", reached.stream().map(Text::quote).toList())),
+              "Exempt both topics with a TopicNameMatches predicate, as docs/gaps.md shows"));
+    }
+  }
+
+  /** False where a predicate of the user's own decides. */
+  private boolean appliesTo(String transformation, String topic) {
+    String predicate = value("transforms." + transformation + ".predicate");
+    if (predicate.isEmpty()) {
+      return true;
+    }
+    boolean negated = value("transforms." + transformation + ".negate").equalsIgnoreCase("true");
+    String type = value("predicates." + predicate + ".type");
+    return switch (type.substring(type.lastIndexOf('.') + 1)) {
+      case "TopicNameMatches" ->
+          negated != test(value("predicates." + predicate + ".pattern"), topic, Matcher::matches);
+      // Control records have a value and no header.
+      case "RecordIsTombstone", "HasHeaderKey" -> negated;
+      default -> false;
+    };
+  }
+
+  /** In the order in which Connect tries them. */
+  private List<String> groups() {
+    Stream<String> named =
+        list(CREATION + "groups").stream().filter(group -> !group.equals(DEFAULT_GROUP));
+    return Stream.concat(named, Stream.of(DEFAULT_GROUP)).toList();
+  }
+
+  private boolean compacts(String group) {
+    return value(key(group, POLICY)).toLowerCase(Locale.ROOT).contains("compact");
+  }
+
+  private boolean holdsGaps(String group) {
+    return holds(group, gapTopic);
+  }
+
+  private boolean holds(String group, String topic) {
+    return group.equals(DEFAULT_GROUP)
+        || (test(patterns(group, "include"), topic, Matcher::matches)
+            && !test(patterns(group, "exclude"), topic, Matcher::matches));
+  }
+
+  /** The databases are not known here, so this judges by what the group seems to be for. */
+  private boolean mayHoldData(String group) {
+    if (holds(group, prefix + ".root.database") || holds(group, prefix + ".database.table")) {
+      return true;
+    }
+    if (holdsGaps(group) || holds(group, heartbeatTopic)) {
+      return false;
+    }
+    // A transformation can give a topic any name. Otherwise the name starts with the prefix.
+    return !list("transforms").isEmpty()
+        || test(patterns(group, "include"), prefix + ".", name -> name.matches() || name.hitEnd());
+  }
+
+  private String patterns(String group, String which) {
+    return String.join("|", list(key(group, which)));
+  }
+
+  private static String key(String group, String name) {
+    return CREATION + group + "." + name;
+  }
+
+  private static boolean test(String regex, String text, Predicate<Matcher> test) {
+    try {
+      return test.test(Pattern.compile(regex).matcher(text));
+    } catch (PatternSyntaxException refusedByConnect) {
+      return false;
+    }
+  }
+
+  private List<String> list(String key) {
+    return Stream.of(value(key).split(",")).map(String::trim).filter(s -> !s.isEmpty()).toList();
+  }
+
+  private String value(String key) {
+    String value = settings.get(key);
+    return value == null ? "" : value.trim();
+  }
+}

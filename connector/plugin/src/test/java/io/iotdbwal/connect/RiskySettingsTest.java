@@ -1,0 +1,112 @@
+package io.iotdbwal.connect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.iotdbwal.connect.config.RiskySettings;
+import io.iotdbwal.connect.config.RiskySettings.Risk;
+import io.iotdbwal.testing.RegionFolder;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Each case changes the shipped settings. {@code ~} stands for {@code topic.creation.}. */
+class RiskySettingsTest {
+  private static final String GROUP = "~groups=gaps,heartbeat,g ~g.cleanup.policy=compact";
+  private static final String BY_TOPIC =
+      "transforms=t transforms.t.predicate=p"
+          + " predicates.p.type=org.apache.kafka.connect.transforms.predicates.TopicNameMatches";
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      value = {
+        "producer.override.acks=0; true; acks=0",
+        "producer.override.acks=1; true; acks=1",
+        "~default.cleanup.policy=delete,Compact; true; Data topics",
+        GROUP + " ~g.include=iotdb\\..*; true; Data topics",
+        GROUP + " ~g.include=other,iotdb.root.plant; true; Data topics",
+        GROUP + " ~g.include=.*; true; Data topics",
+        "~gaps.cleanup.policy=compact; true; last event of each region",
+        "~gaps.retention.ms=1000; false; may delete events",
+        "~gaps.retention.bytes=1000; false; may delete events",
+        "~gaps.exclude=.*gaps; false; may delete events",
+        "topic.prefix=plant; false; \"plant-gaps\", if the worker creates it",
+        "~default.unclean.leader.election.enable=TRUE; false; lacks acknowledged records",
+        "transforms=t; false; \"t\" also applies to \"iotdb-gaps\" and \"iotdb-heartbeat\"",
+        BY_TOPIC + " predicates.p.pattern=iotdb-.*; false; also applies",
+        BY_TOPIC
+            + " predicates.p.pattern=iotdb-gaps transforms.t.negate=true; false; to \"iotdb-he",
+        BY_TOPIC + " predicates.p.type=HasHeaderKey transforms.t.negate=true; false; also applies"
+      })
+  void findsTheOneRisk(String changes, boolean certain, String problem) throws IOException {
+    List<Risk> risks = RiskySettings.in(shippedWith(changes));
+
+    assertThat(risks).extracting(Risk::certain).containsExactly(certain);
+    assertThat(risks.get(0).problem()).contains(problem);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "producer.override.acks=all",
+        "producer.override.acks=-1",
+        "~heartbeat.cleanup.policy=compact",
+        "~heartbeat.cleanup.policy=compact ~heartbeat.include=.*heartbeat",
+        "~gaps.retention.bytes=-1",
+        "~unlisted.cleanup.policy=compact ~unlisted.include=.*",
+        GROUP + " ~g.include=other.*",
+        GROUP + " ~g.include=(",
+        "transforms=",
+        BY_TOPIC + " predicates.p.pattern=iotdb-(gaps|heartbeat) transforms.t.negate=true",
+        BY_TOPIC + " predicates.p.pattern=iotdb\\..*",
+        BY_TOPIC + " predicates.p.type=RecordIsTombstone",
+        BY_TOPIC + " predicates.p.type=com.example.IsData"
+      })
+  void raisesNoFalseAlarm(String changes) throws IOException {
+    assertThat(RiskySettings.in(shippedWith(changes))).isEmpty();
+  }
+
+  @Test
+  void theConnectorWarnsOfEachRiskAndStarts(@TempDir Path dir) throws IOException {
+    Path node = RegionFolder.emptyDataNode(dir);
+    Map<String, String> settings =
+        shippedWith("producer.override.acks=0 ~heartbeat.include=x ~gaps.cleanup.policy=compact");
+    settings.put("iotdb.datanode.dir", node.toString());
+    settings.put("slot.mode", "off");
+    IoTDBWalSourceConnector connector = new IoTDBWalSourceConnector();
+
+    try (TaskRig log = new TaskRig(node)) {
+      connector.start(settings);
+      connector.stop();
+      assertThat(log.warnings())
+          .satisfiesExactly(
+              acks -> assertThat(acks).contains("acks=0", "Remove the setting"),
+              gaps -> assertThat(gaps).contains("compacted", "cleanup.policy=delete"));
+    }
+  }
+
+  private static Map<String, String> shippedWith(String changes) throws IOException {
+    Properties shipped = new Properties();
+    Path file = Path.of(System.getProperty("iotdbwal.root"), "config", "connector.properties");
+    try (Reader in = Files.newBufferedReader(file)) {
+      shipped.load(in);
+    }
+    Map<String, String> settings = new HashMap<>();
+    shipped.stringPropertyNames().forEach(key -> settings.put(key, shipped.getProperty(key)));
+    for (String change : changes.replace("~", "topic.creation.").split(" ")) {
+      String[] pair = change.split("=", 2);
+      settings.put(pair[0], pair[1]);
+    }
+    return settings;
+  }
+}
