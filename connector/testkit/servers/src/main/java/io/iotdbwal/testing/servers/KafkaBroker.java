@@ -8,9 +8,10 @@ import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.Uuid;
 
-/** A KRaft broker that is its own controller. */
+/** A KRaft broker that is its own controller, unless it joins another. */
 public final class KafkaBroker extends KafkaServer<KafkaBroker> {
   private final int port = Ports.free();
+  private Uuid cluster = Uuid.randomUuid();
 
   KafkaBroker(JavaProcess process, KafkaRelease release) {
     super(process, release, "768m");
@@ -38,12 +39,22 @@ public final class KafkaBroker extends KafkaServer<KafkaBroker> {
     properties.put("broker.session.timeout.ms", "6000");
   }
 
+  /** Makes this broker number {@code id} in the cluster that another controls. */
+  public KafkaBroker join(KafkaBroker controller, int id) {
+    cluster = controller.cluster;
+    return property("process.roles", "broker")
+        .property("node.id", String.valueOf(id))
+        .property("listeners", "PLAINTEXT://" + address())
+        .property(
+            "controller.quorum.voters", controller.properties.get("controller.quorum.voters"));
+  }
+
   /** Starts the broker without waiting for it. The first start formats its folder beforehand. */
   public KafkaBroker start() {
     String file = writeProperties("server.properties");
     List<String> options = heapAndLoggingOptions();
     if (!Files.exists(dataDir())) {
-      String[] format = {"format", "--cluster-id=" + Uuid.randomUuid(), "--config", file};
+      String[] format = {"format", "--cluster-id=" + cluster, "--config", file};
       process.start(options, release.classPath(), "kafka.tools.StorageTool", format);
       if (process.awaitExit() != 0) {
         throw process.failure("could not format its folder");
