@@ -21,6 +21,7 @@ tests:
       - {series: &bytes 'iotdb_wal_slot_bytes{connector="c",node="1"}', values: 10x130}
       - {series: &headroom 'iotdb_wal_slot_headroom_bytes{connector="c",node="1"}', values: 990x130}
       - &limit {series: 'iotdb_wal_slot_limit_bytes{connector="c",node="1"}', values: 1000x130}
+      - {series: &linkFailures 'iotdb_wal_link_failures{connector="c",node="1"}', values: 0x130}
     promql_expr_test:
       - {expr: &ever 'count by (alertname) (last_over_time(ALERTS{alertstate="firing"}[1d]))', eval_time: 130m, exp_samples: []}
 
@@ -44,6 +45,18 @@ tests:
       - {expr: *firing, eval_time: 75m, exp_samples: [&unresolved {labels: '{alertname="IoTDBWalGapUnresolved"}', value: 1}]}
       - {expr: *firing, eval_time: 101m, exp_samples: []}
       - {expr: *firing, eval_time: 106m, exp_samples: [*gap]}
+
+  - name: IoTDB's own gauges of the same names raise nothing, and hide nothing
+    interval: 1m
+    input_series:
+      - *task
+      - *noIndexGap
+      - {series: *fileGap, values: 0x89 1x9}
+      - {series: 'subscription_consensus_wal_gap{job="iotdb",name="sub",region="DataRegion[1]"}', values: 0x9 7x90}
+      - {series: 'subscription_consensus_wal_file_gap{job="iotdb",name="sub",region="DataRegion[1]"}', values: 0x9 1x90}
+    promql_expr_test:
+      - {expr: *ever, eval_time: 89m, exp_samples: []}
+      - {expr: *firing, eval_time: 95m, exp_samples: [*gap]}
 
   - name: lost search indexes alone page too
     interval: 1m
@@ -142,6 +155,24 @@ tests:
     promql_expr_test:
       - {expr: *ever, eval_time: 90m, exp_samples: []}
       - {expr: *firing, eval_time: 100m, exp_samples: [*full]}
+
+  - name: links that go on failing page once though pin reports them too, and a passing failure does not
+    interval: 1m
+    input_series:
+      - *task
+      - {series: *linkFailures, values: 0x4 1 0x3 2x4 0x5}
+      - {series: 'iotdb_wal_link_failures{connector="c",node="1",instance="pin"}', values: 0x9 3x4 0x5}
+    alert_rule_test:
+      - alertname: IoTDBWalLinkFailing
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {severity: critical, connector: c, node: "1"}
+            exp_annotations:
+              summary: The slot of c cannot link 3 of IoTDB's WAL files
+              description: If IoTDB deletes one before it is read, that is a gap. The log of the worker or pin gives the cause.
+    promql_expr_test:
+      - {expr: *ever, eval_time: 9m, exp_samples: []}
+      - {expr: *firing, eval_time: 16m, exp_samples: []}
 
   - name: failures of this connector page until fixed, those of other connectors do not
     interval: 1m

@@ -39,6 +39,17 @@ rules:
   - pattern: |-
       (?x) ^io\.iotdbwal<type=slot,\ connector="
       ([^"\\]*)(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+((?:\\.[^"\\]*)*+)
+      ",\ node=(\d+)><>LinkFailures:
+    name: iotdb_wal_link_failures
+    help: WAL files that IoTDB has and that the slot has failed to link.
+    type: GAUGE
+    labels:
+      connector: *connector
+      node: "$9"
+
+  - pattern: |-
+      (?x) ^io\.iotdbwal<type=slot,\ connector="
+      ([^"\\]*)(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+((?:\\.[^"\\]*)*+)
       ",\ node=(\d+)><>(\w+):\ -?\d+$
     attrNameSnakeCase: true
     name: iotdb_wal_slot_$10

@@ -5,10 +5,11 @@ groups:
     rules:
       # These drop the instance label, so that a region keeps its history when its task moves.
       # Both counters only grow, so their sum grows whenever either does.
+      # IoTDB 2.0.12 exports the same two names for its own subscriptions, with no connector label.
       - record: region:iotdb_wal_gap_level:max
         expr: >-
           max by (connector, node, region)
-          (subscription_consensus_wal_gap + subscription_consensus_wal_file_gap)
+          (subscription_consensus_wal_gap{connector!=""} + subscription_consensus_wal_file_gap{connector!=""})
       - record: region:iotdb_wal_unproven_files:max
         expr: max by (connector, node, region) (iotdb_wal_unproven_files)
 
@@ -103,6 +104,15 @@ groups:
         annotations:
           summary: "The slot of {{ $labels.connector }} has {{ $value | humanize1024 }}B left"
           description: At zero it evicts unread files, which is a gap. Raise slot.max.bytes or free disk space.
+
+      - alert: IoTDBWalLinkFailing
+        expr: max by (connector, node) (iotdb_wal_link_failures) > 0
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: "The slot of {{ $labels.connector }} cannot link {{ $value }} of IoTDB's WAL files"
+          description: If IoTDB deletes one before it is read, that is a gap. The log of the worker or pin gives the cause.
 
   - name: iotdb-wal-connect
     rules:

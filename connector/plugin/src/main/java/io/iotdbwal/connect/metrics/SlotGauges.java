@@ -41,6 +41,11 @@ final class SlotGauges implements SlotGaugesMBean {
     return usage().limit();
   }
 
+  @Override
+  public long getLinkFailures() {
+    return slot.linkFailures();
+  }
+
   private synchronized SlotUsage usage() throws IOException {
     if (usage == null || time.monotonicMillis() - measuredAt >= FRESH_MILLIS) {
       usage = slot.usage();

@@ -11,4 +11,7 @@ public interface SlotGaugesMBean {
   long getHeadroomBytes() throws IOException;
 
   long getLimitBytes() throws IOException;
+
+  /** Files that IoTDB still has, and that could not be linked. */
+  long getLinkFailures();
 }

@@ -50,7 +50,8 @@ class ExportedMetricsTest {
           "iotdb_wal_slot_bytes",
           "iotdb_wal_slot_headroom_bytes",
           "iotdb_wal_slot_limit_bytes",
-          "iotdb_wal_slot_files");
+          "iotdb_wal_slot_files",
+          "iotdb_wal_link_failures");
 
   private record Series(String name, Map<String, String> labels) {}
 
