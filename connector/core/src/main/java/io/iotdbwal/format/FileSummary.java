@@ -23,14 +23,6 @@ public record FileSummary(@Nullable Long entries, long fingerprint) {
     }
   }
 
-  /** The footer's entry count alone, which costs no decompression. */
-  public static @Nullable Long entries(Disk disk, Path path) throws IOException {
-    try (OpenFile file = disk.open(path)) {
-      Footer footer = Footer.read(file, file.size());
-      return footer == null ? null : (long) footer.entries();
-    }
-  }
-
   private static long firstChange(WalFileReader reader) throws IOException {
     try {
       for (Entry entry = reader.next(0); entry != null; entry = reader.next(0)) {

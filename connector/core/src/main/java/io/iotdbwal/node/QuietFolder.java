@@ -1,12 +1,12 @@
 package io.iotdbwal.node;
 
-import org.jspecify.annotations.Nullable;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.io.Time;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Detects an unchanged region folder with two stat calls, so that idle regions cost little. */
 public final class QuietFolder {

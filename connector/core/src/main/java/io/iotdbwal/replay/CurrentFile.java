@@ -1,18 +1,18 @@
 package io.iotdbwal.replay;
 
-import java.nio.file.Path;
-import io.iotdbwal.replay.Finding.Custody;
 import io.iotdbwal.format.WalFileReader;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.io.OpenFile;
 import io.iotdbwal.node.Region;
+import io.iotdbwal.replay.Finding.Custody;
 import io.iotdbwal.replay.Finding.Ending;
 import io.iotdbwal.replay.Finding.Tail;
 import io.iotdbwal.source.SourceFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +31,9 @@ final class CurrentFile implements Closeable {
 
   /** Every entry needs the description, and it changes only with the listing. */
   private @Nullable Described described;
+
+  private @Nullable Listing custodyListing;
+  private Custody custody = Custody.KEPT;
 
   private record Described(Listing listing, SourceFile file) {}
 
@@ -85,6 +88,12 @@ final class CurrentFile implements Closeable {
     return stamp != null ? stamp : new FileStamp(openedAs.identity(), handle.size(), 0, false);
   }
 
+  /** Whether IoTDB has put another inode under this file's name. */
+  boolean isReplaced(Disk disk, Listing listing) throws IOException {
+    FileStamp theirs = disk.stat(listed(listing).origin());
+    return theirs != null && !theirs.identity().equals(openedAs.identity());
+  }
+
   /** Notes that a change was read, and returns whether it is known to be the file's first. */
   boolean passChange() {
     boolean first = beforeFirstChange;
@@ -112,7 +121,13 @@ final class CurrentFile implements Closeable {
     if (reader.empty() || (reader.ended() && reader.entry() == 0)) {
       return Tail.EMPTY;
     }
-    return reader.ended() ? Tail.SEALED : reader.atBoundary() ? Tail.UNSEALED : Tail.UNKNOWN;
+    if (reader.ended()) {
+      return Tail.SEALED;
+    }
+    if (!reader.atBoundary()) {
+      return Tail.UNKNOWN;
+    }
+    return reader.format() == 2 ? Tail.UNSEALED : Tail.UNSEALED_V3;
   }
 
   @SuppressWarnings("ReferenceEquality") // Comparing listings costs more than describing again.
@@ -121,6 +136,16 @@ final class CurrentFile implements Closeable {
       described = new Described(listing, listing.describe(file.name(), listed(listing).origin()));
     }
     return described.file();
+  }
+
+  /** Asks the disk once for each listing. */
+  @SuppressWarnings("ReferenceEquality") // As above.
+  Custody custodyWhenListed(Disk disk, Listing listing) throws IOException {
+    if (custodyListing != listing) {
+      custody = custody(disk, listing);
+      custodyListing = listing;
+    }
+    return custody;
   }
 
   Finding.FileState state(Disk disk, Listing listing, FileStamp stamp, @Nullable Long heldIndex)
@@ -136,9 +161,7 @@ final class CurrentFile implements Closeable {
         seenLive,
         salvaged,
         heldIndex != null && reader.unreadEntryEnds(heldIndex),
-        sealed.isPresent() || listing.isNewest(file.name().version())
-            ? Custody.KEPT
-            : custody(disk, listed(listing).origin()));
+        custody(disk, listing));
   }
 
   @Override
@@ -157,7 +180,11 @@ final class CurrentFile implements Closeable {
     return reader.atBoundary() && !salvaged ? Ending.NOTHING : Ending.TORN;
   }
 
-  private Custody custody(Disk disk, Path origin) throws IOException {
+  private Custody custody(Disk disk, Listing listing) throws IOException {
+    if (reader.sealedEntries().isPresent() || listing.isNewest(file.name().version())) {
+      return Custody.KEPT;
+    }
+    Path origin = listed(listing).origin();
     FileStamp theirs = disk.stat(origin);
     if (theirs != null && theirs.identity().equals(openedAs.identity())) {
       return Custody.KEPT;

@@ -23,14 +23,17 @@ public final class ExcludedSource implements ChangeSource {
       throws IOException {
     this.region = region;
     this.store = store;
-    this.state = 
-        new ReplayState(region, context, ReadCursor.resuming(from), new EpochHistory(EpochStore.NONE));
+    this.state =
+        new ReplayState(
+            region, context, ReadCursor.resuming(from), new EpochHistory(EpochStore.NONE));
   }
 
   @Override
   public @Nullable SourceEvent next() {
     try {
-      Situation now = state.situation(store.list(NEWEST_GENERATION), Listing.Removal.UNRECORDED, Finding.Tail.UNKNOWN);
+      Situation now =
+          state.situation(
+              store.list(NEWEST_GENERATION), Listing.Removal.UNRECORDED, Finding.Tail.UNKNOWN);
       state.apply(GapRules.decide(now, new Finding.Excluded()));
     } catch (IOException e) {
       LOG.warn("Cannot list region {}: {}", region, Text.quote(Text.describe(e)));

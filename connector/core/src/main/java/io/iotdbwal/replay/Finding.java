@@ -19,9 +19,9 @@ sealed interface Finding {
    *
    * @param number the entry's number in its file, which is below the cursor's while resuming
    * @param firstChange whether it is the file's first change
-   * @param sealed whether the file has a sound footer
+   * @param custody what IoTDB has done with a file that has no footer
    */
-  record WholeEntry(Entry entry, long number, boolean firstChange, SourceFile file, boolean sealed)
+  record WholeEntry(Entry entry, long number, boolean firstChange, SourceFile file, Custody custody)
       implements Finding {}
 
   /**
@@ -84,8 +84,8 @@ sealed interface Finding {
       Custody custody) {}
 
   /**
-   * Whether IoTDB still has the inode that is being read. From 2.0.12, crash repair never seals that
-   * inode: it replaces the file by a sealed copy, or sets it aside.
+   * Whether IoTDB still has the inode that is being read. From 2.0.12, crash repair never seals
+   * that inode: it replaces the file by a sealed copy, or sets it aside.
    */
   enum Custody {
     KEPT,
@@ -111,10 +111,18 @@ sealed interface Finding {
   enum Tail {
     /** IoTDB seals a file before it opens the next, so there was no later one. */
     UNSEALED,
+    /**
+     * The same in format V3, whose writers leave a crashed file unsealed and continue in others.
+     */
+    UNSEALED_V3,
     /** IoTDB closes an empty file only at a removal or a shutdown. */
     EMPTY,
     SEALED,
     /** The newest file was not read to its end, or ends in a part of an entry. */
-    UNKNOWN
+    UNKNOWN;
+
+    boolean isUnsealed() {
+      return this == UNSEALED || this == UNSEALED_V3;
+    }
   }
 }

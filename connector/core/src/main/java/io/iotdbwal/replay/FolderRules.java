@@ -1,46 +1,23 @@
 package io.iotdbwal.replay;
 
-import io.iotdbwal.format.Entry;
-import io.iotdbwal.io.Text;
 import io.iotdbwal.node.WalFileName;
-import io.iotdbwal.replay.Finding.Damage;
-import io.iotdbwal.replay.Finding.EndOfData;
-import io.iotdbwal.replay.Finding.Ending;
-import io.iotdbwal.replay.Finding.Excluded;
-import io.iotdbwal.replay.Finding.FileState;
-import io.iotdbwal.replay.Finding.IoError;
-import io.iotdbwal.replay.Finding.NoFile;
-import io.iotdbwal.replay.Finding.Opened;
 import io.iotdbwal.replay.Finding.Tail;
-import io.iotdbwal.replay.Finding.UnsupportedFormat;
-import io.iotdbwal.replay.Finding.WholeEntry;
-import io.iotdbwal.replay.Listing.EvictedFile;
 import io.iotdbwal.replay.Listing.Removal;
 import io.iotdbwal.replay.Listing.RemovalEvidence;
 import io.iotdbwal.replay.Listing.Unnoticed;
 import io.iotdbwal.replay.Situation.Suspicion;
-import io.iotdbwal.replay.Verdict.Adopt;
 import io.iotdbwal.replay.Verdict.Advance;
-import io.iotdbwal.replay.Verdict.CompleteRequest;
 import io.iotdbwal.replay.Verdict.Doubt;
-import io.iotdbwal.replay.Verdict.Fail;
-import io.iotdbwal.replay.Verdict.FinishFile;
-import io.iotdbwal.replay.Verdict.Learn;
-import io.iotdbwal.replay.Verdict.Read;
 import io.iotdbwal.replay.Verdict.Reason;
 import io.iotdbwal.replay.Verdict.Retry;
-import io.iotdbwal.replay.Verdict.Rewind;
-import io.iotdbwal.replay.Verdict.Salvage;
 import io.iotdbwal.replay.Verdict.Skip;
 import io.iotdbwal.replay.Verdict.Wait;
 import io.iotdbwal.source.Checkpoint;
-import io.iotdbwal.source.SkippedFile.Cause;
-import io.iotdbwal.source.SourceFile;
-import java.io.EOFException;
 import java.io.IOException;
-import java.util.Objects;
 
-/** The part of {@link GapRules} for a region's folder as a whole: removed, recreated or excluded. */
+/**
+ * The part of {@link GapRules} for a region's folder as a whole: removed, recreated or excluded.
+ */
 final class FolderRules {
   private FolderRules() {}
 
@@ -71,25 +48,23 @@ final class FolderRules {
 
   /** The generation has ended, and no file of it is left to read. */
   static Verdict removedRegion(Situation now, Removal removal) {
-    ReadCursor at = now.at();
-    ReadCursor to =
-        removal.nextGeneration() == Checkpoint.UNKNOWN
-            ? at.toFile(Math.max(at.file(), removal.lastVersion() + 1))
-                .withGeneration(at.generation(), removal.stamp())
-            : at.toGeneration(removal.nextGeneration());
+    return removal.lastVersion() >= now.at().file()
+        ? new Skip(Loss.removedFiles(now.at(), removal.lastVersion()), pastRemoval(now, removal))
+        : afterLastFile(now, removal);
+  }
+
+  /** No file that is known of has anything unread. The question is whether there were others. */
+  static Verdict afterLastFile(Situation now, Removal removal) {
+    ReadCursor to = pastRemoval(now, removal);
     Tail tail = now.tail();
-    if (removal.lastVersion() >= at.file()) {
-      return new Skip(Loss.removedFiles(at, removal.lastVersion()), to);
-    }
-    if (removal.evidence() == RemovalEvidence.WATCHED) {
+    if (removal.evidence() == RemovalEvidence.WATCHED || tail == Tail.UNSEALED) {
       return new Advance(Reason.REGION_READ, to);
     }
-    // Only a repair by copy leaves a file unsealed and then goes on to another.
-    if (tail == Tail.UNSEALED
+    if (tail == Tail.UNSEALED_V3
         || (tail != Tail.UNKNOWN && removal.evidence() == RemovalEvidence.RECENT)) {
       return new Doubt(1, "The region was removed, and a last file could have gone unseen", to);
     }
-    return new Skip(Loss.removedUnwatched(at), tail != Tail.UNKNOWN, to);
+    return new Skip(Loss.removedUnwatched(now.at()), tail != Tail.UNKNOWN, to);
   }
 
   /** The removal is accounted for. The folder can still come back. */
@@ -142,6 +117,14 @@ final class FolderRules {
     return now.listing().unnoticed() == Unnoticed.RECREATION
         ? waitForKeeper()
         : new Wait(null, null);
+  }
+
+  private static ReadCursor pastRemoval(Situation now, Removal removal) {
+    ReadCursor at = now.at();
+    return removal.nextGeneration() == Checkpoint.UNKNOWN
+        ? at.toFile(Math.max(at.file(), removal.lastVersion() + 1))
+            .withGeneration(at.generation(), removal.stamp())
+        : at.toGeneration(removal.nextGeneration());
   }
 
   private static Verdict waitForKeeper() {

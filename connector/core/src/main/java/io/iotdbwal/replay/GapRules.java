@@ -1,14 +1,13 @@
 package io.iotdbwal.replay;
 
-import org.jspecify.annotations.Nullable;
-import io.iotdbwal.replay.Finding.Evicted;
-import io.iotdbwal.replay.Finding.Custody;
 import io.iotdbwal.format.Entry;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.WalFileName;
+import io.iotdbwal.replay.Finding.Custody;
 import io.iotdbwal.replay.Finding.Damage;
 import io.iotdbwal.replay.Finding.EndOfData;
 import io.iotdbwal.replay.Finding.Ending;
+import io.iotdbwal.replay.Finding.Evicted;
 import io.iotdbwal.replay.Finding.Excluded;
 import io.iotdbwal.replay.Finding.FileState;
 import io.iotdbwal.replay.Finding.IoError;
@@ -20,7 +19,6 @@ import io.iotdbwal.replay.Finding.WholeEntry;
 import io.iotdbwal.replay.Listing.EvictedFile;
 import io.iotdbwal.replay.Listing.Removal;
 import io.iotdbwal.replay.Listing.RemovalEvidence;
-import io.iotdbwal.replay.Listing.Unnoticed;
 import io.iotdbwal.replay.Situation.Suspicion;
 import io.iotdbwal.replay.Verdict.Adopt;
 import io.iotdbwal.replay.Verdict.Advance;
@@ -40,8 +38,8 @@ import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.SkippedFile.Cause;
 import io.iotdbwal.source.SourceFile;
 import java.io.EOFException;
-import java.io.IOException;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The retry and gap rules of docs/gaps.md, as one pure function. In each method, the first rule
@@ -109,7 +107,10 @@ final class GapRules {
       return FolderRules.recreatedFolder(now);
     }
     Long through = found.file().searchIndexThrough();
-    if (through != null && entry.searchIndex() > through && !found.sealed()) {
+    if (found.custody() == Custody.SET_ASIDE) {
+      return endsAt(now, found.file(), 0, /* footerDamaged= */ false);
+    }
+    if (found.custody() == Custody.ABANDONED && through != null && entry.searchIndex() > through) {
       // This is the inode from before a crash, and IoTDB's repaired copy ends here.
       return endsAt(now, found.file(), found.number(), /* footerDamaged= */ false);
     }
@@ -156,7 +157,7 @@ final class GapRules {
     if (file.ending() == Ending.EMPTY && now.published() == 0) {
       return emptyFile(now, file);
     }
-    if (now.listing().isNewest(at.file()) && now.tail() == Tail.UNSEALED) {
+    if (now.listing().isNewest(at.file()) && now.tail().isUnsealed()) {
       // The region was removed, and its live file ends with a whole entry.
       return new Advance(Reason.FILE_READ, at.toNextFile());
     }
@@ -184,7 +185,8 @@ final class GapRules {
   }
 
   private static Verdict damage(Situation now, FileState empty, Cause cause, String evidence) {
-    return damage(now, new Damage(empty, cause, new EOFException("the file is empty, but " + evidence)));
+    return damage(
+        now, new Damage(empty, cause, new EOFException("the file is empty, but " + evidence)));
   }
 
   /** Null if the file must have held a change that IoTDB still has. */
@@ -204,6 +206,9 @@ final class GapRules {
     }
     Removal removal = now.listing().removal();
     boolean last = next == null && (removal == null || removal.lastVersion() <= at.file());
+    if (last && removal != null && removal.evidence() == RemovalEvidence.NONE) {
+      return FolderRules.afterLastFile(now, removal); // The gap includes this file.
+    }
     if (last || (next != null && (seenLive || now.indexesWouldShowMore()))) {
       return new Advance(Reason.FILE_EMPTY, at.toNextFile());
     }
@@ -275,7 +280,8 @@ final class GapRules {
     if (file.ending() == Ending.NOTHING && abandoned) {
       return passAbandoned(now);
     }
-    boolean explained = file.ending() == Ending.NOTHING || (file.ending() == Ending.TORN && abandoned);
+    boolean explained =
+        file.ending() == Ending.NOTHING || (file.ending() == Ending.TORN && abandoned);
     return explained && now.indexesWouldShowMore() ? unproven(now) : null;
   }
 
@@ -386,7 +392,10 @@ final class GapRules {
     ReadCursor atNext = at.toFile(next.version());
     long start = next.startIndex();
     boolean moreWasSent = now.published() > Math.max(at.entry(), at.mark().published());
-    if (start == at.index().last() && !at.index().unindexed() && !at.index().open() && !moreWasSent) {
+    if (start == at.index().last()
+        && !at.index().unindexed()
+        && !at.index().open()
+        && !moreWasSent) {
       String reason =
           "They vanished unread but began no request, as with files that hold only a separator or"
               + " a snapshot";

@@ -1,8 +1,5 @@
 package io.iotdbwal.replay;
 
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import io.iotdbwal.format.CorruptWalException;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.node.WalFileName;
@@ -10,6 +7,9 @@ import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.Position;
 import java.io.IOException;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,7 +33,9 @@ public record InitialPosition(long file, long entry, long startIndex) {
     Listing listing = store.list(Checkpoint.UNKNOWN);
     Map.Entry<Long, WalFile> newest = listing.files().lastEntry();
     if (newest == null) {
-      return listing.isEmpty() ? BEGINNING : new InitialPosition(listing.evicted().lastKey() + 1, 0, 0);
+      return listing.isEmpty()
+          ? BEGINNING
+          : new InitialPosition(listing.evicted().lastKey() + 1, 0, 0);
     }
     WalFileName name = newest.getValue().name();
     long entries = 0;

@@ -1,12 +1,12 @@
 package io.iotdbwal.replay;
 
-import java.io.IOException;
-import io.iotdbwal.io.FolderId;
 import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.FolderId;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.SourceFile;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -31,7 +31,13 @@ public record Listing(
     Unnoticed unnoticed) {
   static final Listing NONE =
       new Listing(
-          Checkpoint.UNKNOWN, null, new TreeMap<>(), new TreeMap<>(), null, false, Unnoticed.NOTHING);
+          Checkpoint.UNKNOWN,
+          null,
+          new TreeMap<>(),
+          new TreeMap<>(),
+          null,
+          false,
+          Unnoticed.NOTHING);
 
   /** A file of which the slot has only a note. */
   public record EvictedFile(WalFileName name, Path origin) {}

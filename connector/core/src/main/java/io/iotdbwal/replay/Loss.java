@@ -91,7 +91,8 @@ record Loss(
     String error =
         "The slot evicted the file, and the search index went back from %d to %d"
             .formatted(at.index().last(), file.searchIndexThrough());
-    return inFile(file.skipEntries(Cause.REWOUND, 0, null, error), new Indexes.Unknown(), null, false);
+    return inFile(
+        file.skipEntries(Cause.REWOUND, 0, null, error), new Indexes.Unknown(), null, false);
   }
 
   /** What was cut from a file after it was published. */

@@ -1,19 +1,18 @@
 package io.iotdbwal.replay;
 
-import java.util.Optional;
-import java.util.Objects;
-import java.util.List;
-import java.util.ArrayList;
-import java.nio.file.Path;
-import io.iotdbwal.node.QuietFolder;
-import io.iotdbwal.io.FolderId;
 import io.iotdbwal.io.FileStamp;
+import io.iotdbwal.io.FolderId;
+import io.iotdbwal.node.QuietFolder;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.replay.Listing.Removal;
 import io.iotdbwal.replay.Listing.RemovalEvidence;
-import io.iotdbwal.source.Checkpoint;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class RegionFiles {
   private static final long FRESH_MILLIS = 200;
+
+  /** A listing is also fresh for this many times as long as it took, so its cost stays a share. */
+  private static final long FRESH_FACTOR = 10;
 
   /** How often a listed name may vanish before it is opened, before that counts as an error. */
   private static final int MAX_VANISHED = 3;
@@ -33,6 +35,7 @@ final class RegionFiles {
   private Listing listing = Listing.NONE;
   private Listing previous = Listing.NONE;
   private long listedAt;
+  private long listingMillis;
   private long highestVersion = -1;
 
   /** When a listing last had the highest version, or null if none has had any. */
@@ -54,9 +57,20 @@ final class RegionFiles {
     return listing;
   }
 
+  /** Starts anew on a folder that has returned. With no slot, only this knows which one that is. */
+  RegionFiles afterReturn() {
+    RegionFiles next = new RegionFiles(region, store, context);
+    if (!listing.fromSlot() && !listing.isEmpty()) {
+      next.listing = listing;
+      next.listedAt = listedAt;
+      next.inPlace = listing.folder();
+    }
+    return next;
+  }
+
   /** The monotonic time at which the listing is too old to rely on. */
   long freshUntil() {
-    return listedAt + FRESH_MILLIS;
+    return listedAt + Math.max(FRESH_MILLIS, FRESH_FACTOR * listingMillis);
   }
 
   /** What this reader knows of the folder's end, should the latest listing be of another folder. */
@@ -64,12 +78,15 @@ final class RegionFiles {
     return new Removal(recency(listedAt), highestVersion, Removal.NO_STAMP, listing.generation());
   }
 
-  /** Whether two later versions are listed, so that no new listing can change the rules for this. */
+  /**
+   * Whether two later versions are listed, so that no new listing can change the rules for this.
+   */
   boolean isOld(ReadCursor at) {
     return listing.generation() == at.generation() && !listing.isNewest(at.file() + 1);
   }
 
   Listing relist(ReadCursor at) throws IOException {
+    long began = context.time().monotonicMillis();
     List<Optional<FileStamp>> before = stampFolders(at.generation());
     boolean unchanged =
         before != null
@@ -77,7 +94,7 @@ final class RegionFiles {
             && listing.generation() == at.generation()
             && listing.removal() == null
             && listing.unnoticed() == Listing.Unnoticed.NOTHING;
-    Listing fresh = unchanged ? listing : checkFolder(store.list(at.generation()));
+    Listing fresh = unchanged ? listing : checkFolder(at, store.list(at.generation()));
     long now = context.time().monotonicMillis();
     Removal removal = fresh.removal();
     if (fresh.generation() != listing.generation()
@@ -92,6 +109,7 @@ final class RegionFiles {
     previous = listing;
     listing = known;
     listedAt = now;
+    listingMillis = now - began;
     stamps = before;
     return listing;
   }
@@ -144,18 +162,26 @@ final class RegionFiles {
     if (file == null || !file.isInPlace()) {
       return false;
     }
+    if (context.time().monotonicMillis() >= freshUntil()) {
+      return true; // A new folder can have the old one's identity.
+    }
     FolderId listed = listing.folder();
     FolderId now = context.disk().identify(Objects.requireNonNull(file.path().getParent()));
     return listed == null || now == null || now.differsFrom(listed);
   }
 
   /** Only a keeper numbers generations, so without one a recreated folder keeps its number. */
-  private Listing checkFolder(Listing fresh) {
+  private Listing checkFolder(ReadCursor at, Listing fresh) {
     FolderId folder = fresh.folder();
-    if (fresh.generation() != listing.generation()) {
+    if (fresh.generation() != listing.generation() || at.checkpoint().isRemoved()) {
       inPlace = null;
     }
-    if (inPlace != null && folder != null && folder.differsFrom(inPlace)) {
+    boolean returned =
+        !fresh.fromSlot()
+            && !at.checkpoint().isRemoved()
+            && listing.removal() != null
+            && fresh.removal() == null;
+    if (returned || (inPlace != null && folder != null && folder.differsFrom(inPlace))) {
       return fresh.ofPredecessor();
     }
     if (!fresh.files().isEmpty()) {

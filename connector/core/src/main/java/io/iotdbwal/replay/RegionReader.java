@@ -67,6 +67,15 @@ final class RegionReader implements Closeable {
     }
   }
 
+  /** Lists the folder now, so that a recreation before the first look can be noticed. */
+  void noteFolder(ReadCursor at) {
+    try {
+      files.relist(at);
+    } catch (IOException e) {
+      LOG.debug("The first look at region {} will list it again", region, e);
+    }
+  }
+
   /** The listing that the last finding rests on. */
   Listing listing() {
     return files.listing();
@@ -101,7 +110,10 @@ final class RegionReader implements Closeable {
       tail = Tail.UNKNOWN;
     }
     if (recreated) {
-      files = new RegionFiles(region, store, context);
+      files =
+          from.checkpoint().isRemoved()
+              ? files.afterReturn()
+              : new RegionFiles(region, store, context);
     }
     if (recreated || to.file() != from.file() || to.checkpoint().isRemoved()) {
       try {
@@ -153,7 +165,10 @@ final class RegionReader implements Closeable {
   /** Null if something has changed meanwhile, so that another look is needed. */
   private @Nullable Finding lookOnce(ReadCursor at, @Nullable Long heldIndex) throws IOException {
     if (at.checkpoint().isRemoved()) {
-      files.relist(at);
+      // A listing that shows the folder's return must get its verdict, even if that is gone again.
+      if (listing().removal() != null || listing().isEmpty()) {
+        files.relist(at);
+      }
       return new Finding.NoFile();
     }
     CurrentFile file = current;
@@ -179,14 +194,20 @@ final class RegionReader implements Closeable {
       return endOfData(at, heldIndex, file);
     }
     boolean firstChange = entry.type().isChange() && file.passChange();
-    boolean sealed = file.reader().sealedEntries().isPresent();
-    return new Finding.WholeEntry(entry, number, firstChange, file.describe(listing()), sealed);
+    return new Finding.WholeEntry(
+        entry,
+        number,
+        firstChange,
+        file.describe(listing()),
+        file.custodyWhenListed(context.disk(), listing()));
   }
 
   /** If the file's name is gone, a handle from before still serves. */
   private Finding open(ReadCursor at) throws IOException {
     CurrentFile previous = current;
-    CurrentFile opened = files.open(at, previous == null || files.isOld(at));
+    boolean trustListing =
+        previous == null || (files.isOld(at) && !previous.isReplaced(context.disk(), listing()));
+    CurrentFile opened = files.open(at, trustListing);
     stale = false;
     if (opened != null && previous != null) {
       current = opened;
@@ -208,9 +229,7 @@ final class RegionReader implements Closeable {
     if (sizeChanged(file)) {
       return null;
     }
-    if (file.reader().entry() >= at.entry()) {
-      tail = file.tail();
-    }
+    tail = file.reader().entry() >= at.entry() ? file.tail() : Tail.UNKNOWN;
     listingPostponed = canPostponeListing(at);
     FileStamp stamp = listingPostponed ? file.openedAs() : confirmEnd(at, file);
     if (stamp == null) {
@@ -221,13 +240,14 @@ final class RegionReader implements Closeable {
     } else if (!listing().isNewest(at.file())) {
       tail = Tail.UNKNOWN;
     }
-    return new Finding.EndOfData(file.state(context.disk(), listing(), stamp, heldIndex), quietMillis());
+    return new Finding.EndOfData(
+        file.state(context.disk(), listing(), stamp, heldIndex), quietMillis());
   }
 
   /** A live file that is not sealed has no successor, so a busy tail need not list every time. */
   private boolean canPostponeListing(ReadCursor at) {
     return listing().isLive(at.file())
-        && tail == Tail.UNSEALED
+        && tail.isUnsealed()
         && !context.settings().finite()
         && !listing().endsBefore(at.file())
         && context.time().monotonicMillis() < files.freshUntil();
@@ -271,7 +291,8 @@ final class RegionReader implements Closeable {
     }
     Listing listing = files.isOld(at) ? listing() : files.relist(at);
     FileStamp stamp = file.stamp(context.disk(), listing);
-    return new Damage(file.state(context.disk(), listing, stamp, heldIndex), cause, error, search, nextReadable);
+    return new Damage(
+        file.state(context.disk(), listing, stamp, heldIndex), cause, error, search, nextReadable);
   }
 
   private boolean sizeChanged(CurrentFile file) throws IOException {

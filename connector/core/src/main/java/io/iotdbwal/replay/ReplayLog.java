@@ -1,8 +1,8 @@
 package io.iotdbwal.replay;
 
-import java.io.IOException;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.Region;
+import java.io.IOException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

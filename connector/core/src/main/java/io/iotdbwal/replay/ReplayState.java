@@ -172,7 +172,8 @@ final class ReplayState {
       }
       return;
     }
-    // Deletes that were sent already are not merged with new ones, which would hide those in a repeat.
+    // Deletes that were sent already are not merged with new ones, which would hide those in a
+    // repeat.
     boolean firstUnsent = sentBefore > 0 && cursor.entry() == sentBefore;
     if (!held.isEmpty() && (held.searchIndex() != entry.searchIndex() || firstUnsent)) {
       publishHeld();

@@ -1,14 +1,14 @@
 package io.iotdbwal.replay;
 
-import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.io.FileStamp;
+import io.iotdbwal.node.WalFileName;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the rules know besides the finding.
  *
- * @param published the entries of the cursor's file, up to the last change that was handed out,
- *     by this task or by one whose offset was not stored
+ * @param published the entries of the cursor's file, up to the last change that was handed out, by
+ *     this task or by one whose offset was not stored
  * @param heldIndex the search index of the held fragments, or null if none is held
  * @param heldMillis for how long the first of them has been held
  * @param gapOpen whether something was skipped since the last change

@@ -33,6 +33,7 @@ public final class WalSource implements ChangeSource {
     this.state = new ReplayState(region, context, start, epochs);
     this.reader = new RegionReader(region, store, context);
     this.schedule = new RetrySchedule(context.settings(), context.time());
+    reader.noteFolder(start);
   }
 
   /**
@@ -101,7 +102,9 @@ public final class WalSource implements ChangeSource {
   /** Acts on one finding, and returns whether to look again at once. */
   private boolean step(Finding finding) {
     ReadCursor from = state.cursor();
-    Verdict verdict = GapRules.decide(state.situation(reader.listing(), reader.ifRecreated(), reader.tail()), finding);
+    Verdict verdict =
+        GapRules.decide(
+            state.situation(reader.listing(), reader.ifRecreated(), reader.tail()), finding);
     state.apply(verdict);
     if (verdict instanceof Verdict.Move move) {
       ReplayLog.moved(region, from, move, state.cursor());

@@ -1,12 +1,12 @@
 package io.iotdbwal.replay;
 
-import io.iotdbwal.node.WalFileName;
-import java.nio.file.Path;
-import java.util.List;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
+import io.iotdbwal.node.WalFileName;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 
 /** Where a region's files are found: IoTDB's own folder, or the slot. Safe for several threads. */
 public interface WalStore {

@@ -13,8 +13,8 @@ import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the regions began at the connector's very first start. The slot keeps that until Connect has
- * stored it, so that a restart in between does not choose later positions.
+ * Where the regions began at the connector's very first start. The slot keeps that until Connect
+ * has stored it, so that a restart in between does not choose later positions.
  */
 public final class FirstStart {
   private static final String LATEST = "latest";

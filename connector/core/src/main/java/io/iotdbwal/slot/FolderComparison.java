@@ -1,21 +1,21 @@
 package io.iotdbwal.slot;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Comparator;
-import java.util.TreeMap;
-import java.nio.file.AccessDeniedException;
-import io.iotdbwal.io.FolderId;
 import io.iotdbwal.format.FileSummary;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.FileStamp;
+import io.iotdbwal.io.FolderId;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.slot.Generation.Content;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Compares IoTDB's folder with the slot's newest generation. It only reads. */
 final class FolderComparison {

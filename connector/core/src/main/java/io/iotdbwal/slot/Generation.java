@@ -1,10 +1,10 @@
 package io.iotdbwal.slot;
 
-import io.iotdbwal.replay.EvictionNote;
-import io.iotdbwal.io.FolderId;
 import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.FolderId;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.node.WalFileName;
+import io.iotdbwal.replay.EvictionNote;
 import io.iotdbwal.replay.Listing.Removal;
 import io.iotdbwal.replay.Listing.RemovalEvidence;
 import io.iotdbwal.source.Checkpoint;

@@ -6,22 +6,15 @@ import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Time;
 import io.iotdbwal.io.Watcher;
-import io.iotdbwal.node.DataNode;
-import io.iotdbwal.node.QuietFolder;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.node.SetupException;
 import io.iotdbwal.node.WalFileName;
-import io.iotdbwal.replay.Listing;
-import io.iotdbwal.replay.Listing.RemovalEvidence;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -113,7 +106,8 @@ final class LinkLoop {
             regions.get(Region.parse(String.valueOf(event.folder().getFileName())));
         WalFileName file = WalFileName.parse(name);
         if (region != null && file != null && !region.fileChanged(file)) {
-          retryAt = Math.min(retryAt, time.monotonicMillis() + (lastFailure == null ? 0 : RETRY_MILLIS));
+          retryAt =
+              Math.min(retryAt, time.monotonicMillis() + (lastFailure == null ? 0 : RETRY_MILLIS));
         }
       }
     }
@@ -141,8 +135,9 @@ final class LinkLoop {
     }
     Map<Region, Path> present = slot.node().regions(disk);
     List<IOException> failures = new ArrayList<>();
-    present.forEach((region, folder) -> attempt(() -> watched(region).found(folder, all), failures));
-    attempt(() -> adoptSlot(present.keySet()), failures);
+    present.forEach(
+        (region, folder) -> attempt(() -> watched(region).found(folder, all), failures));
+    attempt(() -> adoptSlot(present.keySet(), failures), failures);
     List<Region> absent = regions.keySet().stream().filter(not(present::containsKey)).toList();
     if (absent.stream().anyMatch(region -> watched(region).isAlive())) {
       handle(watcher.await(0)); // The events for their last files.
@@ -156,12 +151,13 @@ final class LinkLoop {
   }
 
   /** Takes over what earlier keepers have left. */
-  private void adoptSlot(Set<Region> present) throws IOException {
+  private void adoptSlot(Set<Region> present, List<IOException> failures) throws IOException {
     if (!slotListed) {
+      int before = failures.size();
       for (Region region : slot.regions()) {
-        watched(region).adopt(present.contains(region));
+        attempt(() -> watched(region).adopt(present.contains(region)), failures);
       }
-      slotListed = true;
+      slotListed = failures.size() == before;
     }
   }
 

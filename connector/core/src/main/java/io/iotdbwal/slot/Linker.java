@@ -1,7 +1,7 @@
 package io.iotdbwal.slot;
 
-import io.iotdbwal.io.FolderId;
 import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.FolderId;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.slot.FolderComparison.Match;
@@ -44,7 +44,8 @@ final class Linker {
    * @return the generation that now has them: the next one if the folder was recreated. Null if
    *     that cannot be told yet
    */
-  @Nullable Generation link(Generation generation, Content content, Successor successor) throws IOException {
+  @Nullable Generation link(Generation generation, Content content, Successor successor)
+      throws IOException {
     FolderComparison comparison = new FolderComparison(disk, folder, generation, content);
     folderId = comparison.folderId();
     if (comparison.result() == Result.RECREATED) {

@@ -113,7 +113,8 @@ final class RegionLinks {
       FileStamp theirs = disk.stat(known.folder().resolve(name.toString()));
       FileStamp ours = disk.stat(link);
       boolean lacking = ours == null && (theirs != null || name.version() >= known.version());
-      if (lacking || (ours != null && theirs != null && !theirs.identity().equals(ours.identity()))) {
+      if (lacking
+          || (ours != null && theirs != null && !theirs.identity().equals(ours.identity()))) {
         sync();
       }
     }

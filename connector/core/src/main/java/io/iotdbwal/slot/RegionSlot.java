@@ -1,6 +1,5 @@
 package io.iotdbwal.slot;
 
-import java.util.stream.Stream;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
@@ -17,6 +16,7 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One region's part of the slot. {@link RegionLinks} fills it, and {@link SlotStore} reads it. */

@@ -1,7 +1,5 @@
 package io.iotdbwal.slot;
 
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.DataNode;
@@ -20,6 +18,8 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One connector's hard links to one DataNode's WAL files. It never changes IoTDB's folders. */
 public final class Slot {

@@ -1,14 +1,11 @@
 package io.iotdbwal.slot;
 
-import java.math.BigInteger;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import java.util.stream.LongStream;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.StringWriter;
+import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
@@ -20,7 +17,10 @@ import java.util.Properties;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The slot's own records, which are properties files, and folders that may not be there. */

@@ -1,13 +1,11 @@
 package io.iotdbwal.slot;
 
-import java.util.stream.Stream;
-import java.util.List;
-import io.iotdbwal.replay.EpochStore;
-import io.iotdbwal.replay.EvictionNote;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.node.WalFileName;
+import io.iotdbwal.replay.EpochStore;
+import io.iotdbwal.replay.EvictionNote;
 import io.iotdbwal.replay.Listing;
 import io.iotdbwal.replay.Listing.EvictedFile;
 import io.iotdbwal.replay.Listing.Removal;
@@ -20,10 +18,12 @@ import io.iotdbwal.slot.Generation.Content;
 import io.iotdbwal.source.Checkpoint;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -111,7 +111,8 @@ final class SlotStore implements WalStore {
 
   @Override
   public List<Path> folders(long generation) {
-    return Stream.concat(WalStore.folders(node, region).stream(), links.folders(generation)).toList();
+    return Stream.concat(WalStore.folders(node, region).stream(), links.folders(generation))
+        .toList();
   }
 
   @Override

@@ -1,11 +1,11 @@
 package io.iotdbwal.slot;
 
-import io.iotdbwal.node.SetupException;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Time;
 import io.iotdbwal.io.Watcher;
 import io.iotdbwal.node.QuietFolder;
 import io.iotdbwal.node.Region;
+import io.iotdbwal.node.SetupException;
 import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.replay.Listing.Removal;
 import io.iotdbwal.replay.Listing.RemovalEvidence;
@@ -35,6 +35,7 @@ final class WatchedRegion {
   /** Whether an event has named the removal, which proves that the file system reports changes. */
   private boolean removalReported;
 
+  private boolean adopted;
   private boolean listingDue;
   private long checkedAt;
   private @Nullable Long missedAt;
@@ -58,8 +59,11 @@ final class WatchedRegion {
 
   /** The slot had the region when the keeper started. */
   void adopt(boolean present) throws IOException {
-    links.deleteDrafts();
-    alive |= !present && path == null && links.isInSlot();
+    if (!adopted) {
+      links.deleteDrafts();
+      alive |= !present && path == null && links.isInSlot();
+      adopted = true;
+    }
   }
 
   void eventsLost() {
@@ -142,6 +146,7 @@ final class WatchedRegion {
     }
     slot.linkFailuresByRegion().remove(region);
     links.markRemoved(evidence, Math.max(Removal.NO_STAMP + 1, time.wallMillis()));
+    adopted = true;
     alive = false;
     watched = false;
     removalReported = false;

@@ -1,8 +1,11 @@
 package io.iotdbwal.replay;
 
+import static io.iotdbwal.replay.Finding.Custody.ABANDONED;
+import static io.iotdbwal.replay.Finding.Custody.SET_ASIDE;
 import static io.iotdbwal.replay.Finding.Ending.DAMAGED_FOOTER;
 import static io.iotdbwal.replay.Finding.Ending.EMPTY;
 import static io.iotdbwal.replay.Finding.Ending.FOOTER;
+import static io.iotdbwal.replay.Finding.Ending.NOTHING;
 import static io.iotdbwal.replay.Finding.Ending.TORN;
 import static io.iotdbwal.replay.Listing.RemovalEvidence.NONE;
 import static io.iotdbwal.replay.Listing.RemovalEvidence.RECENT;
@@ -124,7 +127,7 @@ class GapRulesTest {
         "publish held, gap [oversized_entry 5:4..4] to 0/5/5");
   }
 
-  private static void ends(Table t) {
+  private static void ends(Table t) throws IOException {
     t.row("The end of the live file");
     t.when("after a whole entry", files(5).tail(Tail.UNSEALED).eof(), "caught up");
     t.when("sealed", files(5).tail(Tail.SEALED).end(FOOTER, 4), "caught up");
@@ -135,19 +138,56 @@ class GapRulesTest {
         "caught up for 1 ms");
     t.when(
         "quiet for long", files(5).tail(Tail.UNSEALED).holding(52).quietFor(1000), "publish held");
+    t.when(
+        "never quiet",
+        files(5).tail(Tail.UNSEALED).holding(52).waited(4990).quietFor(0),
+        "caught up for 10 ms");
+    t.when(
+        "held for long",
+        files(5).tail(Tail.UNSEALED).holding(52).waited(5000).quietFor(0),
+        "publish held");
     t.when("in a dump", files(5).dump().holding(52).eof(), "publish held");
     t.row("The end of a sealed file");
     t.when("with a footer", files(5, 6).footer(4).end(FOOTER, 4), "finish to 0/6/0");
     t.when("with a damaged footer", files(5, 6).end(DAMAGED_FOOTER, 4), "finish and warn to 0/6/0");
     t.row("A file cut back to before what was published");
     t.when("and sealed", files(5, 6).footer(3).end(FOOTER, 3), "gap [rewound 5:3..] to 1/6/0");
-    t.when("and torn", files(5, 6, 7).salvaged().end(TORN, 3), "gap [rewound 5:3..] to 1/6/0");
+    t.when(
+        "and torn",
+        files(5, 7).file(6, 51).salvaged().end(TORN, 3),
+        "gap [rewound 5:3..] to 1/6/0");
+    t.when(
+        "and sent under a stale offset",
+        files(5, 6).sent(7).footer(5).end(FOOTER, 5),
+        "gap [rewound 5:5..] to 1/6/0");
+    t.when(
+        "by a copy that the slot lacks",
+        files(5).file(6, 52).sent(6).custody(ABANDONED).entry(entry(Entries.row(53, 1)), 4, false),
+        "gap [rewound 5:4..] to 1/6/0");
+    t.when(
+        "and set aside",
+        files(5).file(6, 50).custody(SET_ASIDE).entry(entry(Entries.row(-1, 1)), 0, true),
+        "gap [rewound 5:0..] to 1/6/0");
     t.when(
         "to nothing, near-live",
         files(5, 6).salvaged().end(EMPTY, 0),
         "gap [rewound 5:0..] to 1/6/0");
     t.when("and evicted", files(6).evicted(3L).noFile(), "gap [rewound 5:3..] to 1/6/0");
     t.when("and deleted", files().file(6, 51).noFile(), "gap [rewound 5:4..] to 1/6/0");
+    t.row("A file with no footer, whose successor starts at its last search index");
+    t.when(
+        "replaced by a copy", crashed().custody(ABANDONED).end(NOTHING, 4), "FILE_READ to 0/6/0");
+    t.when(
+        "replaced, after unindexed changes",
+        crashed().custody(ABANDONED).unindexed().end(NOTHING, 4),
+        "doubt 1 to 0/6/0");
+    t.when("replaced and torn", crashed().custody(ABANDONED).salvaged().eof(), "doubt 1 to 0/6/0");
+    t.when("that IoTDB still has", crashed().end(NOTHING, 4), "stall for 30000 ms");
+    t.when(
+        "set aside",
+        files(5).file(6, 50).atFileStart().custody(SET_ASIDE).salvaged().eof(),
+        "finish to 0/6/0");
+
     t.row("A file of six bytes or less that has a successor");
     t.when("between equal indexes", empty(50).end(EMPTY, 0), "FILE_EMPTY to 0/6/0");
     t.when(
@@ -168,7 +208,13 @@ class GapRulesTest {
   private static void damage(Table t) {
     t.row("EOF or corruption in a near-live file");
     t.when("EOF at first", files(5, 6).eof(), "retry to confirm");
-    t.when("EOF repeated", files(5, 6).repeated().eof(), "stall");
+    t.when("EOF repeated", files(5, 6).repeated().eof(), "stall for 30000 ms");
+    t.when("EOF for long", files(5, 6).repeated().waited(30_000).eof(), "salvage");
+    t.when("under a footer", files(5, 6).repeated().footer(9).corrupt(false, null), "salvage");
+    t.when(
+        "in the live file, for long",
+        files(5).repeated().waited(60_000).corrupt(false, null),
+        "stall");
     t.when("corruption in the live file", files(5).repeated().corrupt(false, null), "stall");
     t.when(
         "corruption that was searched", files(5).repeated().corrupt(true, 6L), "retry to confirm");
@@ -188,6 +234,10 @@ class GapRulesTest {
         files(5, 6, 7).salvaged().stamp(new FileStamp("inode", 101, 1, false)).eof(),
         "retry to confirm");
     t.when("salvaged", files(5, 6, 7).salvaged().eof(), "gap [truncated 5:4..] to 0/6/0");
+    t.when(
+        "before what was published, with no index lost by IoTDB",
+        files(5, 6, 7).salvaged().end(TORN, 3),
+        "gap [truncated 5:4..] to 0/6/0");
     t.when(
         "after the held request",
         files(5, 6, 7).salvaged().holding(52).heldRequestEnded().eof(),
@@ -217,7 +267,15 @@ class GapRulesTest {
     t.row("A file that the slot evicted");
     t.when("half read", files(6).evicted(9L).noFile(), "gap [slot_limit 5:4..8] to 0/6/0");
     t.when("with no count", files(6).evicted(null).noFile(), "gap [slot_limit 5:4..] to 0/6/0");
-    t.when("read whole", files(6).evicted(4L).noFile(), "FILE_READ to 0/6/0");
+    t.when("read whole", files(6).evicted(4L).noFile(), "finish to 0/6/0");
+    t.when(
+        "with no change left",
+        files(6).evictedWith(new EvictionNote(9L, null, 4L)).noFile(),
+        "finish to 0/6/0");
+    t.when(
+        "empty",
+        files().file(6, 50).atFileStart().evictedWith(new EvictionNote(null, 0L, 0L)).noFile(),
+        "FILE_EMPTY to 0/6/0");
     t.row("Unread version ids that are gone");
     t.when("with indexes", files(7).noFile(), "gap [missing 5:4.., missing 6:0..] to 0/7/0");
     t.when("with none", files().file(7, 52).noFile(), "doubt 2 to 0/7/0");
@@ -251,6 +309,14 @@ class GapRulesTest {
     t.when(
         "last file empty",
         files().removal(NONE).tail(Tail.EMPTY).noFile(),
+        "publish held, " + unwatched);
+    t.when(
+        "last file empty, just listed",
+        files().removal(RECENT).tail(Tail.EMPTY).noFile(),
+        "doubt 1 to 0/5/0 removed");
+    t.when(
+        "last file unsealed, in format V3",
+        files().removal(NONE).tail(Tail.UNSEALED_V3).noFile(),
         "doubt 1 to 0/5/0 removed");
     t.when(
         "last file sealed, just listed",
@@ -304,6 +370,10 @@ class GapRulesTest {
         "removed",
         files().removal(NONE).finds(new Finding.Excluded()),
         "EXCLUDED to 0/5/4 removed");
+  }
+
+  private static Scene crashed() {
+    return files(5).file(6, 52).repeated();
   }
 
   private static Scene empty(long nextStartIndex) {

@@ -207,7 +207,7 @@ final class Scene {
   }
 
   Verdict entry(Entry found, long number, boolean firstChange) {
-    return finds(new Finding.WholeEntry(found, number, firstChange, source(), footerEntries != null));
+    return finds(new Finding.WholeEntry(found, number, firstChange, source(), custody));
   }
 
   Verdict end(Ending ending, long entries) {

@@ -8,7 +8,6 @@ import static org.awaitility.Awaitility.await;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Platform;
 import io.iotdbwal.testing.FaultyDisk;
-import io.iotdbwal.testing.FaultyDisk.Call;
 import io.iotdbwal.testing.ManualThreads;
 import io.iotdbwal.testing.ManualTime;
 import io.iotdbwal.testing.ManualWatchers;
@@ -100,10 +99,13 @@ class SharedKeeperTest {
   void aKeeperThatCannotStartLeavesTheRunningOneAlone() throws Exception {
     try (Closeable running = hold("plant", NO_LIMIT)) {
       Slot changed = Slot.open(disk, rig.node, SlotRig.settings("plant", 0));
-      disk.fail(Call.LIST, rig.folder::equals, new IOException("Input/output error"));
+      disk.watchWith(
+          writes -> {
+            throw new IOException("Too many open files");
+          });
 
       assertThatThrownBy(() -> SharedKeeper.hold(changed, platform))
-          .hasMessage("Input/output error");
+          .hasMessage("Too many open files");
       assertKeepers(1);
     }
     assertKeepers(0);

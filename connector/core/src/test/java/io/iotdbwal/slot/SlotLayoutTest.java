@@ -1,7 +1,6 @@
 package io.iotdbwal.slot;
 
 import static io.iotdbwal.slot.SlotRig.NO_LIMIT;
-import static io.iotdbwal.slot.SlotRig.REGION;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
@@ -93,7 +92,7 @@ class SlotLayoutTest {
 
   private static void fillAndEvict(SlotRig rig, Disk disk) throws IOException {
     Slot slot = Slot.open(disk, rig.node, SlotRig.settings("plant", 11_000));
-    SlotRig.linked(slot, Disk.LOCAL);
+    SlotRig.linked(slot, disk);
     rig.deleteVersions(0, 9);
     RetentionEnforcer.take(slot, disk).enforce();
   }

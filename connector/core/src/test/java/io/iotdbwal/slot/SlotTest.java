@@ -131,11 +131,11 @@ class SlotTest {
 
   @Test
   void theFreeSpaceFloorEvictsFilesToo() throws Exception {
+    FaultyDisk nearlyFull = new FaultyDisk();
     Slot slot =
-        Slot.open(Disk.LOCAL, rig.node, new SlotSettings("plant", List.of(), NO_LIMIT, 10, 1000));
+        Slot.open(nearlyFull, rig.node, new SlotSettings("plant", List.of(), NO_LIMIT, 10, 1000));
     SlotRig.linked(slot, Disk.LOCAL);
     rig.deleteVersions(0, 9);
-    FaultyDisk nearlyFull = new FaultyDisk();
     nearlyFull.pretendSpace(1_000_000, 98_000);
 
     RetentionEnforcer enforcer = RetentionEnforcer.take(slot, nearlyFull);
@@ -184,6 +184,8 @@ class SlotTest {
       Path staged = Files.move(rig.folder, rig.home.resolve("staged"));
       await().until(() -> slot.store(REGION).list(0).removal() != null);
       Files.move(staged, rig.folder);
+      Path mark = slot.region(REGION).newest().dir().resolve("removed");
+      await().until(() -> Files.notExists(mark));
       rig.recreate();
       await().until(() -> slot.region(REGION).generations().size() == 2);
     }
@@ -276,7 +278,7 @@ class SlotTest {
     Replay replay = rig.replay(slot);
     assertThat(replay.skipped())
         .extracting(SkippedFile::cause, SkippedFile::version)
-        .containsExactly(tuple(Cause.REGION_REMOVED, 11L));
+        .containsExactly(tuple(Cause.REGION_REMOVED, 10L));
     assertThat(replay.unproven()).isZero();
   }
 

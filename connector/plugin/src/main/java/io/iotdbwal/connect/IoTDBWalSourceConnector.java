@@ -1,9 +1,5 @@
 package io.iotdbwal.connect;
 
-import org.apache.kafka.common.config.ConfigException;
-import org.slf4j.LoggerFactory;
-import io.iotdbwal.slot.SlotSettings;
-import io.iotdbwal.slot.FirstStart;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.config.Keys;
 import io.iotdbwal.connect.config.RiskySettings;
@@ -17,6 +13,8 @@ import io.iotdbwal.io.Platform;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.SetupException;
+import io.iotdbwal.slot.FirstStart;
+import io.iotdbwal.slot.SlotSettings;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +23,7 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.connect.connector.Task;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.ExactlyOnceSupport;

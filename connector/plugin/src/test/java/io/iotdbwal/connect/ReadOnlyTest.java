@@ -21,7 +21,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Polls and metrics scrapes only read. The slot's keeper does not run unless a test says so. */
+/**
+ * Polls and metrics scrapes make no link: all that a poll writes is how far it has sent. The slot's
+ * keeper does not run unless a test says so.
+ */
 class ReadOnlyTest {
   private final List<Call> writes = new ArrayList<>();
 
@@ -94,6 +97,7 @@ class ReadOnlyTest {
     rig.disk.once(Call.OPEN, FaultyDisk.version(1), region::remove);
     rig.drain();
 
+    rig.watchers.deleted(region.path());
     rig.jobs.turn(ManualThreads.LINK);
 
     assertThat(rig.drain().times()).isEqualTo(times(1, 3));
@@ -153,6 +157,7 @@ class ReadOnlyTest {
 
   @Test
   void aRecreationThatOnlyTheReaderCanSeeIsAGap() throws IOException {
+    rig.disk.reuseFolderInodes();
     startAndRecordWrites();
     roll();
     region.write(1, usual(1).sealed());
@@ -184,7 +189,9 @@ class ReadOnlyTest {
 
   private void startAndRecordWrites() {
     rig.start().drain();
-    Call.WRITES.forEach(call -> rig.disk.before(call, path -> true, () -> writes.add(call)));
+    Path history = node.resolveSibling("wal-slots/plant/history");
+    Call.WRITES.forEach(
+        call -> rig.disk.before(call, path -> !path.startsWith(history), () -> writes.add(call)));
   }
 
   /** Lets the task read row 4 in a region that the keeper has not seen. */

@@ -7,7 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.iotdbwal.connect.task.TaskAssignment;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.node.WalFileName;
+import io.iotdbwal.testing.FaultyDisk;
 import io.iotdbwal.testing.FaultyDisk.Call;
+import io.iotdbwal.testing.ManualThreads;
 import io.iotdbwal.testing.RegionFolder;
 import io.iotdbwal.testing.WalWriter;
 import java.io.IOException;
@@ -67,11 +69,7 @@ class RetentionTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "database.exclude.list,root.sg",
-    "device.exclude.list,.*",
-    "skipped.operations,insert"
-  })
+  @CsvSource({"device.exclude.list,.*", "skipped.operations,insert"})
   void filteredDataMovesTheOffsetAndDrainsTheSlot(String filter, String value) throws IOException {
     rig.set(filter, value).start().drain().commit();
     rollAndFlush(0, 2);
@@ -82,6 +80,21 @@ class RetentionTest {
     assertThat(rig.warnings()).isEmpty();
     assertThat(rig.offsets.offset(Map.of("wal", "c/1/" + REGION))).containsEntry("file", 3L);
     await().untilAsserted(() -> assertThat(linked()).containsExactly(3L));
+  }
+
+  @Test
+  void anExcludedDatabaseMovesTheOffsetAndGetsNoLinks() throws IOException {
+    rig.set("database.exclude.list", "root.sg").withoutThreads().start().drain().commit();
+    region.write(0, new WalWriter().requests(1, 2).sealed());
+    rig.watchers.created(region.add(1, 2, new WalWriter().live()));
+    rig.jobs.turn(ManualThreads.LINK);
+
+    rig.run(6000).restart().drain().commit();
+
+    assertThat(rig.records()).isEmpty();
+    assertThat(rig.warnings()).isEmpty();
+    assertThat(rig.offsets.offset(Map.of("wal", "c/1/" + REGION))).containsEntry("file", 1L);
+    assertThat(linked()).isEmpty();
   }
 
   @Test
@@ -167,7 +180,9 @@ class RetentionTest {
       AtomicReference<Path> refused = new AtomicReference<>();
       two.disk.fail(
           Call.DELETE,
-          path -> path.equals(refused.updateAndGet(first -> first == null ? path : first)),
+          FaultyDisk.version(0)
+              .and(
+                  path -> path.equals(refused.updateAndGet(first -> first == null ? path : first))),
           new IOException("Permission denied"));
 
       two.commit();

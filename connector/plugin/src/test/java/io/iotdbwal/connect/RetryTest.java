@@ -43,18 +43,42 @@ class RetryTest extends ReplayScenario {
   void eofInTheFileBeforeTheLiveOneWaitsUntilTheNextRoll() throws IOException {
     addFiles(0, 1);
     keep(0, MAGIC + REQUEST);
-    rig.start().run(60_000);
+
+    rig.start().run(25_000);
 
     assertThat(rig.times()).containsExactly(1L);
     assertThat(gauge("Retries")).isEqualTo(1);
     assertThat(gauge("FilesBehind")).isEqualTo(1);
-    assertThat(gauge("SecondsStalled")).isGreaterThanOrEqualTo(59);
+    assertThat(gauge("SecondsStalled")).isGreaterThanOrEqualTo(24);
     assertNoGap();
 
     meanwhile(Task.RUNNING, () -> addFiles(1, 2));
 
     assertThat(rig.times()).isEqualTo(times(1, 9, 2, 3));
     assertOneGap("files=1 entries=0+? indexes=2", "truncated 0 (0,3] 2..?=?");
+  }
+
+  @Test
+  void eofInTheFileBeforeTheLiveOneIsAGapOnceItHasNotChangedForThirtySeconds() throws IOException {
+    addFiles(0, 1);
+    keep(0, MAGIC + REQUEST + 30);
+    rig.start().run(20_000);
+    region.write(0, Arrays.copyOf(usual(0).sealed(), MAGIC + REQUEST + 31));
+
+    assertThat(rig.run(29_000).times()).containsExactly(1L);
+    assertNoGap();
+
+    assertThat(rig.run(3000).times()).isEqualTo(times(1, 6, 2, 3));
+    assertOneGap("files=1 entries=0+? indexes=2", "truncated 0 (0,3] 2..?=?");
+  }
+
+  @Test
+  void corruptionUnderASoundFooterNeedsNoFurtherRoll() throws IOException {
+    addFiles(0, 1);
+    overwrite(0, MAGIC + REQUEST + SEGMENT_HEADER, 0x55);
+
+    assertThat(rig.start().run(1000).times()).isEqualTo(times(1, 6, 2));
+    assertOneGap("files=1 entries=1 indexes=1", "corrupt 0 (0,3] 2..2=1");
   }
 
   @ParameterizedTest

@@ -1,8 +1,8 @@
 package io.iotdbwal.model;
 
-import io.iotdbwal.connect.task.SlotLease;
-import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.TaskRig;
+import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connect.task.SlotLease;
 import io.iotdbwal.connect.task.TaskAssignment;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.SetupException;
@@ -21,7 +21,10 @@ import org.apache.kafka.connect.source.SourceTask;
 
 /** The product under test: the worker's tasks, and {@code pin}. No other class here knows it. */
 final class Connector {
-  /** The listing interval, a fragment's wait, a near-live file's wait and the longest pause between retries. */
+  /**
+   * The listing interval, a fragment's wait, a near-live file's wait and the longest pause between
+   * retries.
+   */
   static final long INTERVAL_MILLIS = 1000;
 
   private static final String NAME = "plant";

@@ -63,8 +63,8 @@ final class LogFile {
     return batches.stream().anyMatch(batch -> batch.searchIndex() != Entries.NO_INDEX);
   }
 
-  byte[] bytes(boolean smallSegments) {
-    WalWriter writer = new WalWriter();
+  byte[] bytes(int format, boolean smallSegments) {
+    WalWriter writer = new WalWriter(format);
     for (Batch batch : batches) {
       if (replacedByCopy) {
         Arrays.stream(batch.entries()).forEach(writer::segment);

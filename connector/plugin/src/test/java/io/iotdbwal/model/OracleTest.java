@@ -117,7 +117,14 @@ class OracleTest {
     History run = run(NO_SLOT, ROW, CATCH_UP, CRASH, REMOVE);
     History unharmed =
         new History(
-            PINNED, run.changes(), run.sent(), run.branches(), run.caughtUpAt(), false, true, List.of());
+            PINNED,
+            run.changes(),
+            run.sent(),
+            run.branches(),
+            run.caughtUpAt(),
+            false,
+            true,
+            List.of());
 
     assertThat(Oracle.judge(run).counts()).containsEntry(Count.NEEDLESS_GAP_EVENTS, 1L);
     assertThat(Oracle.judge(unharmed).violations()).containsOnlyKeys(Violation.GAP_WITHOUT_HARM);
@@ -154,7 +161,14 @@ class OracleTest {
     List<Branch> branches = List.of(new Branch(sent, 0));
     History falsified =
         new History(
-            run.setup(), run.changes(), sent, branches, run.caughtUpAt(), run.harmed(), run.epochsKept(), List.of());
+            run.setup(),
+            run.changes(),
+            sent,
+            branches,
+            run.caughtUpAt(),
+            run.harmed(),
+            run.epochsKept(),
+            List.of());
     return Oracle.judge(falsified).violations().keySet();
   }
 

@@ -1,6 +1,5 @@
 package io.iotdbwal.model;
 
-import java.util.function.Predicate;
 import static io.iotdbwal.testing.Entries.NO_INDEX;
 import static io.iotdbwal.testing.Entries.separator;
 
@@ -12,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** Plays IoTDB, and remembers every change that it has logged. */
 final class Server {

@@ -31,11 +31,17 @@ final class Simulation {
   /** Whether anything has happened that could excuse a gap. */
   private boolean harmed;
 
-  private Simulation(Setup setup, Consumer<Object> journal) throws IOException {
-    this.setup = setup;
+  private Simulation(Trace trace, Consumer<Object> journal) throws IOException {
+    this.setup = trace.setup();
     this.journal = journal;
     disk = new MemoryDisk(time, setup.events());
-    server = new Server(new WalFolders(disk, setup.smallSegments(), this::afterFileChange), time);
+    // The releases that repair by copy write V3.
+    boolean copies =
+        trace.steps().stream().anyMatch(step -> step.action() == Action.REPAIR_BY_COPY);
+    server =
+        new Server(
+            new WalFolders(disk, copies ? 3 : 2, setup.smallSegments(), this::afterFileChange),
+            time);
     kafka = new Kafka(setup.delivery());
     connector = new Connector(setup, kafka, new Jvm(disk, time), new Jvm(disk, time));
     jvms = List.of(connector.worker, connector.pin);
@@ -45,7 +51,7 @@ final class Simulation {
   /** The journal gets each step and each message as it happens. */
   static History run(Trace trace, Consumer<Object> journal)
       throws IOException, InterruptedException {
-    return new Simulation(trace.setup(), journal).run(trace.steps());
+    return new Simulation(trace, journal).run(trace.steps());
   }
 
   private History run(List<Step> steps) throws IOException, InterruptedException {

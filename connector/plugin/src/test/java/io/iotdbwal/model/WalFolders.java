@@ -18,11 +18,14 @@ final class WalFolders {
   private static final byte UNKNOWN_TYPE = 0x55;
 
   private final MemoryDisk disk;
+  private final int format;
   private final boolean smallSegments;
   private final Runnable afterEachChange;
 
-  WalFolders(MemoryDisk disk, boolean smallSegments, Runnable afterEachChange) throws IOException {
+  WalFolders(MemoryDisk disk, int format, boolean smallSegments, Runnable afterEachChange)
+      throws IOException {
     this.disk = disk;
+    this.format = format;
     this.smallSegments = smallSegments;
     this.afterEachChange = afterEachChange;
     disk.createFolders(DATA_NODE.resolve("wal"));
@@ -39,7 +42,7 @@ final class WalFolders {
 
   /** Writes what the model says that the file holds. */
   void save(LogFile file) throws IOException {
-    overwrite(file, file.bytes(smallSegments));
+    overwrite(file, file.bytes(format, smallSegments));
   }
 
   void seal(LogFile file) throws IOException {
@@ -69,7 +72,7 @@ final class WalFolders {
     file.seenSinceRepair = false;
     file.replacedByCopy = byCopy;
     if (byCopy) {
-      disk.writeDurably(path(file), file.bytes(smallSegments));
+      disk.writeDurably(path(file), file.bytes(format, smallSegments));
       afterEachChange.run();
     } else {
       save(file);
@@ -128,7 +131,7 @@ final class WalFolders {
 
   private void open(Generation generation, FileName name) throws IOException {
     LogFile file = new LogFile(generation, name);
-    disk.create(path(file), file.bytes(smallSegments));
+    disk.create(path(file), file.bytes(format, smallSegments));
     generation.files.add(file);
     afterEachChange.run();
   }

@@ -8,8 +8,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
 import org.jspecify.annotations.Nullable;
@@ -64,11 +62,7 @@ public record NodeOffset(String dataNode, Map<Region, InitialPosition> regions) 
 
   public Map<String, Object> toMap() {
     Map<String, Object> offset = new TreeMap<>(Map.of("v", 1L, "datanode", dataNode));
-    regions.forEach(
-        (region, start) ->
-            offset.put(
-                REGION + region.folder(),
-                start.format()));
+    regions.forEach((region, start) -> offset.put(REGION + region.folder(), start.format()));
     return Collections.unmodifiableMap(offset);
   }
 }

@@ -1,20 +1,17 @@
 package io.iotdbwal.connect.task;
 
-import org.apache.kafka.connect.storage.OffsetStorageReader;
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
-import io.iotdbwal.io.Text;
-import io.iotdbwal.slot.FirstStart;
-import io.iotdbwal.slot.Slot;
-import java.util.HashMap;
-import java.util.Map;
 import io.iotdbwal.connect.control.ControlRecords;
 import io.iotdbwal.connect.offset.NodeOffset;
 import io.iotdbwal.connect.offset.Partitions;
+import io.iotdbwal.io.Text;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.replay.InitialPosition;
+import io.iotdbwal.slot.FirstStart;
+import io.iotdbwal.slot.Slot;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
@@ -22,7 +19,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.apache.kafka.connect.storage.OffsetStorageReader;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The node's regions and where each began. Every task reads this, and task 0 stores it. */
 final class KnownRegions {

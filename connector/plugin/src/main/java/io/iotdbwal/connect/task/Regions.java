@@ -164,7 +164,8 @@ final class Regions implements Closeable {
 
   private void follow(Region region, ChangeSource source, Totals totals) {
     RegionOffset from = new RegionOffset(source.checkpoint(), totals);
-    RegionPublisher publisher = new RegionPublisher(context, region, from, source, failure, inFlight);
+    RegionPublisher publisher =
+        new RegionPublisher(context, region, from, source, failure, inFlight);
     gauges.put(region, Registration.ofRegion(publisher.identity(), publisher.gauges()));
     publishers.put(region, publisher);
     LOG.info("Following region {} from {}", region, from.checkpoint().position());

@@ -1,6 +1,5 @@
 package io.iotdbwal.connect.task;
 
-import java.util.ArrayList;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.metrics.Registration;
 import io.iotdbwal.connect.offset.NodeOffset;
@@ -11,6 +10,7 @@ import io.iotdbwal.io.Watcher;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.replay.ReplayContext;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import org.apache.kafka.connect.source.SourceRecord;

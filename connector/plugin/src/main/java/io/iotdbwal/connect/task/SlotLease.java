@@ -1,14 +1,14 @@
 package io.iotdbwal.connect.task;
 
-import io.iotdbwal.connect.config.Keys;
-import io.iotdbwal.slot.Claims;
 import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connect.config.Keys;
 import io.iotdbwal.connect.metrics.Registration;
 import io.iotdbwal.connect.offset.Partitions;
 import io.iotdbwal.io.Platform;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Threads;
 import io.iotdbwal.node.DataNode;
+import io.iotdbwal.slot.Claims;
 import io.iotdbwal.slot.SharedKeeper;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.slot.SlotSettings;

@@ -1,6 +1,5 @@
 package io.iotdbwal.connect.task;
 
-import io.iotdbwal.source.Position;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -17,6 +16,7 @@ import io.iotdbwal.source.ChangeSource;
 import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.Gap;
 import io.iotdbwal.source.GapBuilder;
+import io.iotdbwal.source.Position;
 import io.iotdbwal.source.SkippedFile;
 import io.iotdbwal.source.SourceEvent;
 import io.iotdbwal.source.SourceFile;

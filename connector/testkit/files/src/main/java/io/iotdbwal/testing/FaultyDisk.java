@@ -34,6 +34,7 @@ public final class FaultyDisk implements Disk {
   private final AtomicInteger openFiles = new AtomicInteger();
   private volatile Watchers watchers;
   private volatile Space space;
+  private volatile boolean inodesReused;
 
   /**
    * The calls that can be hooked. A link is matched by its existing file, a rename by its target.
@@ -132,6 +133,11 @@ public final class FaultyDisk implements Disk {
     space = new Space(total, usable);
   }
 
+  /** Gives every folder the same identity, as a recreated one can have. */
+  public void reuseFolderInodes() {
+    inodesReused = true;
+  }
+
   public void pretendListing(Path folder, String... names) {
     listings.put(folder, List.of(names));
   }
@@ -175,7 +181,8 @@ public final class FaultyDisk implements Disk {
   @Override
   public FolderId identify(Path folder) throws IOException {
     run(Call.STAT, folder);
-    return base.identify(folder);
+    FolderId found = base.identify(folder);
+    return inodesReused && found != null ? new FolderId(1, FolderId.UNKNOWN) : found;
   }
 
   @Override

@@ -4,13 +4,22 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import net.jpountz.lz4.LZ4Factory;
 
-/** Builds the bytes of a V2 file, for what no server writes on demand. */
+/** Builds the bytes of a V2 or V3 file, for what no server writes on demand. */
 public final class WalWriter {
-  private static final byte[] MAGIC = "V2-WAL".getBytes(StandardCharsets.US_ASCII);
-
-  private final Wire file = new Wire().raw(MAGIC);
+  private final byte[] magic;
+  private final Wire file;
   private final Wire sizes = new Wire();
   private int count;
+
+  public WalWriter() {
+    this(2);
+  }
+
+  /** A V3 footer gets no writer progress, which is optional. */
+  public WalWriter(int format) {
+    magic = ("V" + format + "-WAL").getBytes(StandardCharsets.US_ASCII);
+    file = new Wire().raw(magic);
+  }
 
   /** Requests of one row each, whose time is its index, each with a separator and a segment. */
   public WalWriter requests(long firstIndex, long lastIndex) {
@@ -55,6 +64,6 @@ public final class WalWriter {
     Wire footer = new Wire().i64(Entries.NO_INDEX).i32(count).raw(sizes.bytes());
     byte[] metadata = (count == 0 ? footer : footer.i32(1).i64(1)).bytes();
     Wire marked = new Wire().raw(live()).i8(0).i32(1).i8(0x82);
-    return marked.raw(metadata).i32(metadata.length).raw(MAGIC).bytes();
+    return marked.raw(metadata).i32(metadata.length).raw(magic).bytes();
   }
 }

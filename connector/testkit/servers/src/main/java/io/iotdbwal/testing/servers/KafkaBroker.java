@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.Uuid;
@@ -46,7 +47,8 @@ public final class KafkaBroker extends KafkaServer<KafkaBroker> {
         .property("node.id", String.valueOf(id))
         .property("listeners", "PLAINTEXT://" + address())
         .property(
-            "controller.quorum.voters", controller.properties.get("controller.quorum.voters"));
+            "controller.quorum.voters",
+            Objects.requireNonNull(controller.properties.get("controller.quorum.voters")));
   }
 
   /** Starts the broker without waiting for it. The first start formats its folder beforehand. */
