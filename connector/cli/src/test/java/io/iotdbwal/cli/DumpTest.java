@@ -27,6 +27,7 @@ import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class DumpTest {
@@ -249,5 +250,25 @@ class DumpTest {
     if (node.isObject()) {
       node.properties().removeIf(field -> field.getValue().isNull());
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"half-written, 0", "unreadable, 3"})
+  void onlyAHalfWrittenTailOfTheLiveFileGivesStatus0(String tail, int status) throws IOException {
+    Path node = RegionFolder.emptyDataNode(temp);
+    byte[] last = Entries.row(3, 3);
+    if (tail.equals("unreadable")) {
+      last[0] = 0x55;
+    }
+    RegionFolder region = RegionFolder.of(node, "root.sg-1");
+    region.add(0, 0, new WalWriter().requests(1, 2).segment(last).live());
+    region.cut(0, tail.equals("unreadable") ? 0 : 5);
+
+    Run run = Run.of("dump", node);
+
+    assertThat(run.status()).isEqualTo(status);
+    assertThat(run.out().lines().map(line -> line.split("\"")[3]).filter("iotdb.root.sg"::equals))
+        .hasSize(2);
+    assertThat(run.out().contains("\"cause\":\"corrupt\"")).isEqualTo(status == 3);
   }
 }

@@ -158,14 +158,15 @@ final class FolderComparison {
       FileSummary before =
           FileSummary.of(disk, generation.link(kept), generation.region().database());
       FileSummary after = FileSummary.of(disk, source, generation.region().database());
-      if (before.fingerprint() == 0) {
+      if (before.firstChange() == 0) {
         return Match.SUPERSEDES;
       }
-      if (before.fingerprint() == after.fingerprint()) {
-        return Match.COPY;
+      if (before.firstChange() == after.firstChange()) {
+        // A recreated folder can begin with the same write, and reading a copy twice loses nothing.
+        return content.removed() ? Match.OTHER : Match.COPY;
       }
       boolean growing = after.entries() == null && name.version() == folder.files().lastKey();
-      if (after.fingerprint() != 0) {
+      if (after.firstChange() != 0) {
         return Match.OTHER;
       }
       if (growing) {

@@ -122,6 +122,10 @@ final class SlotRig {
   /** Puts another case's region in the place of ours, as a new folder. */
   void recreate() throws IOException {
     deleteTree(folder);
+    createAnother();
+  }
+
+  void createAnother() throws IOException {
     Path other = Corpus.copy("iotdb-2.0.10/crash-table-delete", home.resolve("other"));
     Files.move(other.resolve("wal/root.belt3.press4-1"), folder);
   }

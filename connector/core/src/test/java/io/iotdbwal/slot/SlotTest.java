@@ -186,7 +186,9 @@ class SlotTest {
       Files.move(staged, rig.folder);
       Path mark = slot.region(REGION).newest().dir().resolve("removed");
       await().until(() -> Files.notExists(mark));
-      rig.recreate();
+      SlotRig.deleteTree(rig.folder);
+      await().until(() -> Files.exists(mark));
+      rig.createAnother();
       await().until(() -> slot.region(REGION).generations().size() == 2);
     }
 

@@ -101,4 +101,35 @@ class RequestTest extends ReplayScenario {
     assertThat(gauge("Records")).isBetween(5000L, 15_000L);
     assertThat(rig.gauge("root.other-2", "Records")).isBetween(5000L, 15_000L);
   }
+
+  @Test
+  void aSteadyStreamOfPartlyFailedWritesIsHeldForFiveSecondsAtMost() throws IOException {
+    WalWriter file = new WalWriter();
+    region.add(0, 0, file.live());
+    rig.set("poll.interval.ms", 100).start();
+
+    for (long time = 1; time <= 15; time++) {
+      region.write(0, file.segment(row(1, time)).live());
+      rig.run(400);
+      if (time == 12) {
+        assertThat(rig.times()).isEmpty();
+      }
+    }
+
+    assertThat(rig.times()).isEqualTo(times(1, 13));
+    assertSilence();
+  }
+
+  @Test
+  void tenThousandFragmentsArePublishedWithoutWaiting() throws IOException {
+    WalWriter file = new WalWriter();
+    for (long time = 1; time <= 10_001; time++) {
+      file.segment(row(1, time));
+    }
+    region.add(0, 0, file.live());
+
+    rig.set("fragment.idle.ms", 600_000).set("fragment.hold.max.ms", 600_000).start().drain();
+
+    assertThat(rig.times()).isEqualTo(times(1, 10_000));
+  }
 }

@@ -61,6 +61,8 @@ class RewindTest extends ReplayScenario {
     "iotdb-2.0.10, RUNNING, NEW_INODE",
     "iotdb-2.0.10, STOPPED, IN_PLACE",
     "iotdb-2.0.10, STOPPED, NEW_INODE",
+    "iotdb-2.0.12, RUNNING, NEW_INODE",
+    "iotdb-2.0.12, STOPPED, NEW_INODE",
     "iotdb-2.0.1-beta, RUNNING, IN_PLACE",
     "iotdb-1.3.3, STOPPED, IN_PLACE"
   })
@@ -118,6 +120,36 @@ class RewindTest extends ReplayScenario {
     assertThat(rig.times()).isEqualTo(times(1, 6));
     assertThat(rig.warnings()).singleElement().asString().contains("1 unpublished fragments");
     assertNoGap();
+  }
+
+  @Test
+  void heldFragmentsOfAFileThatIsRepairedToNothingAreNeverPublished() throws IOException {
+    region.add(0, 0, new WalWriter().segment(row(1, 99)).live());
+    rig.set("fragment.idle.ms", 600_000).set("fragment.hold.max.ms", 600_000).start().drain();
+
+    meanwhile(
+        Task.RUNNING,
+        () -> {
+          keep(0, MAGIC);
+          region.add(1, 0, usual(0).live());
+        });
+
+    assertThat(rig.times()).isEqualTo(times(1, 3));
+    assertNoGap();
+  }
+
+  @Test
+  void aFolderRecreatedWhileATaskWithNoSlotIsPausedIsAGap() throws IOException {
+    rig.set("slot.mode", "off");
+    addFiles(0, 1);
+    rig.start().drain();
+    rig.time.advance(60_000);
+    addFiles(1, 4);
+
+    meanwhile(Task.RUNNING, this::recreate);
+
+    assertThat(rig.times()).endsWith(6L, 100L);
+    assertOneGap("files=1 entries=0+? indexes=?", "region_removed 2 (6,?] 0..?=?");
   }
 
   @Test

@@ -139,6 +139,23 @@ class OracleTest {
     assertThat(after(pinned, List::clear)).containsExactly(Violation.SILENT_LOSS);
   }
 
+  @Test
+  void onlyWithNoSlotIsAFolderExcusedThatNoOffsetNames() throws Exception {
+    Action[] steps = {ROW, RUN, ROW, CRASH, REMOVE};
+    History off = run(Setup.plain(Delivery.AT_LEAST_ONCE, Keepers.SLOT_OFF), steps);
+    History on = run(Setup.plain(Delivery.AT_LEAST_ONCE, Keepers.WORKER), steps);
+
+    assertThat(Oracle.judge(off).counts()).containsEntry(Count.GENERATION_UNTRACEABLE, 1L);
+    assertThat(after(on, sent -> sent.removeIf(each -> each.isData() && each.id() == 2)))
+        .contains(Violation.SILENT_LOSS);
+  }
+
+  @Test
+  void aGapExcusesNothingAfterItsEnd() throws Exception {
+    assertThat(after(secondRowLost(), sent -> field(sent.get(gap(sent)), "/end").put("file", 0)))
+        .containsExactly(Violation.SILENT_LOSS);
+  }
+
   private static History threeRows() throws Exception {
     return run(PINNED, ROW, ROW, ROW);
   }

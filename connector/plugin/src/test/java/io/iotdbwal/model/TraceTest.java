@@ -1,10 +1,16 @@
 package io.iotdbwal.model;
 
+import static io.iotdbwal.model.Action.CATCH_UP;
 import static io.iotdbwal.model.Action.COMMIT;
+import static io.iotdbwal.model.Action.CRASH;
+import static io.iotdbwal.model.Action.FLUSH;
 import static io.iotdbwal.model.Action.POLL;
 import static io.iotdbwal.model.Action.REMOVE;
+import static io.iotdbwal.model.Action.REPAIR_IN_PLACE;
+import static io.iotdbwal.model.Action.ROLL;
 import static io.iotdbwal.model.Action.ROW;
 import static io.iotdbwal.model.Action.RUN;
+import static io.iotdbwal.model.Action.START;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iotdbwal.connect.TaskRig.Delivery;
@@ -35,6 +41,47 @@ class TraceTest {
         step(COMMIT),
         step(POLL),
         step(REMOVE));
+  }
+
+  @Test
+  void withNoSlotAFileThatIsRepairedToNothingDoesNotLookLikeTheLastOne() {
+    assertReports(step(ROW), step(POLL), step(REPAIR_IN_PLACE, 26), step(ROW), step(REMOVE));
+  }
+
+  @Test
+  void withNoSlotAFolderThatReturnsBeforeTheFirstPollIsAGap() {
+    assertReports(
+        step(ROW),
+        step(CATCH_UP),
+        step(FLUSH),
+        step(ROW),
+        step(CRASH),
+        step(REMOVE),
+        step(START),
+        step(ROLL));
+  }
+
+  @Test
+  void withNoSlotAReturnedFolderThatIsReplacedBeforeTheFirstPollIsAGap() {
+    assertReports(
+        step(ROW),
+        step(REMOVE),
+        step(CATCH_UP),
+        step(CRASH),
+        step(ROW),
+        step(START),
+        step(REMOVE),
+        step(ROW));
+  }
+
+  /** With no slot, the steps lose a change, and that must be reported. */
+  private static void assertReports(Step... steps) {
+    Trace trace = new Trace(Setup.plain(Delivery.EXACTLY_ONCE, Keepers.SLOT_OFF), List.of(steps));
+    Judgement judgement = Outcome.of(trace).judgement();
+    assertThat(judgement.violations()).as(() -> Outcome.narrate(trace)).isEmpty();
+    assertThat(judgement.counts())
+        .containsKey(Count.IN_GAP)
+        .doesNotContainKey(Count.GENERATION_UNTRACEABLE);
   }
 
   private static void assertDelivers(long changes, Setup setup, Step... steps) {
