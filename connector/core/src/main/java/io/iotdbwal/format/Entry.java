@@ -1,5 +1,6 @@
 package io.iotdbwal.format;
 
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +70,16 @@ public final class Entry {
   public long fingerprint() {
     long hash = (memTableId * HASH_MULTIPLIER + indexField) * HASH_MULTIPLIER + size;
     return ((hash * GOLDEN_RATIO) >>> (Long.SIZE - FINGERPRINT_BITS)) + 1;
+  }
+
+  /** Compares the bodies only if both were kept. */
+  boolean hasSameContent(Entry other) {
+    if (memTableId != other.memTableId || indexField != other.indexField || size != other.size) {
+      return false;
+    }
+    return bytes == null
+        || other.bytes == null
+        || Arrays.equals(bytes, 0, (int) size, other.bytes, 0, (int) size);
   }
 
   boolean table() {

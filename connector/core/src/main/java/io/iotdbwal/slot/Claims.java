@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
 /** Which instance has last taken each role in a slot, such as the connector's or one task's. */
 public final class Claims {
   private static final Logger LOG = LoggerFactory.getLogger(Claims.class);
-  private static final String SUFFIX = ".claim";
+  static final String SUFFIX = ".claim";
 
   private final Disk disk;
   private final Path root;

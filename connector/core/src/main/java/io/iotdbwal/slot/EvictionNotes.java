@@ -21,15 +21,19 @@ final class EvictionNotes {
   private static final String CHANGES_END = "changes_end";
   private static final String UNSEALED_ENTRIES = "unsealed_entries";
 
-  /** A larger sealed file is read only up to its first change, since the disk may be filling up. */
+  /**
+   * A larger sealed file that no reader has reached is read only up to its first change, since the
+   * disk may be filling up.
+   */
   private static final long MAX_SCAN_BYTES = 1 << 20;
 
   private EvictionNotes() {}
 
-  static EvictionNote take(Disk disk, Path path, String database) throws IOException {
+  static EvictionNote take(Disk disk, Path path, String database, boolean reached)
+      throws IOException {
     try (OpenFile file = disk.open(path)) {
       WalFileReader reader = new WalFileReader(file, database, new Buffers());
-      Long changesEnd = changesEnd(reader);
+      Long changesEnd = changesEnd(reader, reached);
       OptionalLong sealed = reader.sealedEntries();
       if (sealed.isPresent()) {
         return new EvictionNote(sealed.getAsLong(), null, changesEnd);
@@ -57,12 +61,13 @@ final class EvictionNotes {
             SlotMetadata.number(fields, CHANGES_END));
   }
 
-  private static @Nullable Long changesEnd(WalFileReader reader) throws IOException {
+  private static @Nullable Long changesEnd(WalFileReader reader, boolean reached)
+      throws IOException {
     long end = 0;
     try {
       for (Entry entry = reader.next(0); entry != null; entry = reader.next(0)) {
         if (entry.type().isChange()) {
-          if (reader.size() > MAX_SCAN_BYTES && reader.sealedEntries().isPresent()) {
+          if (!reached && reader.size() > MAX_SCAN_BYTES && reader.sealedEntries().isPresent()) {
             return null;
           }
           end = reader.entry();

@@ -1,6 +1,6 @@
 package io.iotdbwal.slot;
 
-import io.iotdbwal.format.FileSummary;
+import io.iotdbwal.format.FileOverlap;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.io.FolderId;
@@ -33,7 +33,7 @@ final class FolderComparison {
     SAME,
     /** Taken for the same by its name, since later files are. */
     SAME_NAME,
-    /** Another inode with the same first change, or with none left, as a repair by copy leaves. */
+    /** Another inode with the same changes, or only the first ones, as a repair by copy leaves. */
     COPY,
     /** Another inode under the same name, which this user may not read. */
     UNREADABLE,
@@ -99,27 +99,28 @@ final class FolderComparison {
     return found;
   }
 
-  /** Whether the generation says that its files are from this very folder. */
+  /** Whether the generation's note of its folder says all that is known of this one. */
   boolean isNotedFolder() {
-    return noted != null && found != null && !found.differsFrom(noted);
+    return noted != null
+        && found != null
+        && (found.equals(noted) || (found.createdNanos() == FolderId.UNKNOWN && !isOtherFolder()));
   }
 
   /** Whether the folder and the generation have a file in common, which disproves a removal. */
   boolean sharesFile() {
-    return matches.containsValue(Match.SAME) || matches.containsValue(Match.COPY);
+    return matches.containsValue(Match.SAME);
   }
 
   private Result compare() throws IOException {
     if (sharesFile()) {
       return Result.SAME_GENERATION;
     }
-    boolean otherFolder = noted != null && found != null && found.differsFrom(noted);
-    if (otherFolder || matches.containsValue(Match.OTHER)) {
+    if (matches.containsValue(Match.OTHER)
+        || (isOtherFolder() && !matches.containsValue(Match.COPY))) {
       return Result.RECREATED;
     }
     if (matches.containsValue(Match.UNDECIDED)) {
-      // Crash repair copies a file within its folder, so after a removal it is a new one.
-      return content.removed() ? Result.RECREATED : Result.UNDECIDED;
+      return Result.UNDECIDED;
     }
     if (!content.removed() && folder.files().lastKey() >= content.highest()) {
       return Result.SAME_GENERATION;
@@ -155,28 +156,35 @@ final class FolderComparison {
       return Match.SAME;
     }
     try {
-      FileSummary before =
-          FileSummary.of(disk, generation.link(kept), generation.region().database());
-      FileSummary after = FileSummary.of(disk, source, generation.region().database());
-      if (before.firstChange() == 0) {
-        return Match.SUPERSEDES;
-      }
-      if (before.firstChange() == after.firstChange()) {
-        // A recreated folder can begin with the same write, and reading a copy twice loses nothing.
-        return content.removed() ? Match.OTHER : Match.COPY;
-      }
-      boolean growing = after.entries() == null && name.version() == folder.files().lastKey();
-      if (after.firstChange() != 0) {
-        return Match.OTHER;
-      }
-      if (growing) {
-        return Match.UNDECIDED;
-      }
-      return isNotedFolder() && !content.removed() ? Match.COPY : Match.OTHER;
+      return replacement(
+          name,
+          FileOverlap.of(disk, generation.link(kept), source, generation.region().database()));
     } catch (NoSuchFileException e) {
       return Match.GONE;
     } catch (AccessDeniedException e) {
       return Match.UNREADABLE; // IoTDB 2.0.12 gives a repaired file mode 0600.
     }
+  }
+
+  /** Crash repair copies a file within its folder, so in another one the file is a new one. */
+  private Match replacement(WalFileName name, FileOverlap overlap) {
+    boolean repairPossible = !content.removed() && !isOtherFolder();
+    return switch (overlap) {
+      case NOTHING_TO_COMPARE -> Match.SUPERSEDES;
+      // An operator may have copied the whole folder.
+      case WHOLE -> content.removed() ? Match.OTHER : Match.COPY;
+      case CUT -> repairPossible ? Match.COPY : Match.OTHER;
+      case PREFIX -> {
+        if (!repairPossible) {
+          yield Match.OTHER;
+        }
+        yield name.version() == folder.files().lastKey() ? Match.UNDECIDED : Match.COPY;
+      }
+      case DIFFERENT -> Match.OTHER;
+    };
+  }
+
+  private boolean isOtherFolder() {
+    return noted != null && found != null && found.differsFrom(noted);
   }
 }

@@ -117,11 +117,15 @@ record Generation(Disk disk, Path root, Region region, long number) {
         names.stream().filter(name -> !name.startsWith("_")).toList());
   }
 
-  /** Unlinks a file that may be unread, and leaves a note that survives a crash. */
-  void evict(WalFileName name) throws IOException {
+  /**
+   * Unlinks a file that may be unread, and leaves a note that survives a crash.
+   *
+   * @param reached whether a reader has got to the file
+   */
+  void evict(WalFileName name, boolean reached) throws IOException {
     EvictionNote details;
     try {
-      details = EvictionNotes.take(disk, link(name), region.database());
+      details = EvictionNotes.take(disk, link(name), region.database(), reached);
     } catch (NoSuchFileException e) {
       return; // Someone else has reclaimed or evicted it.
     } catch (IOException e) {

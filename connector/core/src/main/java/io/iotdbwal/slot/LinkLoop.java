@@ -37,6 +37,8 @@ final class LinkLoop {
   /** The regions that IoTDB has, and removed ones for as long as the slot has them. */
   private final Map<Region, WatchedRegion> regions = new HashMap<>();
 
+  private final SeenGenerations seen = new SeenGenerations();
+
   private boolean scanDue;
   private long listAt;
   private long retryAt = Long.MAX_VALUE;
@@ -135,6 +137,7 @@ final class LinkLoop {
     }
     Map<Region, Path> present = slot.node().regions(disk);
     List<IOException> failures = new ArrayList<>();
+    attempt(() -> seen.load(slot), failures);
     present.forEach(
         (region, folder) -> attempt(() -> watched(region).found(folder, all), failures));
     attempt(() -> adoptSlot(present.keySet(), failures), failures);
@@ -174,7 +177,7 @@ final class LinkLoop {
 
   private WatchedRegion watched(Region region) {
     return regions.computeIfAbsent(
-        region, each -> new WatchedRegion(slot, each, disk, time, watcher));
+        region, each -> new WatchedRegion(slot, each, disk, time, watcher, seen));
   }
 
   private static void attempt(Work work, List<IOException> failures) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds out whether hard links can be made. Mounts, owners and kernel settings all have a say. */
 public final class LinkTrial {
-  private static final String SUFFIX = ".trial";
+  static final String SUFFIX = ".trial";
 
   private LinkTrial() {}
 

@@ -19,13 +19,11 @@ final class RegionLinks {
   private final Disk disk;
   private final Region region;
   private final RegionSlot kept;
+  private final SeenGenerations seen;
   private final boolean wanted;
 
   /** The generation that holds the folder's files. Null until the folder was listed. */
   private @Nullable Generation generation;
-
-  /** The lowest number that the folder's generation can have, if it never gets listed. */
-  private long leastNumber;
 
   private @Nullable Newest newest;
   private long lastSeen = -1;
@@ -34,10 +32,11 @@ final class RegionLinks {
   /** The newest file that was linked, so that its successor needs no listing. */
   private record Newest(Generation generation, Path folder, FolderId folderId, long version) {}
 
-  RegionLinks(Slot slot, Disk disk, Region region) {
+  RegionLinks(Slot slot, Disk disk, Region region, SeenGenerations seen) {
     this.slot = slot;
     this.disk = disk;
     this.region = region;
+    this.seen = seen;
     this.kept = slot.region(region);
     this.wanted = slot.settings().databases().test(region.database());
   }
@@ -67,7 +66,7 @@ final class RegionLinks {
     if (content.removed()) {
       // Unless the mark is wrong, this is a later folder, even if it cannot be linked.
       generation = null;
-      leastNumber = target.number() + 1;
+      seen.raise(region, target.number() + 1);
     }
     Linker linker = new Linker(disk, folder, wanted);
     long next = target.number() + 1;
@@ -137,7 +136,14 @@ final class RegionLinks {
   void markRemoved(RemovalEvidence evidence, long stamp) throws IOException {
     Generation latest = kept.newest();
     long unused = latest == null ? kept.history().nextGeneration() : latest.number();
-    long number = generation == null ? Math.max(leastNumber, unused) : generation.number();
+    long number;
+    if (generation != null) {
+      number = generation.number();
+    } else if (latest == null && seen.hasMissed(region, unused)) {
+      number = unused - 1;
+    } else {
+      number = Math.max(seen.next(region), unused);
+    }
     // A lower number was reclaimed or succeeded, so its removal is known.
     if (number >= unused) {
       Generation ended =
@@ -147,7 +153,7 @@ final class RegionLinks {
           Math.max(lastSeen, ended.content().highest()),
           stamp);
     }
-    leastNumber = number + 1;
+    seen.raise(region, number + 1);
     generation = null;
     newest = null;
     lastSeen = -1;

@@ -6,10 +6,13 @@ import io.iotdbwal.node.Region;
 import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.replay.Listing.Removal;
 import io.iotdbwal.replay.WalFile;
+import io.iotdbwal.replay.WalStore;
 import io.iotdbwal.slot.Generation.Content;
 import io.iotdbwal.source.Checkpoint;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -101,7 +104,37 @@ final class RegionSlot {
     return all;
   }
 
-  Set<Long> versionsInWal() throws IOException {
+  /** The versions that IoTDB has, of these files at least, even if its folder cannot be listed. */
+  Set<Long> versionsInWal(Collection<WalFileName> files) throws IOException {
+    Set<Long> versions = new HashSet<>();
+    try {
+      versions.addAll(versionsInWal());
+      if (!files.stream().map(WalFileName::version).allMatch(versions::contains)) {
+        versions.addAll(versionsInWal()); // One listing can miss a file that is being renamed.
+      }
+    } catch (IOException e) {
+      for (WalFileName name : files) {
+        if (isInWal(name)) {
+          versions.add(name.version());
+        }
+      }
+    }
+    return versions;
+  }
+
+  /** A roll renames a file from status 1 to 0, so they are tried in that order. */
+  private boolean isInWal(WalFileName name) throws IOException {
+    for (Path folder : WalStore.folders(slot.node(), region)) {
+      for (boolean status : List.of(true, false)) {
+        if (disk.stat(folder.resolve(name.withStatus(status).toString())) != null) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private Set<Long> versionsInWal() throws IOException {
     DataNode.Folder folder = slot.node().list(disk, region);
     return folder == null ? Set.of() : folder.files().keySet();
   }

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -24,6 +23,7 @@ import org.slf4j.LoggerFactory;
 final class RetentionEnforcer {
   private static final Logger LOG = LoggerFactory.getLogger(RetentionEnforcer.class);
 
+  private final Slot slot;
   private final Disk disk;
   private final SlotSettings settings;
   private final List<Item> items = new ArrayList<>();
@@ -34,6 +34,7 @@ final class RetentionEnforcer {
   private final Map<Path, FileStamp> measured = new HashMap<>();
 
   private long bytes;
+  private @Nullable IOException failure;
 
   private record Item(Generation generation, WalFileName name, FileStamp stamp, boolean evidence) {
     Path path() {
@@ -41,9 +42,10 @@ final class RetentionEnforcer {
     }
   }
 
-  private RetentionEnforcer(Disk disk, SlotSettings settings) {
+  private RetentionEnforcer(Slot slot, Disk disk) {
+    this.slot = slot;
     this.disk = disk;
-    this.settings = settings;
+    this.settings = slot.settings();
   }
 
   static RetentionEnforcer take(Slot slot, Disk disk) throws IOException {
@@ -53,17 +55,25 @@ final class RetentionEnforcer {
   /** Takes the sizes that an {@code earlier} one has measured, since these files never change. */
   static RetentionEnforcer take(Slot slot, Disk disk, @Nullable RetentionEnforcer earlier)
       throws IOException {
-    RetentionEnforcer enforcer = new RetentionEnforcer(disk, slot.settings());
+    RetentionEnforcer enforcer = new RetentionEnforcer(slot, disk);
     if (earlier != null) {
       earlier.items.forEach(item -> enforcer.measured.put(item.path(), item.stamp()));
     }
     for (Region region : slot.regions()) {
-      enforcer.addLinks(slot.region(region));
+      try {
+        enforcer.addLinks(slot.region(region));
+      } catch (IOException e) {
+        enforcer.failure = e; // The bounds still hold for the other regions.
+      }
     }
     Set<Region> withEvidence = slot.regionsIn(SlotLayout.EVIDENCE);
     for (Path root : slot.roots()) {
       for (Region region : withEvidence) {
-        enforcer.addEvidence(root, region);
+        try {
+          enforcer.addEvidence(root, region);
+        } catch (IOException e) {
+          enforcer.failure = e;
+        }
       }
     }
     // Measured last, so that what another process frees meanwhile is not freed twice.
@@ -84,9 +94,12 @@ final class RetentionEnforcer {
     return new SlotUsage(bytes, items.size(), Math.max(0, headroom), settings.maxBytes());
   }
 
-  /** Evicts files until the slot is within both bounds. */
+  /**
+   * Evicts files until the slot is within both bounds.
+   *
+   * @throws IOException afterwards, if a region could not be measured or a file evicted
+   */
   void enforce() throws IOException {
-    IOException failure = null;
     for (Item item : items) {
       Generation generation = item.generation();
       boolean overLimit = bytes > settings.maxBytes();
@@ -97,7 +110,7 @@ final class RetentionEnforcer {
         if (item.evidence()) {
           disk.delete(generation.evidence(item.name()));
         } else {
-          generation.evict(item.name());
+          generation.evict(item.name(), wasReached(generation, item.name()));
         }
       } catch (IOException e) {
         failure = e;
@@ -120,6 +133,18 @@ final class RetentionEnforcer {
     }
   }
 
+  /** Whether a reader may have sent all the changes of a file. */
+  private boolean wasReached(Generation generation, WalFileName name) {
+    try {
+      return slot.region(generation.region()).history().read().stream()
+          .anyMatch(
+              epoch ->
+                  epoch.generation() == generation.number() && epoch.sentFile() >= name.version());
+    } catch (IOException e) {
+      return true;
+    }
+  }
+
   /** Files of an excluded database are left over from other settings. */
   private boolean isWanted(Item item) {
     return settings.databases().test(item.generation().region().database());
@@ -130,14 +155,8 @@ final class RetentionEnforcer {
     for (Generation generation : generations.values()) {
       // The slot is listed first, so IoTDB has deleted any link that the WAL's listing lacks.
       Generation.Content content = generation.content();
-      Set<Long> inWal = new HashSet<>();
-      if (generation.number() == generations.lastKey() && !content.removed()) {
-        inWal.addAll(region.versionsInWal());
-        if (!inWal.containsAll(content.links().keySet())) {
-          inWal.addAll(
-              region.versionsInWal()); // One listing can miss a file that is being renamed.
-        }
-      }
+      boolean current = generation.number() == generations.lastKey() && !content.removed();
+      Set<Long> inWal = current ? region.versionsInWal(content.links().values()) : Set.of();
       for (WalFileName name : content.links().values()) {
         if (!inWal.contains(name.version())) {
           add(generation, name, generation.link(name), false);

@@ -243,10 +243,21 @@ public final class Slot {
     return false;
   }
 
-  /** The links would show IoTDB's data to users who cannot enter its folders. */
+  /**
+   * The links would show IoTDB's data to users who cannot enter its folders. A folder that also
+   * holds other things, such as IoTDB's own, must stay open, so there only the links' folders
+   * close.
+   */
   private void makePrivate(Path root) {
     try {
-      disk.makePrivate(root);
+      if (disk.list(root).stream().allMatch(SlotLayout::isSlotName)) {
+        disk.makePrivate(root);
+        return;
+      }
+      for (String name : List.of(SlotLayout.REGIONS, SlotLayout.EVIDENCE)) {
+        disk.createFolders(root.resolve(name));
+        disk.makePrivate(root.resolve(name));
+      }
     } catch (IOException e) {
       LOG.warn(
           "Cannot close the slot {} to other users: {}",

@@ -3,6 +3,8 @@ package io.iotdbwal.slot;
 import io.iotdbwal.io.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,13 @@ public final class SlotLayout {
   static final String VERSION = "1";
 
   private SlotLayout() {}
+
+  /** Whether a name in a slot's folder is one that the slot makes. */
+  static boolean isSlotName(String name) {
+    return Set.of(DESCRIPTOR, REGIONS, EVIDENCE, HISTORY, FIRST_START).contains(name)
+        || Stream.of(Claims.SUFFIX, LinkTrial.SUFFIX, SlotMetadata.DRAFT_SUFFIX)
+            .anyMatch(name::endsWith);
+  }
 
   /** For a note's name, the name of the evicted file. Any other name is returned as it is. */
   public static String withoutNoteSuffix(String name) {

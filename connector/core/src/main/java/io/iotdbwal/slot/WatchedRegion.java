@@ -40,13 +40,14 @@ final class WatchedRegion {
   private long checkedAt;
   private @Nullable Long missedAt;
 
-  WatchedRegion(Slot slot, Region region, Disk disk, Time time, Watcher watcher) {
+  WatchedRegion(
+      Slot slot, Region region, Disk disk, Time time, Watcher watcher, SeenGenerations seen) {
     this.slot = slot;
     this.region = region;
     this.disk = disk;
     this.time = time;
     this.watcher = watcher;
-    this.links = new RegionLinks(slot, disk, region);
+    this.links = new RegionLinks(slot, disk, region, seen);
   }
 
   boolean isAlive() {

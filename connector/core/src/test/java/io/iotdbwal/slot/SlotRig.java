@@ -91,7 +91,7 @@ final class SlotRig {
 
   /** A keeper's links to the region, after one listing. */
   static RegionLinks linked(Slot slot, Disk disk) throws IOException {
-    RegionLinks links = new RegionLinks(slot, disk, REGION);
+    RegionLinks links = new RegionLinks(slot, disk, REGION, new SeenGenerations());
     links.sync();
     return links;
   }

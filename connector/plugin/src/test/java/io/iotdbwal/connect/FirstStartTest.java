@@ -6,6 +6,7 @@ import static io.iotdbwal.testing.Entries.separator;
 import static io.iotdbwal.testing.Entries.tablet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.iotdbwal.connect.offset.Partitions;
 import io.iotdbwal.testing.WalWriter;
 import java.io.IOException;
 import java.util.Map;
@@ -74,6 +75,17 @@ class FirstStartTest extends SlotScenario {
             .live());
 
     assertThat(rig.drain().times()).containsExactly(50L);
+    assertThat(rig.gaps()).isEmpty();
+  }
+
+  @Test
+  void aRegionThatStillHasItsOffsetKeepsItsEarlierGenerations() throws IOException {
+    rig.start().drain().commit();
+    rollTo(1);
+    recreateWith(40);
+    rig.stop().offsets.put(Partitions.NODE, null);
+
+    assertThat(rig.start().drain().times()).containsExactly(4L, 5L, 6L, 40L);
     assertThat(rig.gaps()).isEmpty();
   }
 }

@@ -7,6 +7,7 @@ import static io.iotdbwal.testing.Entries.row;
 import static io.iotdbwal.testing.Entries.separator;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.iotdbwal.io.Disk;
 import io.iotdbwal.testing.Corpus;
 import io.iotdbwal.testing.FaultyDisk.Call;
 import io.iotdbwal.testing.RegionFolder;
@@ -18,6 +19,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** IoTDB 2.0.12 replaces a crashed file, so the slot can keep an inode that is never sealed. */
 class RepairByCopyTest extends SlotScenario {
@@ -111,5 +114,38 @@ class RepairByCopyTest extends SlotScenario {
     rig.start().drain();
 
     assertThat(rows()).containsExactly("1@0", "2@0", "3@0", "40@1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aRecreatedFolderThatBeginsWithTheSameWriteIsNotTakenForACopy(boolean sameIdentity)
+      throws IOException {
+    if (sameIdentity) {
+      rig.disk.reuseFolderInodes();
+    }
+    rig.start().drain().commit().stop();
+    region.remove();
+    WalWriter again = new WalWriter().requests(1, 1);
+    for (int index = 2; index <= 4; index++) {
+      again.segment(row(index, 20 * index), separator());
+    }
+    region.add(0, 0, again.live());
+
+    rig.start().drain();
+
+    assertThat(rows()).containsExactly("1@0", "2@0", "3@0", "1@1", "40@1", "60@1", "80@1");
+  }
+
+  @Test
+  void aFolderThatAnOperatorHasCopiedGoesOnWhereItWas() throws IOException {
+    rig.start().drain().commit().stop();
+    Path original = Files.move(region.path(), dir.resolve("original"));
+    region.add(0, 0, usual(0).segment(row(4, 40), separator()).live());
+    assertThat(Disk.LOCAL.identify(region.path())).isNotEqualTo(Disk.LOCAL.identify(original));
+
+    rig.start().drain();
+
+    assertThat(rows()).containsExactly("1@0", "2@0", "3@0", "40@0");
+    assertThat(rig.gaps()).isEmpty();
   }
 }

@@ -40,7 +40,7 @@ class RetryTest extends ReplayScenario {
   }
 
   @Test
-  void eofInTheFileBeforeTheLiveOneWaitsUntilTheNextRoll() throws IOException {
+  void eofInTheFileBeforeTheLiveOneWaitsWhileItIsNearLive() throws IOException {
     addFiles(0, 1);
     keep(0, MAGIC + REQUEST);
 

@@ -3,22 +3,32 @@ package io.iotdbwal.connect;
 import static io.iotdbwal.connect.ReplayScenario.REGION;
 import static io.iotdbwal.connect.ReplayScenario.times;
 import static io.iotdbwal.connect.ReplayScenario.usual;
+import static io.iotdbwal.testing.Entries.blobRow;
+import static io.iotdbwal.testing.Entries.row;
 import static io.iotdbwal.testing.Entries.separator;
 import static io.iotdbwal.testing.Entries.snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iotdbwal.connect.TaskRig.Delivery;
+import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.io.Platform;
+import io.iotdbwal.slot.SharedKeeper;
+import io.iotdbwal.slot.Slot;
 import io.iotdbwal.testing.FaultyDisk;
 import io.iotdbwal.testing.FaultyDisk.Call;
 import io.iotdbwal.testing.ManualThreads;
+import io.iotdbwal.testing.RegionFolder;
 import io.iotdbwal.testing.WalWriter;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -70,9 +80,7 @@ class SlotTroubleTest extends SlotScenario {
       rig.start().drain().commit().stop();
     }
     rig.disk.pretendSpace(1 << 30, 0);
-    for (Call call : List.of(Call.CREATE, Call.CREATE_FOLDERS, Call.WRITE_DURABLY, Call.LINK)) {
-      rig.disk.fail(call, FaultyDisk.ANY, FULL);
-    }
+    refuseWrites();
     rollTo(1);
 
     assertThat(rig.start().drain().times()).isEqualTo(times(1, 6));
@@ -152,6 +160,107 @@ class SlotTroubleTest extends SlotScenario {
     assertThat(gaps)
         .map(gap -> gap.at("/end/file") + "/" + gap.at("/end/entry"))
         .containsExactly("2/0", "4/0");
+  }
+
+  @Test
+  void anEvictedLargeFileIsNoGapIfItsChangesArePublished() throws IOException {
+    byte[] noise = new byte[300_000];
+    new Random(1).nextBytes(noise);
+    WalWriter large = usual(0);
+    for (int index = 4; index <= 7; index++) {
+      large.segment(blobRow(index, index, noise), separator());
+    }
+    region.write(0, large.live());
+    rig.set("slot.max.bytes", 0).start().drain().commit();
+    region.write(0, large.segment(snapshot(2)).sealed());
+    region.add(1, 7, new WalWriter().requests(8, 8).live());
+    link();
+    evict(0);
+
+    assertThat(rig.warnings()).anyMatch(line -> line.contains("evicts"));
+    assertThat(rig.stop().start().drain().times()).isEqualTo(times(1, 8));
+    assertThat(rig.gaps()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"datanode/wal/root.t-2", "wal-slots/plant/regions/root.t-2"})
+  void aRegionThatCannotBeListedDoesNotLiftTheLimits(String folder) throws IOException {
+    RegionFolder.of(node, "root.t-2").add(0, 0, usual(0).live());
+    rig.set("slot.max.bytes", 0).start().drain().commit();
+    Path unlistable = dir.resolve(folder);
+    assertThat(unlistable).isDirectory();
+    rig.disk.fail(Call.LIST, unlistable::equals, new IOException("Input/output error"));
+    rollTo(1);
+    rollTo(2);
+
+    evict(0, 1);
+
+    assertThat(rig.warnings()).filteredOn(line -> line.contains("evicts")).hasSize(2);
+    assertThat(slot.resolve("regions/root.t-2/0/_0-0-1.wal")).exists();
+    assertThat(rig.attribute("slot", "", "Files")).isEqualTo(0L);
+  }
+
+  @Test
+  void aSlotFolderThatHoldsOtherThingsStaysOpenButItsLinksDoNot() throws IOException {
+    Files.setPosixFilePermissions(dir, PosixFilePermissions.fromString("rwxr-xr-x"));
+
+    rig.set("slot.dir", dir).start();
+
+    assertThat(List.of(dir, dir.resolve("regions"), dir.resolve("evidence")))
+        .map(folder -> PosixFilePermissions.toString(Files.getPosixFilePermissions(folder)))
+        .containsExactly("rwxr-xr-x", "rwx------", "rwx------");
+  }
+
+  @Test
+  void aRegionThatNeverGotALinkIsAGapAtItsRemoval() throws IOException {
+    rig.start().drain().commit();
+    refuseWrites();
+    createReadAndDrop("root.t-2");
+
+    assertThat(rig.times()).containsExactly(1L, 2L, 3L, 70L, 71L);
+    assertThat(gapDetails()).singleElement().asString().startsWith("region_removed");
+  }
+
+  @Test
+  void aKeeperThatLagsDoesNotReportARemovalThatAnotherHasDealtWith() throws Exception {
+    rig.start().drain().commit();
+    ManualThreads pinJobs = new ManualThreads();
+    ConnectorConfig config =
+        new ConnectorConfig(Map.of("name", "plant", "iotdb.datanode.dir", node.toString()));
+    Slot pinned = Slot.open(rig.disk, config.dataNode(rig.disk), config.slot());
+    Closeable pin = SharedKeeper.hold(pinned, new Platform(rig.disk, rig.time, pinJobs));
+    try (pin) {
+      createReadAndDrop("root.t-2");
+      rig.commit().jobs.turn(ManualThreads.RECLAIM);
+      assertThat(slot.resolve("regions/root.t-2")).doesNotExist();
+
+      pinJobs.turn(ManualThreads.LINK);
+      rig.time.advance(1000);
+      pinJobs.turn(ManualThreads.LINK);
+
+      assertThat(slot.resolve("regions/root.t-2")).doesNotExist();
+      assertThat(rig.drain().gaps()).isEmpty();
+    }
+  }
+
+  private void createReadAndDrop(String name) throws IOException {
+    RegionFolder other = RegionFolder.of(node, name);
+    WalWriter log = new WalWriter().segment(row(1, 70), separator(), row(2, 71), separator());
+    other.add(0, 0, log.live());
+    rig.watchers.created(other.path());
+    link();
+    rig.drain();
+    other.write(0, log.sealed());
+    other.remove();
+    rig.watchers.deleted(other.path());
+    link();
+    rig.drain();
+  }
+
+  private void refuseWrites() {
+    for (Call call : List.of(Call.CREATE, Call.CREATE_FOLDERS, Call.WRITE_DURABLY, Call.LINK)) {
+      rig.disk.fail(call, FaultyDisk.ANY, FULL);
+    }
   }
 
   private void evict(long... versions) throws IOException {

@@ -41,7 +41,7 @@ final class KnownRegions {
     if (stored != null) {
       starts.putAll(stored.regions());
     } else {
-      starts.putAll(kept == null ? chooseFirstStart(present) : kept);
+      starts.putAll(kept == null ? chooseFirstStart(store, present) : kept);
       changed.set(true);
     }
   }
@@ -102,12 +102,14 @@ final class KnownRegions {
     }
   }
 
-  private Map<Region, InitialPosition> chooseFirstStart(Set<Region> present) throws IOException {
+  private Map<Region, InitialPosition> chooseFirstStart(
+      OffsetStorageReader store, Set<Region> present) throws IOException {
     Slot slot = context.slot();
     boolean latest = context.config().startsAtLatest();
     Map<Region, InitialPosition> chosen = new HashMap<>();
     for (Region region : present) {
-      if (slot != null) {
+      // An operator can remove the node's offset alone.
+      if (slot != null && store.offset(context.partition(region)) == null) {
         slot.startAfresh(region, latest);
       }
       chosen.put(region, context.firstStart(region));
