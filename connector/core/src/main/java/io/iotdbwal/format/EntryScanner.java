@@ -79,6 +79,11 @@ final class EntryScanner {
     lastIndexField = UNREAD;
   }
 
+  /** Whether the last scan got past a valid header. */
+  boolean hasHeader() {
+    return lastIndexField != UNREAD;
+  }
+
   /** Whether what was read of the last entry shows that the request with this index has ended. */
   boolean headerEnds(long searchIndex) {
     return lastType == EntryCodes.SEPARATOR

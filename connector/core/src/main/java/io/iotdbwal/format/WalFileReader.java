@@ -31,7 +31,9 @@ public final class WalFileReader {
   private long entry;
   private long entryStart;
   private boolean afterTableDelete;
+  private boolean afterSeparator;
   private boolean metEndMarker;
+  private boolean miscounted;
 
   /** The caller must close {@code file}. */
   public WalFileReader(OpenFile file, String database, Buffers buffers) {
@@ -92,6 +94,7 @@ public final class WalFileReader {
       entry++;
       entryStart += next.size();
       afterTableDelete = next.type() == EntryType.TABLE_DELETE;
+      afterSeparator = next.type() == EntryType.SEPARATOR;
       return next;
     } catch (IncompleteEntry e) {
       if (footer != null && stream.filePosition() >= footer.marker()) {
@@ -125,6 +128,28 @@ public final class WalFileReader {
       entryStart = firstStart;
       throw e;
     }
+  }
+
+  /**
+   * After {@link #next} has found corruption in a file with no footer: moves to the next segment
+   * that starts with an entry, and counts all before it as one. Returns false if it cannot.
+   */
+  public boolean skipDamagedSegment() throws IOException {
+    if (footer != null || format == Magic.UNKNOWN) {
+      return false;
+    }
+    SegmentSearch.Found found =
+        new SegmentSearch(segments, stream, scanner)
+            .after(entryStart, afterSeparator || scanner.hasHeader());
+    if (found == null) {
+      return false;
+    }
+    entry++;
+    entryStart = found.offset();
+    afterTableDelete = found.passed() != null && found.passed().type() == EntryType.TABLE_DELETE;
+    afterSeparator = false;
+    miscounted = true;
+    return true;
   }
 
   /** For a file that was cut: also reads the whole entries in its torn last segment. */
@@ -167,9 +192,12 @@ public final class WalFileReader {
     return stream.endsAt(entryStart);
   }
 
-  /** Whether the file has been cut to before bytes that were already read. */
-  public boolean shrank() {
-    return footer == null && stream.filePosition() > Math.max(size, Magic.LENGTH);
+  /**
+   * Whether the file must be read anew: it was cut to before bytes that were already read, or now
+   * has a footer that can count the entries that {@link #skipDamagedSegment} passed.
+   */
+  public boolean isOutdated() {
+    return footer == null ? stream.filePosition() > Math.max(size, Magic.LENGTH) : miscounted;
   }
 
   /** Whether the start of the entry that could not be read shows the end of this request. */

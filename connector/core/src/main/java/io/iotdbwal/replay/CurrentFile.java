@@ -111,10 +111,14 @@ final class CurrentFile implements Closeable {
     reader.salvage();
   }
 
-  /** Searches past corruption, and returns the next readable entry, or null if there is none. */
-  @Nullable Long skipDamaged() throws IOException {
+  /**
+   * Searches past corruption, and returns the next readable entry, or null if there is none. An
+   * older file with no footer has crashed, and IoTDB's repair keeps nothing after the corruption.
+   */
+  @Nullable Long skipDamaged(Listing listing) throws IOException {
     beforeFirstChange = false;
-    return reader.skipDamaged() ? reader.entry() : null;
+    boolean newest = listing.isNewest(file.name().version());
+    return reader.skipDamaged() || (newest && reader.skipDamagedSegment()) ? reader.entry() : null;
   }
 
   Tail tail() {

@@ -14,6 +14,7 @@ import io.iotdbwal.replay.Verdict.Skip;
 import io.iotdbwal.replay.Verdict.Wait;
 import io.iotdbwal.source.Checkpoint;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The part of {@link GapRules} for a region's folder as a whole: removed, recreated or excluded.
@@ -71,6 +72,12 @@ final class FolderRules {
   static Verdict afterRemoval(Situation now) {
     Listing listing = now.listing();
     Removal removal = listing.removal();
+    if (now.at().checkpoint().removed() == Removal.UNMARKED
+        && listing.generation() == now.at().generation()
+        && listing.endsBefore(now.at().file())
+        && (removal != null || listing.unnoticed() != Unnoticed.NOTHING)) {
+      return awaitMark(now, removal);
+    }
     boolean cameAndWent =
         listing.generation() > now.at().generation()
             && removal != null
@@ -117,6 +124,16 @@ final class FolderRules {
     return now.listing().unnoticed() == Unnoticed.RECREATION
         ? waitForKeeper()
         : new Wait(null, null);
+  }
+
+  /** The slot reclaims a generation only once the offset has the stamp of its mark. */
+  private static Verdict awaitMark(Situation now, @Nullable Removal removal) {
+    if (removal == null || removal.stamp() == Removal.UNMARKED) {
+      return caughtUp(now);
+    }
+    return removal.lastVersion() >= now.at().file()
+        ? removedRegion(now, removal)
+        : new Advance(Reason.REGION_READ, pastRemoval(now, removal));
   }
 
   private static ReadCursor pastRemoval(Situation now, Removal removal) {

@@ -1,6 +1,7 @@
 package io.iotdbwal.replay;
 
 import io.iotdbwal.format.Entry;
+import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.replay.Finding.Custody;
@@ -223,6 +224,11 @@ final class GapRules {
     if (now.listing().isLive(at.file()) && isFinal(now, damage) && isRestSkipped(at, file)) {
       return FolderRules.caughtUp(now);
     }
+    if (now.listing().isLive(at.file())
+        && damage.cause() == Cause.CORRUPT
+        && !isFinal(now, damage)) {
+      return corruptLiveFile(now, damage);
+    }
     Suspicion suspicion = new Suspicion(at.file(), at.entry(), file.stamp());
     boolean repeated = suspicion.equals(now.suspicion()) || file.salvaged();
     if (!repeated || file.stamp().length() != file.size()) {
@@ -242,6 +248,23 @@ final class GapRules {
     }
     Verdict passed = passUnsealed(now, file);
     return passed == null ? confirmedDamage(now, damage) : passed;
+  }
+
+  /** A footer would show exactly what is lost, so this waits for one, but only for a while. */
+  private static Verdict corruptLiveFile(Situation now, Damage damage) {
+    // Later writes cannot change the damaged bytes, so of the file's state only the inode counts.
+    FileStamp inode = new FileStamp(damage.file().stamp().identity(), 0, 0, false);
+    Suspicion suspicion = new Suspicion(now.at().file(), now.at().entry(), inode);
+    if (!suspicion.equals(now.suspicion())) {
+      return new Retry(damage.error(), suspicion);
+    }
+    if (damage.nextReadable() != null) {
+      return confirmedDamage(now, damage);
+    }
+    long left = now.settings().nearLiveMillis() - now.suspectedMillis();
+    return left > 0 || damage.searched()
+        ? new Wait(Text.describe(damage.error()), left > 0 ? left : null)
+        : new Salvage();
   }
 
   /** Whether nothing that IoTDB does later can make the damaged bytes readable. */
@@ -319,7 +342,10 @@ final class GapRules {
     Cause cause = file.salvaged() ? Cause.TRUNCATED : damage.cause();
     Long next = damage.nextReadable();
     if (next != null) {
-      Loss loss = Loss.damagedEntries(at, file.source(), next, cause, damage.error());
+      Loss loss =
+          file.footerEntries() == null
+              ? Loss.damagedSegments(at, file.source(), cause, damage.error())
+              : Loss.damagedEntries(at, file.source(), next, cause, damage.error());
       return new Skip(loss, file.heldRequestEnded(), at.toEntry(next));
     }
     if (cause == Cause.TRUNCATED

@@ -46,13 +46,16 @@ public record Listing(
    * How a generation ended.
    *
    * @param lastVersion the highest version id that was ever seen, or -1
-   * @param stamp tells this removal from another: {@link #NO_STAMP}, or a wall time above it
+   * @param stamp tells this removal from another: one of the constants, or a wall time above them
    * @param nextGeneration the generation that followed, or {@link Checkpoint#UNKNOWN}
    */
   public record Removal(
       RemovalEvidence evidence, long lastVersion, long stamp, long nextGeneration) {
     /** The stamp of a removal that has no mark in the slot. */
     public static final long NO_STAMP = 1;
+
+    /** The stamp of a generation's removal while its mark cannot be written. */
+    public static final long UNMARKED = 2;
 
     /** The folder is gone, and nothing is stored about it. */
     static final Removal UNRECORDED =

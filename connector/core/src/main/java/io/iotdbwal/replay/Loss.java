@@ -65,6 +65,15 @@ record Loss(
         true);
   }
 
+  /** An unknown number of entries, from the cursor up to a later segment. */
+  static Loss damagedSegments(ReadCursor at, SourceFile file, Cause cause, IOException error) {
+    return inFile(
+        file.skipEntries(cause, at.entry(), null, Text.describe(error)),
+        new Indexes.PerEntry(Integer.MAX_VALUE),
+        error,
+        true);
+  }
+
   /** The rest of a file. {@code entries} is its total, if known. */
   static Loss damagedRest(
       ReadCursor at, SourceFile file, @Nullable Long entries, Cause cause, IOException error) {

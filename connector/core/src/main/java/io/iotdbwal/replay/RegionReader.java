@@ -166,7 +166,9 @@ final class RegionReader implements Closeable {
   private @Nullable Finding lookOnce(ReadCursor at, @Nullable Long heldIndex) throws IOException {
     if (at.checkpoint().isRemoved()) {
       // A listing that shows the folder's return must get its verdict, even if that is gone again.
-      if (listing().removal() != null || listing().isEmpty()) {
+      if (listing().removal() != null
+          || listing().isEmpty()
+          || at.checkpoint().removed() == Listing.Removal.UNMARKED) {
         files.relist(at);
       }
       return new Finding.NoFile();
@@ -178,7 +180,8 @@ final class RegionReader implements Closeable {
     Damage damage = toSearch;
     if (damage != null) {
       toSearch = null;
-      return new Damage(damage.file(), damage.cause(), damage.error(), true, file.skipDamaged());
+      Long next = file.skipDamaged(listing());
+      return new Damage(damage.file(), damage.cause(), damage.error(), true, next);
     }
     long number = file.reader().entry();
     Entry entry;
@@ -285,7 +288,7 @@ final class RegionReader implements Closeable {
     }
     // Damage before the cursor was reported when the cursor passed it.
     boolean search = cause == Cause.CORRUPT && file.reader().entry() < at.entry();
-    Long nextReadable = search ? file.skipDamaged() : null;
+    Long nextReadable = search ? file.skipDamaged(listing()) : null;
     if (nextReadable != null && nextReadable <= at.entry()) {
       return null;
     }
@@ -297,7 +300,7 @@ final class RegionReader implements Closeable {
 
   private boolean sizeChanged(CurrentFile file) throws IOException {
     boolean changed = file.reader().refresh();
-    stale |= changed && file.reader().shrank();
+    stale |= changed && file.reader().isOutdated();
     return changed;
   }
 

@@ -60,7 +60,7 @@ final class LinkLoop {
     } catch (IOException e) {
       failed(e, true);
     }
-    slot.linkFailuresByRegion().keySet().retainAll(regions.keySet());
+    slot.trouble().retain(regions.keySet());
   }
 
   /** Waits for events and handles them. Returns whether IoTDB may have deleted files. */
@@ -82,12 +82,12 @@ final class LinkLoop {
   }
 
   private void failed(Exception error, boolean warn) {
-    String failure = Text.describe(error);
+    String failure = SlotMetadata.withoutDraftNames(Text.describe(error));
     if (warn && !failure.equals(lastFailure)) {
       LOG.warn(
-          "Cannot link WAL files into the slot, retrying: {}. Until that works, they are read in"
-              + " place, and IoTDB can delete them unread. Check the free space, and that this user"
-              + " may write to IoTDB's WAL files and to the slot",
+          "Cannot link WAL files into the slot, retrying: {}. Until that works, IoTDB can delete"
+              + " them unread. They are read in place, unless their folder was recreated. Check the"
+              + " free space, and that this user may write to IoTDB's WAL files and to the slot",
           Text.quote(failure));
     }
     lastFailure = failure;

@@ -6,8 +6,10 @@ import io.iotdbwal.io.FolderId;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.node.WalFileName;
+import io.iotdbwal.replay.Listing.Removal;
 import io.iotdbwal.replay.Listing.RemovalEvidence;
 import io.iotdbwal.slot.Generation.Content;
+import io.iotdbwal.source.Checkpoint;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -148,10 +150,7 @@ final class RegionLinks {
     if (number >= unused) {
       Generation ended =
           kept.generation(latest == null ? slot.roots().get(0) : latest.root(), number);
-      ended.markRemoved(
-          generation == null ? RemovalEvidence.NONE : evidence,
-          Math.max(lastSeen, ended.content().highest()),
-          stamp);
+      mark(ended, generation == null ? RemovalEvidence.NONE : evidence, stamp);
     }
     seen.raise(region, number + 1);
     generation = null;
@@ -168,6 +167,17 @@ final class RegionLinks {
   void deleteDrafts() throws IOException {
     for (Map.Entry<Long, Generation> each : kept.generations().entrySet()) {
       each.getValue().deleteDrafts();
+    }
+  }
+
+  private void mark(Generation ended, RemovalEvidence evidence, long stamp) throws IOException {
+    long last = Math.max(lastSeen, ended.content().highest());
+    try {
+      ended.markRemoved(evidence, last, stamp);
+    } catch (IOException e) {
+      Removal removal = new Removal(evidence, last, Removal.UNMARKED, Checkpoint.UNKNOWN);
+      slot.trouble().markFailed(region, ended.number(), removal);
+      throw e;
     }
   }
 }

@@ -43,6 +43,11 @@ final class RegionSlot {
     return new Generation(disk, root, region, number);
   }
 
+  /** The removal of a generation whose mark this JVM's keeper cannot write. */
+  @Nullable Removal unmarkedRemoval(long generation) {
+    return slot.trouble().unmarkedRemoval(region, generation);
+  }
+
   /** The folders in which a name changes when a link, a note or a generation comes or goes. */
   Stream<Path> folders(long generation) {
     return slot.roots().stream()

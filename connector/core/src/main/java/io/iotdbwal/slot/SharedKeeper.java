@@ -1,14 +1,12 @@
 package io.iotdbwal.slot;
 
 import io.iotdbwal.io.Platform;
-import io.iotdbwal.node.Region;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +18,7 @@ public final class SharedKeeper {
   private record Key(Platform platform, List<Path> roots) {}
 
   private final Key key;
-  private final Map<Region, Long> linkFailures = new ConcurrentHashMap<>();
+  private final KeeperTrouble trouble = new KeeperTrouble();
 
   /** Guarded by {@link #KEEPERS}, which is never held while a keeper starts or stops. */
   private int holders;
@@ -58,7 +56,7 @@ public final class SharedKeeper {
 
   private synchronized void keep(Slot slot) throws IOException, InterruptedException {
     SlotKeeper previous = running;
-    slot.shareLinkFailures(linkFailures);
+    slot.shareTrouble(trouble);
     // The new keeper starts first, so that no file goes unseen.
     running = SlotKeeper.start(slot, key.platform());
     if (previous != null) {

@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,8 +32,8 @@ public final class Slot {
   private final SlotSettings settings;
   private final List<Path> roots;
 
-  /** By region. All who share a keeper share this. */
-  private volatile Map<Region, Long> linkFailures = new ConcurrentHashMap<>();
+  /** All who share a keeper share this. */
+  private volatile KeeperTrouble trouble = new KeeperTrouble();
 
   private Slot(Disk disk, DataNode node, SlotSettings settings) {
     this.disk = disk;
@@ -132,7 +131,7 @@ public final class Slot {
 
   /** How many of IoTDB's files the keeper has tried to link in vain, and still lacks. */
   public long linkFailures() {
-    return linkFailures.values().stream().mapToLong(Long::longValue).sum();
+    return trouble.linkFailures();
   }
 
   public Claims claims() {
@@ -166,12 +165,12 @@ public final class Slot {
     return disk.space(existing);
   }
 
-  Map<Region, Long> linkFailuresByRegion() {
-    return linkFailures;
+  KeeperTrouble trouble() {
+    return trouble;
   }
 
-  void shareLinkFailures(Map<Region, Long> shared) {
-    linkFailures = shared;
+  void shareTrouble(KeeperTrouble shared) {
+    trouble = shared;
   }
 
   SlotSettings settings() {

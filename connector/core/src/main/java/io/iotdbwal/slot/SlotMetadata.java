@@ -85,6 +85,11 @@ final class SlotMetadata {
     return file.resolveSibling(UUID.randomUUID() + DRAFT_SUFFIX);
   }
 
+  /** Each attempt has another draft, which would make one failure look like many. */
+  static String withoutDraftNames(String message) {
+    return message.replaceAll("[0-9a-f-]{36}(?=" + Pattern.quote(DRAFT_SUFFIX) + ")", "*");
+  }
+
   /**
    * The name of a marker: an empty file that says everything in its name. So it cannot be torn, one
    * rename changes it, and it takes no block of a full disk.

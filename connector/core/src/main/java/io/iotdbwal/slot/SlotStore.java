@@ -64,6 +64,9 @@ final class SlotStore implements WalStore {
     Content before = generation.content();
     Removal removal = generation.removal(before, next);
     DataNode.Folder folder = listFolder();
+    if (removal == null && folder == null) {
+      removal = links.unmarkedRemoval(number);
+    }
     FolderComparison comparison =
         next != Checkpoint.UNKNOWN || folder == null || folder.files().isEmpty()
             ? null

@@ -111,10 +111,10 @@ final class WatchedRegion {
         sync(folder);
         listingDue = false;
       }
-      slot.linkFailuresByRegion().remove(region);
+      slot.trouble().clear(region);
     } catch (IOException e) {
       listingDue = true;
-      slot.linkFailuresByRegion().put(region, Math.max(1, links.failures()));
+      slot.trouble().linksFailed(region, Math.max(1, links.failures()));
       throw e;
     }
     checkedAt = backstop ? time.monotonicMillis() : checkedAt;
@@ -145,8 +145,8 @@ final class WatchedRegion {
     } else if (watched && missedAt - checkedAt <= RemovalEvidence.RECENT_MILLIS) {
       evidence = RemovalEvidence.RECENT;
     }
-    slot.linkFailuresByRegion().remove(region);
-    links.markRemoved(evidence, Math.max(Removal.NO_STAMP + 1, time.wallMillis()));
+    links.markRemoved(evidence, Math.max(Removal.UNMARKED + 1, time.wallMillis()));
+    slot.trouble().clear(region);
     adopted = true;
     alive = false;
     watched = false;

@@ -205,19 +205,31 @@ class GapRulesTest {
         "FILE_EMPTY to 0/6/0");
   }
 
+  private static Scene corruptAgain() {
+    return files(5).failedBefore(new FileStamp("inode", 0, 0, false));
+  }
+
   private static void damage(Table t) {
     t.row("EOF or corruption in a near-live file");
     t.when("EOF at first", files(5, 6).eof(), "retry to confirm");
     t.when("EOF repeated", files(5, 6).repeated().eof(), "stall for 30000 ms");
     t.when("EOF for long", files(5, 6).repeated().waited(30_000).eof(), "salvage");
     t.when("under a footer", files(5, 6).repeated().footer(9).corrupt(false, null), "salvage");
+    t.when("corruption in the live file", files(5).corrupt(false, null), "retry to confirm");
+    t.when("corruption there, repeated", corruptAgain().corrupt(false, null), "stall for 30000 ms");
     t.when(
-        "in the live file, for long",
-        files(5).repeated().waited(60_000).corrupt(false, null),
-        "stall");
-    t.when("corruption in the live file", files(5).repeated().corrupt(false, null), "stall");
+        "corruption there, for long",
+        corruptAgain().waited(30_000).corrupt(false, null),
+        "salvage");
+    t.when("with no later segment", corruptAgain().waited(30_000).corrupt(true, null), "stall");
     t.when(
-        "corruption that was searched", files(5).repeated().corrupt(true, 6L), "retry to confirm");
+        "with a later segment",
+        corruptAgain().waited(30_000).corrupt(true, 5L),
+        "gap [corrupt 5:4..] to 0/5/5");
+    t.when(
+        "corruption that was searched",
+        files(5, 6).repeated().corrupt(true, 6L),
+        "retry to confirm");
     t.when("in a dump", files(5, 6).dump().repeated().eof(), "salvage");
     t.when("in a removed region", files(5).removal(NONE).repeated().eof(), "salvage");
     t.row("EOF in an older file");
@@ -247,7 +259,7 @@ class GapRulesTest {
     t.when("repeated", files(5, 6, 7).repeated().corrupt(false, null), "salvage");
     t.when(
         "before a readable entry",
-        files(5, 6, 7).repeated().corrupt(true, 6L),
+        files(5, 6, 7).repeated().footer(9).corrupt(true, 6L),
         "gap [corrupt 5:4..5] to 0/5/6");
     t.when(
         "with no footer",

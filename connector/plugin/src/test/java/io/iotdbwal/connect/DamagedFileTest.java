@@ -201,10 +201,10 @@ class DamagedFileTest extends ReplayScenario {
   }
 
   @Test
-  void corruptionInTheLiveFileWaitsForItsFooter() throws IOException {
+  void corruptionInTheLiveFileWaitsAWhileForItsFooter() throws IOException {
     addFiles(0, 0);
     overwrite(0, SECOND_ROW, 99);
-    rig.start().run(30_000);
+    rig.start().run(29_000);
     assertThat(rig.times()).containsExactly(1L);
     assertNoGap();
 
