@@ -41,7 +41,7 @@ final class Failures {
         return new SetupException(
             "User %s has no permission for %s"
                 .formatted(Text.quote(System.getProperty("user.name")), file),
-            "Run as the user that owns IoTDB's files");
+            "Run as the user that owns IoTDB's files, or for a slot as its owner");
       }
       if (failed.getReason() != null) {
         return new SetupException(file + ": " + failed.getReason());

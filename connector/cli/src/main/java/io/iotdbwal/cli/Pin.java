@@ -71,13 +71,18 @@ final class Pin implements Callable<Integer> {
       terminal
           .err()
           .printf(
-              "Ready: keeping the WAL of DataNode %d for connector %s in %s%n",
-              node.id(), Text.quote(config.name()), Text.quote(slot.roots()));
+              "Ready: keeping the WAL of DataNode %d for connector %s in %s%s%n",
+              node.id(), Text.quote(config.name()), Text.quote(slot.roots()), failures(slot));
       Threads.SYSTEM.repeat(
           config.name(), "claim", new ClaimWatch(slot, config.name(), Time.SYSTEM));
       new CountDownLatch(1).await();
     }
     return 0;
+  }
+
+  private static String failures(Slot slot) {
+    long files = slot.linkFailures();
+    return files == 0 ? "" : ". Files that could not be linked yet: " + files;
   }
 
   private void warn(String message) {

@@ -43,6 +43,12 @@ final class NodeChecks {
         return new SetupException(problem, "Did you mean " + Text.quote(candidate.dir()) + "?");
       }
     }
+    if (folders.lacksOnlyIdentity(disk)) {
+      return new SetupException(
+          problem,
+          "If the node was removed from its cluster, only a connector with its slot can still read"
+              + " it. If it has a dn_system_dir of its own, set iotdb.system.dir to it");
+    }
     return new SetupException(
         problem,
         "Name the folder that holds wal/ and system/, usually data/datanode. If the DataNode has a"

@@ -9,6 +9,7 @@ import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.replay.WalStore;
 import io.iotdbwal.source.Checkpoint;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -69,7 +71,7 @@ public final class Slot {
       if (node.walDirs().stream().anyMatch(root::startsWith)) {
         throw refusal(root, "lies in IoTDB's WAL folder", "Set slot.dir to a folder beside it");
       }
-      Properties found = SlotMetadata.read(disk, root.resolve(SlotLayout.DESCRIPTOR));
+      Properties found = readDescriptor(disk, root);
       if (found == null) {
         continue;
       }
@@ -285,6 +287,14 @@ public final class Slot {
           "Make it writable for this user, set slot.dir to a writable folder on the WAL's mount, or"
               + " set slot.mode=off, which turns every outage into a gap",
           e);
+    }
+  }
+
+  private static @Nullable Properties readDescriptor(Disk disk, Path root) throws IOException {
+    try {
+      return SlotMetadata.read(disk, root.resolve(SlotLayout.DESCRIPTOR));
+    } catch (AccessDeniedException e) {
+      throw refusal(root, "is closed to this user", "Run the worker and pin as the slot's owner");
     }
   }
 

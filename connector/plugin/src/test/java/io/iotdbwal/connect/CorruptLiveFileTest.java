@@ -10,10 +10,15 @@ import io.iotdbwal.testing.WalWriter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** An idle region never seals its file, so corruption in it must not wait for the footer. */
 class CorruptLiveFileTest extends ReplayScenario {
@@ -121,6 +126,52 @@ class CorruptLiveFileTest extends ReplayScenario {
 
     assertThat(rig.drain().times()).isEqualTo(times(1, 6));
     assertNoGap();
+  }
+
+  /** A gap can take the held row before the damage, its batch, and the entry after that. */
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void noRowIsLeftOutAfterReadingHasGoneOn(int seed) throws IOException {
+    Random random = new Random(seed);
+    List<byte[]> entries = new ArrayList<>();
+    List<Long> rowOfEntry = new ArrayList<>();
+    for (long index = 1; index <= 30; index++) {
+      entries.add(row(index, index));
+      rowOfEntry.add(index);
+      if (random.nextBoolean()) {
+        entries.add(separator());
+        rowOfEntry.add(0L);
+      }
+    }
+    int damaged = 1 + random.nextInt(10);
+    unknown(entries.get(damaged));
+    List<Long> mayBeLost = List.of();
+    WalWriter log = new WalWriter();
+    rig.start();
+    for (int from = 0, to; from < entries.size(); from = to) {
+      to = Math.min(entries.size(), from + 1 + random.nextInt(5));
+      mayBeLost = from <= damaged ? rowOfEntry.subList(damaged - 1, to + 1) : mayBeLost;
+      byte[][] batch = entries.subList(from, to).toArray(byte[][]::new);
+      log.segments(60 + random.nextInt(300), random.nextBoolean(), batch);
+      region.add(0, 0, log.live());
+      rig.run(random.nextInt(20_000));
+      if (random.nextInt(8) == 0) {
+        rig.restart();
+      }
+    }
+    region.write(0, log.sealed());
+    region.add(1, 30, usual(10).live());
+
+    List<Long> missing = new ArrayList<>(times(1, 33));
+    missing.removeAll(rig.drain().times());
+
+    assertThat(rig.gaps()).isNotEmpty();
+    assertThat(missing).isSubsetOf(mayBeLost);
+    assertThat(rig.times()).isSubsetOf(times(1, 33));
+  }
+
+  static IntStream seeds() {
+    return IntStream.range(0, 20);
   }
 
   private static WalWriter firstThen(byte[]... entries) {

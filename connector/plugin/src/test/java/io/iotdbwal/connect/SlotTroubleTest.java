@@ -8,6 +8,7 @@ import static io.iotdbwal.testing.Entries.row;
 import static io.iotdbwal.testing.Entries.separator;
 import static io.iotdbwal.testing.Entries.snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iotdbwal.connect.TaskRig.Delivery;
@@ -22,6 +23,7 @@ import io.iotdbwal.testing.RegionFolder;
 import io.iotdbwal.testing.WalWriter;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -241,6 +243,58 @@ class SlotTroubleTest extends SlotScenario {
       assertThat(slot.resolve("regions/root.t-2")).doesNotExist();
       assertThat(rig.drain().gaps()).isEmpty();
     }
+  }
+
+  @Test
+  void anotherUsersSlotIsNamedAsSuch() {
+    rig.start().stop();
+    rig.disk.fail(Call.READ, path -> path.startsWith(slot), new AccessDeniedException("slot"));
+
+    assertThatThrownBy(rig::start).hasMessageContainingAll("closed to this user", "slot's owner");
+  }
+
+  @Test
+  void aFileThatCannotBeClosedLeavesNoOtherOpen() throws IOException {
+    RegionFolder.of(node, "root.t-2").add(0, 0, usual(0).live());
+    rig.start().drain();
+    assertThat(rig.disk.openFiles()).isEqualTo(2);
+    rig.disk.fail(Call.CLOSE, FaultyDisk.ANY, new IOException("Input/output error"));
+
+    rig.stop();
+
+    assertThat(rig.disk.openFiles()).isZero();
+    assertThat(rig.warnings()).filteredOn(line -> line.startsWith("Cannot close")).hasSize(2);
+  }
+
+  @Test
+  void aRegionThatComesAndGoesWhileListingsFailIsAGap() throws IOException {
+    rig.start().drain();
+    rig.disk.fail(Call.LIST, node.resolve("wal")::equals, new IOException("Input/output error"));
+    RegionFolder brief = RegionFolder.of(node, "root.t-2");
+    brief.add(0, 0, usual(0).live());
+    rig.watchers.created(brief.path());
+    link();
+    brief.remove();
+    rig.watchers.deleted(brief.path());
+    link();
+
+    rig.disk.heal();
+    link();
+
+    assertThat(rig.drain().gaps())
+        .map(gap -> gap.get("region").asText() + " " + gap.at("/files/0/cause").asText())
+        .containsExactly("root.t-2 region_removed");
+  }
+
+  @Test
+  void aRemovalThatNoEventNamedDoesNotCountAsWatched() throws IOException {
+    rig.start().drain();
+    region.write(0, usual(0).sealed());
+    region.remove();
+    link();
+    link();
+
+    assertThat(rig.drain().gauge(REGION, "UnprovenFiles")).isEqualTo(1);
   }
 
   private void createReadAndDrop(String name) throws IOException {

@@ -61,7 +61,11 @@ final class Reports {
     List<String> id = List.of(message.value().get("id").asText().split("/", -1));
     List<Long> first = id.subList(ID_EPOCH, id.size()).stream().map(Long::valueOf).toList();
     long epoch = first.get(0);
-    if (Report.mayHaveCause(message, "rewound")) {
+    JsonNode end = message.value().get("end");
+    // The slot keeps a rewind's epoch even if its event was aborted, and the file then evicted.
+    boolean keptEpoch =
+        end.get("epoch").asLong() > epoch && !Report.mayHaveCause(message, "region_removed");
+    if (keptEpoch || Report.mayHaveCause(message, "rewound")) {
       rewound.add(epoch);
     }
     JsonNode files = message.value().get("files");
@@ -75,7 +79,6 @@ final class Reports {
     } else {
       until = new Place(version, last.get("to_entry").asLong() + 1, 0);
     }
-    JsonNode end = message.value().get("end");
     if (end.get("epoch").asLong() <= epoch && Place.of(end).isBefore(until)) {
       until = Place.of(end);
     }

@@ -330,7 +330,8 @@ public final class Keys {
         30_000,
         Range.between(0, HOUR),
         Importance.LOW,
-        "How long the file before the newest must be seen unchanged before an early end in it is a gap.");
+        "How long the file before the newest must be seen unchanged before an early end in it is a gap."
+            + " Corruption in the newest file waits as long for its footer.");
     add(
         POLL_INTERVAL,
         ConfigDef.Type.INT,

@@ -50,7 +50,9 @@ public final class FaultyDisk implements Disk {
     CREATE_FOLDERS,
     LINK,
     RENAME,
-    DELETE;
+    DELETE,
+    /** The file is closed all the same. */
+    CLOSE;
 
     /** The calls that change the disk. */
     public static final List<Call> WRITES =
@@ -216,6 +218,7 @@ public final class FaultyDisk implements Disk {
       public void close() throws IOException {
         openFiles.addAndGet(closed.getAndSet(true) ? 0 : -1);
         file.close();
+        run(Call.CLOSE, path);
       }
     };
   }
