@@ -28,19 +28,33 @@ record SegmentSearch(Segments segments, EntryStream stream, EntryScanner scanner
     for (Segment each = sound(Magic.LENGTH); each != null; each = sound(each.end())) {
       offset += each.original();
       passesEntry |= offset == damaged;
-      if (offset > damaged) {
-        try {
-          stream.begin(offset);
-          Entry first = scanner.scan(0);
-          return passesEntry ? new Found(offset, null) : new Found(offset + first.size(), first);
-        } catch (IncompleteEntry e) {
-          return passesEntry ? new Found(offset, null) : null;
-        } catch (CorruptWalException e) {
-          continue; // The damage, or its entry, reaches into the next segment.
-        }
+      if (offset > damaged && isEntryStart(offset)) {
+        return passesEntry ? new Found(offset, null) : afterEntryAt(offset);
       }
     }
     return null;
+  }
+
+  /** A snapshot does not count: its header is too short to tell it from the middle of an entry. */
+  private boolean isEntryStart(long offset) throws IOException {
+    try {
+      stream.begin(offset);
+      return !stream.hasMore() || scanner.scan(0).type() != EntryType.SNAPSHOT;
+    } catch (IncompleteEntry e) {
+      return scanner.hasHeader();
+    } catch (CorruptWalException e) {
+      return false;
+    }
+  }
+
+  private @Nullable Found afterEntryAt(long offset) throws IOException {
+    try {
+      stream.begin(offset);
+      Entry first = scanner.scan(0);
+      return new Found(offset + first.size(), first);
+    } catch (IncompleteEntry e) {
+      return null;
+    }
   }
 
   private @Nullable Segment sound(long position) throws IOException {

@@ -150,7 +150,8 @@ class CorruptLiveFileTest extends ReplayScenario {
     rig.start();
     for (int from = 0, to; from < entries.size(); from = to) {
       to = Math.min(entries.size(), from + 1 + random.nextInt(5));
-      mayBeLost = from <= damaged ? rowOfEntry.subList(damaged - 1, to + 1) : mayBeLost;
+      mayBeLost =
+          from <= damaged && damaged < to ? rowOfEntry.subList(damaged - 1, to + 1) : mayBeLost;
       byte[][] batch = entries.subList(from, to).toArray(byte[][]::new);
       log.segments(60 + random.nextInt(300), random.nextBoolean(), batch);
       region.add(0, 0, log.live());
@@ -171,7 +172,7 @@ class CorruptLiveFileTest extends ReplayScenario {
   }
 
   static IntStream seeds() {
-    return IntStream.range(0, 20);
+    return IntStream.range(0, 100);
   }
 
   private static WalWriter firstThen(byte[]... entries) {
