@@ -103,7 +103,8 @@ class ArchitectureTest {
   void theGapRulesTouchNoFileClockLogOrState() {
     noClasses()
         .that()
-        .haveNameMatching("io\\.iotdbwal\\.replay\\.(GapRules|Loss|ReadCursor|Situation)")
+        .haveNameMatching(
+            "io\\.iotdbwal\\.replay\\.((Gap|Damage|Folder)Rules|Loss|ReadCursor|Situation)")
         .should()
         .dependOnClassesThat()
         .haveNameMatching(".*\\.(Disk|Time|Logger|WalFileReader|WalStore|ReplayState|GapBuilder)")

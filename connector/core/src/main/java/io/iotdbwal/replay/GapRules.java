@@ -1,8 +1,6 @@
 package io.iotdbwal.replay;
 
 import io.iotdbwal.format.Entry;
-import io.iotdbwal.io.FileStamp;
-import io.iotdbwal.io.Text;
 import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.replay.Finding.Custody;
 import io.iotdbwal.replay.Finding.Damage;
@@ -20,7 +18,6 @@ import io.iotdbwal.replay.Finding.WholeEntry;
 import io.iotdbwal.replay.Listing.EvictedFile;
 import io.iotdbwal.replay.Listing.Removal;
 import io.iotdbwal.replay.Listing.RemovalEvidence;
-import io.iotdbwal.replay.Situation.Suspicion;
 import io.iotdbwal.replay.Verdict.Adopt;
 import io.iotdbwal.replay.Verdict.Advance;
 import io.iotdbwal.replay.Verdict.CompleteRequest;
@@ -32,7 +29,6 @@ import io.iotdbwal.replay.Verdict.Read;
 import io.iotdbwal.replay.Verdict.Reason;
 import io.iotdbwal.replay.Verdict.Retry;
 import io.iotdbwal.replay.Verdict.Rewind;
-import io.iotdbwal.replay.Verdict.Salvage;
 import io.iotdbwal.replay.Verdict.Skip;
 import io.iotdbwal.replay.Verdict.Wait;
 import io.iotdbwal.source.Checkpoint;
@@ -81,7 +77,7 @@ final class GapRules {
           : endOfFinishedFile(now, end.file());
     }
     if (finding instanceof Damage damage) {
-      return damage(now, damage);
+      return DamageRules.decide(now, damage);
     }
     if (finding instanceof Evicted evicted) {
       return evictedFile(now, evicted.file(), evicted.note());
@@ -163,12 +159,11 @@ final class GapRules {
       return new Advance(Reason.FILE_READ, at.toNextFile());
     }
     String where = "the file ends in entry %d, at byte %d".formatted(file.entries(), file.size());
-    return damage(now, new Damage(file, Cause.TRUNCATED, new EOFException(where)));
+    return DamageRules.decide(now, new Damage(file, Cause.TRUNCATED, new EOFException(where)));
   }
 
   /** IoTDB's own log has this many entries in the file, and no more. */
-  private static Verdict endsAt(
-      Situation now, SourceFile file, long entries, boolean footerDamaged) {
+  static Verdict endsAt(Situation now, SourceFile file, long entries, boolean footerDamaged) {
     return entries < now.published()
         ? cutBack(now, file, entries, /* damaged= */ false)
         : new FinishFile(file, entries, footerDamaged, now.at().toNextFile());
@@ -186,7 +181,7 @@ final class GapRules {
   }
 
   private static Verdict damage(Situation now, FileState empty, Cause cause, String evidence) {
-    return damage(
+    return DamageRules.decide(
         now, new Damage(empty, cause, new EOFException("the file is empty, but " + evidence)));
   }
 
@@ -217,161 +212,6 @@ final class GapRules {
         1, "It is empty, and the indexes cannot show if it ever had more", at.toNextFile());
   }
 
-  /** Damage is skipped only once it has repeated in an unchanged file, and waiting cannot help. */
-  private static Verdict damage(Situation now, Damage damage) {
-    ReadCursor at = now.at();
-    FileState file = damage.file();
-    if (now.listing().isLive(at.file()) && isFinal(now, damage) && isRestSkipped(at, file)) {
-      return FolderRules.caughtUp(now);
-    }
-    if (now.listing().isLive(at.file())
-        && damage.cause() == Cause.CORRUPT
-        && !isFinal(now, damage)) {
-      return corruptLiveFile(now, damage);
-    }
-    Suspicion suspicion = new Suspicion(at.file(), at.entry(), file.stamp());
-    boolean repeated = suspicion.equals(now.suspicion()) || file.salvaged();
-    if (!repeated || file.stamp().length() != file.size()) {
-      return new Retry(damage.error(), suspicion);
-    }
-    if (isNearLive(now, file) && !isFinal(now, damage)) {
-      // A reader that has searched past the damage must open the file again.
-      if (damage.nextReadable() != null) {
-        return new Retry(damage.error(), suspicion);
-      }
-      long left = now.settings().nearLiveMillis() - now.suspectedMillis();
-      return new Wait(Text.describe(damage.error()), now.listing().isLive(at.file()) ? null : left);
-    }
-    boolean torn = damage.cause() == Cause.TRUNCATED && file.ending() != Ending.NOTHING;
-    if ((torn && !file.salvaged()) || (damage.cause() == Cause.CORRUPT && !damage.searched())) {
-      return new Salvage();
-    }
-    Verdict passed = passUnsealed(now, file);
-    return passed == null ? confirmedDamage(now, damage) : passed;
-  }
-
-  /** A footer would show exactly what is lost, so this waits for one, but only for a while. */
-  private static Verdict corruptLiveFile(Situation now, Damage damage) {
-    // Later writes cannot change the damaged bytes, so of the file's state only the inode counts.
-    FileStamp inode = new FileStamp(damage.file().stamp().identity(), 0, 0, false);
-    Suspicion suspicion = new Suspicion(now.at().file(), now.at().entry(), inode);
-    if (!suspicion.equals(now.suspicion())) {
-      return new Retry(damage.error(), suspicion);
-    }
-    if (damage.nextReadable() != null) {
-      return confirmedDamage(now, damage);
-    }
-    long left = now.settings().nearLiveMillis() - now.suspectedMillis();
-    return left > 0 || damage.searched()
-        ? new Wait(Text.describe(damage.error()), left > 0 ? left : null)
-        : new Salvage();
-  }
-
-  /** Whether nothing that IoTDB does later can make the damaged bytes readable. */
-  private static boolean isFinal(Situation now, Damage damage) {
-    FileState file = damage.file();
-    boolean soundFooter = file.footerEntries() != null;
-    // Crash repair writes no footer to a file that it empties, so there is none to wait for.
-    boolean emptiedByRepair = file.ending() == Ending.EMPTY && now.published() > 0;
-    return (damage.cause() == Cause.CORRUPT && (soundFooter || now.settings().finite()))
-        || emptiedByRepair
-        || (file.custody() != Custody.KEPT && endsAtLastIndex(now, file.source()));
-  }
-
-  /** The newest file, and for a while the one before it. A dump does not wait for that one. */
-  private static boolean isNearLive(Situation now, FileState file) {
-    long version = now.at().file();
-    return now.listing().isLive(version)
-        || (now.listing().isLive(version + 1)
-            && !now.settings().finite()
-            && !file.salvaged()
-            && now.suspectedMillis() < now.settings().nearLiveMillis());
-  }
-
-  /** A file with no footer, of which IoTDB has no more than was read. Null for any other. */
-  private static @Nullable Verdict passUnsealed(Situation now, FileState file) {
-    if (file.footerEntries() != null || !endsAtLastIndex(now, file.source())) {
-      return null;
-    }
-    if (file.custody() == Custody.SET_ASIDE) {
-      return endsAt(now, file.source(), 0, /* footerDamaged= */ false);
-    }
-    boolean abandoned = file.custody() == Custody.ABANDONED;
-    if (file.entries() < now.published()) {
-      return isDamagedAfterSending(now, file) && now.indexesWouldShowMore() ? unproven(now) : null;
-    }
-    if (file.ending() == Ending.NOTHING && abandoned) {
-      return passAbandoned(now);
-    }
-    boolean explained =
-        file.ending() == Ending.NOTHING || (file.ending() == Ending.TORN && abandoned);
-    return explained && now.indexesWouldShowMore() ? unproven(now) : null;
-  }
-
-  /** It ends with a whole entry, as a crash leaves it, and IoTDB went on from its last index. */
-  private static Verdict passAbandoned(Situation now) {
-    return now.indexesWouldShowMore()
-        ? new Advance(Reason.FILE_READ, now.at().toNextFile())
-        : unproven(now);
-  }
-
-  private static Verdict unproven(Situation now) {
-    String reason = "It has no footer, but no search index is missing, as after a crash of IoTDB";
-    return new Doubt(1, reason, now.at().toNextFile());
-  }
-
-  private static boolean endsAtLastIndex(Situation now, SourceFile file) {
-    return Objects.equals(file.searchIndexThrough(), now.at().index().last());
-  }
-
-  /** The file has lost published entries, but the next file's name shows that IoTDB has not. */
-  private static boolean isDamagedAfterSending(Situation now, FileState file) {
-    ReadCursor at = now.at();
-    Long through = file.source().searchIndexThrough();
-    return file.ending() != Ending.EMPTY
-        && file.custody() == Custody.KEPT
-        && now.published() <= at.mark().published()
-        && !at.index().unindexed()
-        && through != null
-        && through >= at.index().last();
-  }
-
-  private static Verdict confirmedDamage(Situation now, Damage damage) {
-    ReadCursor at = now.at();
-    FileState file = damage.file();
-    Cause cause = file.salvaged() ? Cause.TRUNCATED : damage.cause();
-    Long next = damage.nextReadable();
-    if (next != null) {
-      Loss loss =
-          file.footerEntries() == null
-              ? Loss.damagedSegments(at, file.source(), cause, damage.error())
-              : Loss.damagedEntries(at, file.source(), next, cause, damage.error());
-      return new Skip(loss, file.heldRequestEnded(), at.toEntry(next));
-    }
-    if (cause == Cause.TRUNCATED
-        && file.entries() < now.published()
-        && !isDamagedAfterSending(now, file)) {
-      return cutBack(now, file.source(), file.entries(), /* damaged= */ true);
-    }
-    Long total = file.footerEntries();
-    if (total != null && total <= at.entry()) {
-      return file.heldRequestEnded()
-          ? new CompleteRequest()
-          : new Advance(Reason.FILE_READ, at.toNextFile());
-    }
-    // The cursor cannot leave a file that has no successor yet.
-    ReadCursor to =
-        now.listing().isLive(at.file())
-            ? at.toEntry(Objects.requireNonNullElse(total, at.entry() + 1))
-            : afterLost(at, file.source());
-    Loss loss = Loss.damagedRest(at, file.source(), total, cause, damage.error());
-    return new Skip(loss, file.heldRequestEnded(), to);
-  }
-
-  private static boolean isRestSkipped(ReadCursor at, FileState file) {
-    return at.entry() >= Objects.requireNonNullElse(file.footerEntries(), file.entries() + 1);
-  }
-
   private static Verdict absentFile(Situation now) {
     Listing listing = now.listing();
     WalFileName next = listing.after(now.at().file());
@@ -400,8 +240,8 @@ final class GapRules {
         passed = passEmpty(now, file, /* seenLive= */ false);
       } else if (now.listing().isNewest(at.file())) {
         passed = new Advance(Reason.FILE_READ, at.toNextFile());
-      } else if (endsAtLastIndex(now, file)) {
-        passed = passAbandoned(now);
+      } else if (DamageRules.endsAtLastIndex(now, file)) {
+        passed = DamageRules.passAbandoned(now);
       }
     }
     Long through = file.searchIndexThrough();
@@ -434,14 +274,14 @@ final class GapRules {
   }
 
   /** The file now ends before what was published of it. */
-  private static Verdict cutBack(Situation now, SourceFile file, long entries, boolean damaged) {
+  static Verdict cutBack(Situation now, SourceFile file, long entries, boolean damaged) {
     ReadCursor at = now.at();
     long lastIndex = Objects.requireNonNullElse(file.searchIndexThrough(), Checkpoint.UNKNOWN);
     Loss loss = Loss.cutBack(at, file, entries, now.published(), damaged);
     return new Rewind(loss, entries, at.rewoundTo(at.file() + 1, lastIndex));
   }
 
-  private static ReadCursor afterLost(ReadCursor at, SourceFile file) {
+  static ReadCursor afterLost(ReadCursor at, SourceFile file) {
     return at.withIndexesThrough(file.searchIndexThrough()).toNextFile();
   }
 }
