@@ -6,10 +6,13 @@ import static io.iotdbwal.testing.Entries.separator;
 import static io.iotdbwal.testing.Entries.tablet;
 
 import io.iotdbwal.connect.offset.Partitions;
+import io.iotdbwal.testing.FaultyDisk;
+import io.iotdbwal.testing.FaultyDisk.Call;
 import io.iotdbwal.testing.ManualThreads;
 import io.iotdbwal.testing.RegionFolder;
 import io.iotdbwal.testing.WalWriter;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +64,14 @@ abstract class SlotScenario {
     region.add(0, 0, new WalWriter().segment(tablet(1, time, 1), separator()).live());
     rig.watchers.created(region.path());
     link();
+  }
+
+  /** Fails each call that needs room, as a full disk does, until the disk is healed. */
+  void refuseWrites() {
+    IOException full = new FileSystemException("slot", null, "No space left on device");
+    for (Call call : List.of(Call.CREATE, Call.CREATE_FOLDERS, Call.WRITE_DURABLY, Call.LINK)) {
+      rig.disk.fail(call, FaultyDisk.ANY, full);
+    }
   }
 
   void resetOffsets() {

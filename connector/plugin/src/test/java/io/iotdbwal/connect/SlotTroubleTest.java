@@ -39,7 +39,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SlotTroubleTest extends SlotScenario {
   private static final IOException REFUSED =
       new FileSystemException("link", "file", "Operation not permitted");
-  private static final IOException FULL = new IOException("No space left on device");
 
   @Test
   void aFileThatCannotBeLinkedIsReadInPlaceAndCountedWhileLaterOnesAreLinked() throws IOException {
@@ -309,12 +308,6 @@ class SlotTroubleTest extends SlotScenario {
     rig.watchers.deleted(other.path());
     link();
     rig.drain();
-  }
-
-  private void refuseWrites() {
-    for (Call call : List.of(Call.CREATE, Call.CREATE_FOLDERS, Call.WRITE_DURABLY, Call.LINK)) {
-      rig.disk.fail(call, FaultyDisk.ANY, FULL);
-    }
   }
 
   private void evict(long... versions) throws IOException {

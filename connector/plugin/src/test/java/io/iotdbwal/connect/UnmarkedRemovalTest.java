@@ -9,9 +9,7 @@ import io.iotdbwal.testing.FaultyDisk.Call;
 import io.iotdbwal.testing.ManualThreads;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -20,16 +18,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A region is removed while its slot takes no write, so that the removal gets no mark. */
 class UnmarkedRemovalTest extends SlotScenario {
-  private boolean full;
-
   @BeforeEach
   void readAndFillTheDisk() {
     rig.start().drain().commit();
-    full = true;
-    for (Call call : List.of(Call.CREATE, Call.CREATE_FOLDERS, Call.WRITE_DURABLY, Call.LINK)) {
-      rig.disk.fail(
-          call, path -> full, new FileSystemException("slot", null, "No space left on device"));
-    }
+    refuseWrites();
   }
 
   @ParameterizedTest
@@ -45,7 +37,7 @@ class UnmarkedRemovalTest extends SlotScenario {
     if (restart) {
       rig.restart().drain();
     }
-    full = false;
+    rig.disk.heal();
     link();
     rig.drain().commit().jobs.turn(ManualThreads.RECLAIM);
 
@@ -73,7 +65,7 @@ class UnmarkedRemovalTest extends SlotScenario {
     rig.run(10_000);
     assertThat(rig.gauge(REGION, "SecondsStalled")).isPositive();
 
-    full = false;
+    rig.disk.heal();
     link();
     rig.drain();
 
@@ -83,7 +75,7 @@ class UnmarkedRemovalTest extends SlotScenario {
 
   @Test
   void aMarkThatFailsAgainAndAgainIsLoggedOnce() throws IOException {
-    full = false;
+    rig.disk.heal();
     AtomicReference<Path> draft = new AtomicReference<>();
     rig.disk.before(
         Call.CREATE,
