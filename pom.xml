@@ -21,6 +21,7 @@
     <module>connector/io</module>
     <module>connector/testkit/files</module>
     <module>connector/core</module>
+    <module>connector/resync</module>
     <module>connector/plugin</module>
     <module>connector/client</module>
     <module>connector/cli</module>
@@ -83,6 +84,11 @@
       <dependency>
         <groupId>io.iotdbwal</groupId>
         <artifactId>iotdb-wal-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.iotdbwal</groupId>
+        <artifactId>iotdb-wal-resync</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

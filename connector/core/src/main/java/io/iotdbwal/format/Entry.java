@@ -47,6 +47,11 @@ public final class Entry {
     return type;
   }
 
+  /** The memtable that the change was applied to. */
+  public long memTableId() {
+    return memTableId;
+  }
+
   public long searchIndex() {
     return searchIndex(indexField);
   }

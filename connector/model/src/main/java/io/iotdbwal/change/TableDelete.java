@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Deletes cells of a table's devices. Times are as in {@link TreeDelete}.
+ * Deletes cells of a table's devices.
  *
  * @param match conditions that a device must all meet
  * @param lastTag if set, every tag after this position must be null too
@@ -17,4 +17,17 @@ public record TableDelete(
     List<TagCondition> match,
     @Nullable Integer lastTag,
     List<String> columns)
-    implements Change {}
+    implements Delete {
+  @Override
+  public TableDelete during(TimeRange range) {
+    return new TableDelete(table, range.from(), range.to(), match, lastTag, columns);
+  }
+
+  /** Whether this deletes cells of a device. */
+  public boolean covers(DeviceId device) {
+    return device.table()
+        && device.target().equals(table)
+        && (lastTag == null || device.tags().size() <= lastTag)
+        && match.stream().allMatch(condition -> condition.accepts(device.tag(condition.tag())));
+  }
+}
