@@ -42,7 +42,14 @@ final class DeleteDecoder {
     return alternatives;
   }
 
-  private void item(List<Change> alternatives) {
+  /** One item of a table delete, as a deletion file has it. */
+  static List<TableDelete> tableItem(Bytes in) {
+    List<TableDelete> alternatives = new ArrayList<>();
+    new DeleteDecoder(in).item(alternatives);
+    return alternatives;
+  }
+
+  private void item(List<? super TableDelete> alternatives) {
     in.skip(Byte.BYTES); // Grammar.TABLE_DELETION
     long from = in.i64();
     long to = in.i64();

@@ -10,13 +10,13 @@ import java.util.List;
  * way. The decoders rely on these checks.
  */
 final class EntryScanner {
-  private static final int MAX_NESTING = 32;
   private static final long UNREAD = Long.MAX_VALUE;
 
   private final EntryStream in;
   private final Fields fields;
   private final SnapshotScanner snapshots;
   private final TableRowSchemas tableSchemas;
+  private final TableDeleteScanner tableDeletes;
   private final EntryMemory memory = new EntryMemory();
 
   /** The entry's wrong column counts. Its copy gets the right ones, for the decoder. */
@@ -34,6 +34,7 @@ final class EntryScanner {
     this.fields = new Fields(in);
     this.snapshots = new SnapshotScanner(in, fields);
     this.tableSchemas = new TableRowSchemas(in, fields);
+    this.tableDeletes = new TableDeleteScanner(in, fields, memory);
   }
 
   /** Reads the entry at the stream's mark, keeping its body if it is a change within the limit. */
@@ -162,55 +163,12 @@ final class EntryScanner {
     for (int paths = fields.count("a path count"); paths > 0; paths--) {
       memory.addChange(0, fields.name());
     }
-    timeRange();
+    in.skip(Grammar.TIME_RANGE_BYTES);
   }
 
   private void tableDelete() throws IOException {
     for (int items = fields.varCount("a deletion count"); items > 0; items--) {
-      byte kind = in.i8();
-      if (kind != Grammar.TABLE_DELETION) {
-        throw new CorruptWalException("unknown kind of table deletion " + kind);
-      }
-      memory.addChange(0, 0);
-      timeRange();
-      fields.varName();
-      predicate(0);
-      for (int columns = fields.varCount("a column count"); columns > 0; columns--) {
-        fields.varName();
-      }
-    }
-  }
-
-  private void timeRange() throws IOException {
-    in.skip(2L * Grammar.TIME_BYTES);
-  }
-
-  private void predicate(int depth) throws IOException {
-    if (depth > MAX_NESTING) {
-      throw new CorruptWalException("predicates are nested more than " + MAX_NESTING + " deep");
-    }
-    byte kind = in.i8();
-    switch (kind) {
-      case Grammar.EVERY_DEVICE -> {}
-      case Grammar.DEVICE -> fields.deviceId();
-      case Grammar.SEGMENT_EQUALS -> {
-        fields.nullableVarString();
-        fields.varCount("a segment number");
-      }
-      case Grammar.ALL_OF -> {
-        for (int i = fields.varCount("a predicate count"); i > 0; i--) {
-          predicate(depth + 1);
-        }
-      }
-      case Grammar.ANY_DEVICE_OF -> {
-        for (int i = fields.varCount("a device count"); i > 0; i--) {
-          long from = in.offset();
-          fields.deviceId();
-          memory.addChange(0, in.offset() - from);
-        }
-      }
-      case Grammar.SEGMENT_NOT_NULL -> fields.varCount("a segment number");
-      default -> throw new CorruptWalException("unknown predicate " + kind);
+      tableDeletes.item();
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.iotdbwal.format;
 
 import io.iotdbwal.format.Segments.Segment;
+import io.iotdbwal.io.OpenFile;
 import java.io.IOException;
 
 /**
@@ -29,7 +30,7 @@ final class EntryStream {
   private long mark;
 
   /** The file position of the first byte not yet loaded into the window. */
-  private long filePosition = Magic.LENGTH;
+  private long filePosition;
 
   /** The bytes of the current plain segment that are not loaded yet. */
   private int plainLeft;
@@ -40,6 +41,12 @@ final class EntryStream {
   EntryStream(Segments segments, Buffers buffers) {
     this.segments = segments;
     this.buffers = buffers;
+    this.filePosition = segments.start();
+  }
+
+  /** The first bytes of a file that has no segments. An offset is then a place in the file. */
+  static EntryStream unframed(OpenFile file, long size) {
+    return new EntryStream(Segments.unframed(file, size), new Buffers());
   }
 
   long offset() {
@@ -86,7 +93,7 @@ final class EntryStream {
     if (offset < base) {
       base = 0;
       at = end = plainLeft = 0;
-      filePosition = Magic.LENGTH;
+      filePosition = segments.start();
     }
     if (offset <= base + end) {
       at = (int) (offset - base);
@@ -156,6 +163,13 @@ final class EntryStream {
       at += count;
       done += count;
     }
+  }
+
+  /** A copy of the bytes from the mark to here, whose number the caller has limited. */
+  Bytes entry() throws IOException {
+    byte[] copy = new byte[(int) (offset() - mark)];
+    copyEntry(copy);
+    return new Bytes(copy, 0);
   }
 
   /** Recycles the window's array, keeping a copy of the bytes from an offset on. */

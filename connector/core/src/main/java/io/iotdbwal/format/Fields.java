@@ -50,10 +50,21 @@ final class Fields {
     in.skip(Math.max(0, atLeast(Grammar.NULL_LENGTH, Bytes.unzigzag(uvar()), "a string's length")));
   }
 
-  void deviceId() throws IOException {
-    for (int i = atLeast(1, uvar(), "a device's segment count"); i > 0; i--) {
+  void nullableString(String what) throws IOException {
+    in.skip(Math.max(0, atLeast(Grammar.NULL_LENGTH, in.i32(), what)));
+  }
+
+  int segmentCount() throws IOException {
+    return atLeast(1, uvar(), "a device's segment count");
+  }
+
+  /** Returns the number of its segments. */
+  int deviceId() throws IOException {
+    int segments = segmentCount();
+    for (int i = segments; i > 0; i--) {
       nullableVarString();
     }
+    return segments;
   }
 
   DataType schema() throws IOException {
@@ -61,7 +72,7 @@ final class Fields {
     DataType type = TypeCodes.of(in.i8());
     in.skip(Grammar.ENCODING_AND_COMPRESSOR_BYTES);
     for (long i = Grammar.STRINGS_PER_PROPERTY * count("a property count"); i > 0; i--) {
-      in.skip(Math.max(0, atLeast(Grammar.NULL_LENGTH, in.i32(), "a property's length")));
+      nullableString("a property's length");
     }
     return type;
   }

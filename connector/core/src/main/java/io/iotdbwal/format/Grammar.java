@@ -11,6 +11,7 @@ final class Grammar {
   static final int FLAG_BYTES = 1;
   static final int TYPE_CODE_BYTES = 1;
   static final int TIME_BYTES = Long.BYTES;
+  static final int TIME_RANGE_BYTES = 2 * TIME_BYTES;
 
   /** The i32 before a string or a BLOB. */
   static final int LENGTH_BYTES = Integer.BYTES;
@@ -35,6 +36,9 @@ final class Grammar {
 
   /** The first byte of each item of a table delete. */
   static final byte TABLE_DELETION = 0;
+
+  /** A deletion file has such items too, and others that start with this. */
+  static final byte TREE_DELETION = 1;
 
   // The predicates of a table delete. A segment is a part of a device id: the table, then its tags.
   static final byte EVERY_DEVICE = 0;

@@ -25,6 +25,7 @@ final class Segments {
   private static final int MAX_ORIGINAL = 1 << 30;
 
   private final FileBytes bytes;
+  private final boolean framed;
   private final byte[] header = new byte[LZ4_HEADER];
   private long limit;
   private boolean sealed;
@@ -43,7 +44,24 @@ final class Segments {
   }
 
   Segments(OpenFile file) {
-    bytes = new FileBytes(file);
+    this(file, true);
+  }
+
+  private Segments(OpenFile file, boolean framed) {
+    this.bytes = new FileBytes(file);
+    this.framed = framed;
+  }
+
+  /** The first bytes of a file that has no magic and no headers, as if they were plain segments. */
+  static Segments unframed(OpenFile file, long size) {
+    Segments segments = new Segments(file, false);
+    segments.endAt(size, false);
+    return segments;
+  }
+
+  /** Where the first segment starts. */
+  long start() {
+    return framed ? Magic.LENGTH : 0;
   }
 
   /** Sets where the segments end: at the end marker if the file is sealed, else at its size. */
@@ -70,6 +88,10 @@ final class Segments {
   @Nullable Segment at(long position) throws IOException {
     if (position >= limit) {
       return null;
+    }
+    if (!framed) {
+      int rest = (int) Math.min(limit - position, MAX_ORIGINAL);
+      return new Segment(false, position, rest, rest, false);
     }
     if (position + PLAIN_HEADER > limit || !read(position, header, 0, PLAIN_HEADER)) {
       return torn(position);
@@ -112,7 +134,7 @@ final class Segments {
   /** The length of the entry stream, from the headers alone. */
   long streamLength() throws IOException {
     long length = 0;
-    for (Segment each = at(Magic.LENGTH); each != null; each = at(each.end())) {
+    for (Segment each = at(start()); each != null; each = at(each.end())) {
       length += each.original();
     }
     return length;

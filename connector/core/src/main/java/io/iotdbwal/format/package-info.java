@@ -1,4 +1,7 @@
-/** From the bytes of a WAL file to the changes that it logs. */
+/**
+ * From the bytes of IoTDB's files to what they say: the WAL, and the small files beside it and
+ * beside a TsFile.
+ */
 @NullMarked
 package io.iotdbwal.format;
 
