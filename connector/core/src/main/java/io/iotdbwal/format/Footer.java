@@ -3,6 +3,9 @@ package io.iotdbwal.format;
 import io.iotdbwal.io.OpenFile;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The metadata after a sealed file's end marker. Entry sizes are read a page at a time. */
@@ -22,6 +25,9 @@ final class Footer {
 
   private static final int PAGE_ENTRIES = 1024;
 
+  /** Far more than can be open while one file is written. */
+  private static final int MAX_MEMTABLES = 1 << 20;
+
   /**
    * The two layouts of the writer progress that V3 appends. Each has a fixed part, two longs for
    * each entry, and a counted list of the entries that another node accepted.
@@ -32,7 +38,6 @@ final class Footer {
     /** Both come before the list. A writer is a node id and an epoch. */
     DRAFT(2 * Long.BYTES, 2 * Short.BYTES);
 
-    private static final int TIME_RANGE_BYTES = 2 * Grammar.TIME_BYTES;
     private static final int BYTES_PER_ENTRY = 2 * Long.BYTES;
 
     private final int entryBytesBeforeList;
@@ -44,7 +49,7 @@ final class Footer {
     }
 
     boolean fills(OpenFile file, long start, long end, long entries) throws IOException {
-      long fixedEnd = start + TIME_RANGE_BYTES + writerBytes;
+      long fixedEnd = start + Grammar.TIME_RANGE_BYTES + writerBytes;
       long listed = count(file, fixedEnd + entryBytesBeforeList * entries, end);
       long listBytes = COUNT_BYTES + (Integer.BYTES + writerBytes) * listed;
       return listed >= 0 && fixedEnd + BYTES_PER_ENTRY * entries + listBytes == end;
@@ -125,6 +130,20 @@ final class Footer {
 
   int entries() {
     return entries;
+  }
+
+  Set<Long> memTableIds() throws IOException {
+    if (entries == 0) {
+      return Set.of();
+    }
+    long at = marker + END_MARKER.length + HEAD_BYTES + (long) ENTRY_SIZE_BYTES * entries;
+    int count = Bytes.int32(FileBytes.exactly(file, at, COUNT_BYTES), 0);
+    if (count < 0 || count > MAX_MEMTABLES) {
+      throw new CorruptWalException(
+          "the footer counts %s memtables, and the limit is %s".formatted(count, MAX_MEMTABLES));
+    }
+    Bytes ids = new Bytes(FileBytes.exactly(file, at + COUNT_BYTES, MEMTABLE_ID_BYTES * count), 0);
+    return Stream.generate(ids::i64).limit(count).collect(Collectors.toUnmodifiableSet());
   }
 
   /** Where the footer's sizes put an entry in the stream. Fast for rising entry numbers. */

@@ -5,6 +5,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -170,6 +171,11 @@ public final class WalFileReader {
   /** The footer's entry count, if the file has a valid footer. */
   public OptionalLong sealedEntries() {
     return footer == null ? OptionalLong.empty() : OptionalLong.of(footer.entries());
+  }
+
+  /** The footer's memtable ids, or null if the file had no valid footer at the last refresh. */
+  public @Nullable Set<Long> memTableIds() throws IOException {
+    return footer == null ? null : footer.memTableIds();
   }
 
   /** Whether the file has a valid footer, whose sizes have matched the entries read. */
