@@ -62,10 +62,13 @@
 
   <profiles>
     <!-- mvn -Pfuzz -pl connector/core -am test -DskipTests -Dfuzz.seconds=60 -->
+    <!-- For the files beside a TsFile, add -Dfuzz.target=DataFileFuzzer -Dfuzz.seeds=states -->
     <profile>
       <id>fuzz</id>
       <properties>
         <fuzz.seconds>60</fuzz.seconds>
+        <fuzz.target>DecoderFuzzer</fuzz.target>
+        <fuzz.seeds>corpus</fuzz.seeds>
       </properties>
       <dependencies>
         <dependency>
@@ -90,20 +93,20 @@
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
                   <classpathScope>test</classpathScope>
-                  <!-- New inputs and findings go here. The corpus is only read, as seeds. -->
-                  <workingDirectory>${project.build.directory}/fuzz</workingDirectory>
+                  <!-- New inputs and findings go here. The seeds are only read. -->
+                  <workingDirectory>${project.build.directory}/fuzz/${fuzz.target}</workingDirectory>
                   <arguments>
                     <argument>-Xmx256m</argument>
                     <argument>-cp</argument>
                     <classpath/>
                     <argument>com.code_intelligence.jazzer.Jazzer</argument>
-                    <argument>--target_class=io.iotdbwal.format.DecoderFuzzer</argument>
+                    <argument>--target_class=io.iotdbwal.format.${fuzz.target}</argument>
                     <argument>--instrumentation_includes=io.iotdbwal.format.**</argument>
                     <argument>-max_total_time=${fuzz.seconds}</argument>
                     <argument>-max_len=16384</argument>
                     <argument>-timeout=20</argument>
                     <argument>.</argument>
-                    <argument>${root.dir}/connector/corpus</argument>
+                    <argument>${root.dir}/connector/${fuzz.seeds}</argument>
                   </arguments>
                 </configuration>
               </execution>

@@ -173,7 +173,10 @@ public final class WalFileReader {
     return footer == null ? OptionalLong.empty() : OptionalLong.of(footer.entries());
   }
 
-  /** The footer's memtable ids, or null if the file had no valid footer at the last refresh. */
+  /**
+   * The footer's memtable ids, or null if the file had no valid footer at the last refresh. They
+   * include -1, the id of a separator.
+   */
   public @Nullable Set<Long> memTableIds() throws IOException {
     return footer == null ? null : footer.memTableIds();
   }
