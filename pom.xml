@@ -45,7 +45,9 @@
     <kafka4.version>4.4.0</kafka4.version>
     <kafka3.version>3.9.2</kafka3.version>
     <iotdb.version>2.0.1-beta</iotdb.version>
+    <!-- What that release of IoTDB and its client need, and what the plugin ships. -->
     <tsfile.version>2.0.1</tsfile.version>
+    <tsfile.reader.version>2.4.0</tsfile.reader.version>
     <jackson.version>2.22.4</jackson.version>
     <lz4.version>1.14.1</lz4.version>
     <jmx.agent.version>1.0.1</jmx.agent.version>

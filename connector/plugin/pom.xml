@@ -25,8 +25,17 @@
       <artifactId>iotdb-wal-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-resync</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
+      <version>${jackson.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
       <version>${jackson.version}</version>
     </dependency>
     <dependency>
@@ -72,12 +81,6 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-transforms</artifactId>
       <version>${kafka3.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-      <version>${jackson.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -26,11 +26,13 @@ class ArchitectureTest {
           "io.iotdbwal.source..",
           "io.iotdbwal.replay..",
           "io.iotdbwal.slot..",
+          "io.iotdbwal.tsfile..",
+          "io.iotdbwal.resync..",
           "io.iotdbwal.connect..",
           "io.iotdbwal.cli..");
 
-  private static final String[] CORE = layers(0, 7);
-  private static final String[] IN_THE_WORKER = layers(0, 8);
+  private static final String[] CORE = layers(0, 9);
+  private static final String[] IN_THE_WORKER = layers(0, 10);
 
   private static final JavaClasses MAIN =
       new ClassFileImporter()
@@ -118,14 +120,25 @@ class ArchitectureTest {
 
   @Test
   void nothingUsesIotdbsCode() {
-    forbid(layers(0, LAYERS.size()), "org.apache.iotdb..", "org.apache.tsfile..");
+    forbid(layers(0, LAYERS.size()), "org.apache.iotdb..");
+  }
+
+  @Test
+  void onePackageUsesTheTsFileLibrary() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.iotdbwal.tsfile..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.apache.tsfile..")
+        .check(MAIN);
   }
 
   @Test
   void coreReachesFilesAndClocksThroughItsSeamsAlone() {
     noClasses()
         .that()
-        .resideInAnyPackage(layers(1, 7))
+        .resideInAnyPackage(layers(1, 9))
         .should()
         .accessTargetWhere(
             describe(
