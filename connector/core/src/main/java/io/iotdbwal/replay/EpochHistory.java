@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers a region's epochs, and remembers how far each was sent. A stored offset can be stale, so
@@ -16,6 +17,7 @@ final class EpochHistory {
   private final NavigableMap<Long, Epoch> epochs = new TreeMap<>();
   private final Map<Long, Epoch> saved = new HashMap<>();
   private boolean changed;
+  private volatile long continuousSince;
 
   EpochHistory(EpochStore store) throws IOException {
     this.store = store;
@@ -37,8 +39,10 @@ final class EpochHistory {
               .findFirst()
               .orElseGet(() -> begin(Math.max(at.epoch(), unused()), generation, at.file()))
               .number();
+      continuousSince = number;
       return enter(at.inEpoch(number), generation);
     }
+    continuousSince = at.epoch();
     return enter(at, generation);
   }
 
@@ -51,24 +55,55 @@ final class EpochHistory {
     // A folder that was recreated under the same number can be another one each time.
     Epoch epoch =
         later(from.epoch(), to.generation())
+            .filter(each -> !each.followsResync())
             .filter(each -> nextGeneration || (to.file() > 0 && each.firstFile() == to.file()))
             .findFirst()
             .orElseGet(() -> begin(Math.max(to.epoch(), unused()), to.generation(), to.file()));
+    continuousSince = epoch.number();
     return to.inEpoch(epoch.number());
+  }
+
+  /** Puts a cursor into the epoch in which an earlier run went on after its resync chunks. */
+  ReadCursor passResyncs(ReadCursor at) {
+    Epoch next = resyncAfter(at.epoch());
+    return next != null && next.hasBegunAt(at) ? enter(at, next.generation()) : at;
+  }
+
+  /**
+   * Stores an epoch for a resync chunk, and the one after it for the log.
+   *
+   * @return the cursor in the log's new epoch
+   */
+  ReadCursor skipEpoch(ReadCursor at) throws IOException {
+    save();
+    long number = Math.max(at.epoch() + 1, unused()) + 1;
+    Epoch next =
+        new Epoch(number, at.generation(), at.file(), at.entry(), at.file(), sentEntries(at));
+    store.write(null, next);
+    epochs.headMap(at.epoch()).clear();
+    saved.keySet().retainAll(epochs.keySet());
+    epochs.put(number, next);
+    saved.put(number, next);
+    return at.inEpoch(number);
+  }
+
+  /** The lowest epoch since which only resyncs have raised the epoch. Any thread may ask. */
+  long continuousSince() {
+    return continuousSince;
   }
 
   /** The slot has given the cursor's generation another number. */
   void renumber(ReadCursor at) {
-    epochs.computeIfPresent(
-        at.epoch(),
-        (number, own) ->
-            new Epoch(number, at.generation(), own.firstFile(), own.sentFile(), own.sentEntries()));
+    epochs.computeIfPresent(at.epoch(), (number, own) -> own.inGeneration(at.generation()));
   }
 
   /** How many entries of the cursor's file may be in Kafka, whatever the stored offset says. */
   long sentEntries(ReadCursor at) {
-    Epoch own = epochs.get(at.epoch());
-    return own != null && own.sentFile() == at.file() ? own.sentEntries() : 0;
+    long entries = 0;
+    for (Epoch each = epochs.get(at.epoch()); each != null; each = resyncAfter(each.number())) {
+      entries = each.sentFile() == at.file() ? Math.max(entries, each.sentEntries()) : entries;
+    }
+    return entries;
   }
 
   /** Notes that everything before a position is about to be sent. */
@@ -97,11 +132,23 @@ final class EpochHistory {
   private ReadCursor enter(ReadCursor at, long generation) {
     Epoch own = epochs.get(at.epoch());
     long since = own == null ? -1 : own.firstFile();
-    return later(at.epoch(), generation)
-        .filter(each -> each.firstFile() > since && each.firstFile() <= at.file())
-        .reduce((lower, higher) -> higher)
-        .map(each -> at.inEpoch(each.number()))
-        .orElse(at);
+    ReadCursor entered = at;
+    boolean passedPrevious = true;
+    for (Epoch each : later(at.epoch(), generation).toList()) {
+      passedPrevious =
+          each.hasBegunAt(at) && (each.followsResync() ? passedPrevious : each.firstFile() > since);
+      if (passedPrevious) {
+        entered = at.inEpoch(each.number());
+        continuousSince = each.followsResync() ? continuousSince : each.number();
+      }
+    }
+    return entered;
+  }
+
+  /** The epoch that follows another, if only a resync chunk lies between them. */
+  private @Nullable Epoch resyncAfter(long number) {
+    Map.Entry<Long, Epoch> next = epochs.higherEntry(number);
+    return next != null && next.getValue().followsResync() ? next.getValue() : null;
   }
 
   private Stream<Epoch> later(long number, long generation) {
@@ -114,7 +161,7 @@ final class EpochHistory {
   }
 
   private Epoch begin(long number, long generation, long file) {
-    Epoch epoch = new Epoch(number, generation, file, file, 0);
+    Epoch epoch = new Epoch(number, generation, file, Epoch.NO_RESYNC, file, 0);
     epochs.put(number, epoch);
     changed |= number > 0;
     return epoch;

@@ -97,7 +97,15 @@ final class PendingRequest {
       long index = first.entry().searchIndex();
       events.add(
           new SourceEvent.Changes(
-              first.start(), first.file(), index, changes, size, first.after(), after));
+              first.start(),
+              first.file(),
+              index,
+              changes,
+              size,
+              first.after(),
+              after,
+              first.entry().memTableId(),
+              null));
     }
     clear();
     return events;

@@ -85,8 +85,7 @@ record ReadCursor(Checkpoint checkpoint) {
   }
 
   ReadCursor inEpoch(long epoch) {
-    Position at = position();
-    return with(new Position(epoch, at.file(), at.entry(), at.row(), at.column()), mark(), index());
+    return new ReadCursor(checkpoint.inEpoch(epoch));
   }
 
   /** The same position under another generation number or removal stamp. */

@@ -23,6 +23,7 @@ import io.iotdbwal.source.Position;
 import io.iotdbwal.source.SkippedFile.Cause;
 import io.iotdbwal.source.SourceEvent;
 import io.iotdbwal.source.SourceFile;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,9 @@ import org.jspecify.annotations.Nullable;
  * nothing is held and no gap is open, so it never passes what is not yet an event.
  */
 final class ReplayState {
+  /** IoTDB writes a delete into the deletion files right after it has logged it. */
+  private static final long DELETE_MILLIS = 1000;
+
   private final Region region;
   private final ReplayContext context;
   private final EpochHistory epochs;
@@ -47,6 +51,9 @@ final class ReplayState {
   private @Nullable Suspicion suspicion;
   private long suspectedAt;
   private long heldSince;
+
+  /** When the last entry was read, if that was a delete. */
+  private @Nullable Long deleteReadAt;
 
   /** The entries of the cursor's file that an earlier task may have sent. */
   private long sentBefore;
@@ -81,6 +88,26 @@ final class ReplayState {
       epochs.noteSent(after.position().epoch(), after.position().file(), after.file().published());
     }
     return event;
+  }
+
+  /** Whether all that was read has been given out, and IoTDB's files reflect it. */
+  boolean isBetweenRequests() {
+    return events.isEmpty()
+        && held.isEmpty()
+        && gap == null
+        && (deleteReadAt == null
+            || context.settings().finite()
+            || context.time().monotonicMillis() - deleteReadAt >= DELETE_MILLIS);
+  }
+
+  /** See {@link WalSource#takeEpoch}. */
+  long takeEpoch() throws IOException {
+    if (!isBetweenRequests()) {
+      throw new IllegalStateException("A resync chunk cannot begin inside a request or a gap");
+    }
+    cursor = epochs.skipEpoch(cursor);
+    updateCheckpoint();
+    return cursor.epoch() - 1;
   }
 
   @Nullable Long heldIndex() {
@@ -126,6 +153,11 @@ final class ReplayState {
     } else if (verdict instanceof Retry retry) {
       retry(retry.suspicion());
     }
+    ReadCursor entered = epochs.passResyncs(cursor);
+    if (entered.epoch() != cursor.epoch()) {
+      publishHeld(); // As the earlier run did before its chunk.
+      cursor = entered;
+    }
     updateCheckpoint();
   }
 
@@ -164,6 +196,7 @@ final class ReplayState {
   }
 
   private void read(Entry entry, SourceFile file) {
+    deleteReadAt = entry.type().isDelete() ? context.time().monotonicMillis() : null;
     if (!entry.type().isChange()) {
       cursor = cursor.after(entry);
       if (entry.type() == EntryType.SEPARATOR && !held.isEmpty()) {

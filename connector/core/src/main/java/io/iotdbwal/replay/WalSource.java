@@ -23,6 +23,7 @@ public final class WalSource implements ChangeSource {
   private final RetrySchedule schedule;
 
   private boolean saveFailed;
+  private boolean caughtUp;
 
   public WalSource(Region region, WalStore store, ReplayContext context, Checkpoint from)
       throws IOException {
@@ -43,6 +44,7 @@ public final class WalSource implements ChangeSource {
    */
   @Override
   public @Nullable SourceEvent next() {
+    caughtUp = false;
     boolean reading = !state.hasEvent() && schedule.beginAttempt();
     for (int files = 0; reading; ) {
       long file = state.cursor().file();
@@ -53,6 +55,31 @@ public final class WalSource implements ChangeSource {
       }
     }
     return state.nextEvent();
+  }
+
+  /** Whether the last call of {@link #next} read the log to its end. */
+  public boolean isCaughtUp() {
+    return caughtUp;
+  }
+
+  /** Whether something is left that cannot be read now. */
+  public boolean isBlocked() {
+    return schedule.isBlocked();
+  }
+
+  /** Whether a resync chunk may come before the next event. */
+  public boolean isBetweenRequests() {
+    return state.isBetweenRequests();
+  }
+
+  /** Stores and returns an epoch for a resync chunk. The log goes on in the next. */
+  public long takeEpoch() throws IOException {
+    return state.takeEpoch();
+  }
+
+  @Override
+  public long continuousSince() {
+    return epochs.continuousSince();
   }
 
   /** A failure holds nothing back, since IoTDB may delete the files meanwhile. */
@@ -116,6 +143,7 @@ public final class WalSource implements ChangeSource {
       reader.salvage(finding);
     } else if (verdict instanceof Verdict.Wait wait) {
       schedule.await(wait, reader.relistAt());
+      caughtUp = wait.obstacle() == null;
       return false;
     } else if (verdict instanceof Verdict.Retry retry) {
       String reason = Text.describe(retry.error());

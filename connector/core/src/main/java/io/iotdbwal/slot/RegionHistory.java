@@ -16,8 +16,8 @@ record RegionHistory(Disk disk, Path dir) implements EpochStore {
 
   @Override
   public List<Epoch> read() throws IOException {
-    return SlotMetadata.markers(SlotMetadata.list(disk, dir), EPOCH, 5).stream()
-        .map(each -> new Epoch(each[0], each[1], each[2], each[3], each[4]))
+    return SlotMetadata.markers(SlotMetadata.list(disk, dir), EPOCH, 6).stream()
+        .map(each -> new Epoch(each[0], each[1], each[2], each[3], each[4], each[5]))
         .toList();
   }
 
@@ -77,6 +77,7 @@ record RegionHistory(Disk disk, Path dir) implements EpochStore {
             epoch.number(),
             epoch.generation(),
             epoch.firstFile(),
+            epoch.firstEntry(),
             epoch.sentFile(),
             epoch.sentEntries()));
   }

@@ -136,6 +136,22 @@ public final class Slot {
     return trouble.linkFailures();
   }
 
+  /** Where a region's resync state is kept. The folder need not exist. */
+  public Path resyncFolder(Region region) {
+    return roots.get(0).resolve(SlotLayout.RESYNC).resolve(region.folder());
+  }
+
+  /** Whether this many bytes less of free space would make the slot evict files. */
+  public boolean isNearFreeSpaceFloor(long bytes) throws IOException {
+    for (Path root : roots) {
+      Disk.Space space = space(root);
+      if (space.usable() - bytes < settings.minFreeBytes(space)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   public Claims claims() {
     return new Claims(disk, roots.get(0));
   }
@@ -255,7 +271,7 @@ public final class Slot {
         disk.makePrivate(root);
         return;
       }
-      for (String name : List.of(SlotLayout.REGIONS, SlotLayout.EVIDENCE)) {
+      for (String name : List.of(SlotLayout.REGIONS, SlotLayout.EVIDENCE, SlotLayout.RESYNC)) {
         disk.createFolders(root.resolve(name));
         disk.makePrivate(root.resolve(name));
       }

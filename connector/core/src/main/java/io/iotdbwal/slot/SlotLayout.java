@@ -23,6 +23,12 @@ public final class SlotLayout {
   /** The folder of what outlasts a region's files: its epochs and its next generation number. */
   static final String HISTORY = "history";
 
+  /** The folder of each region's open resyncs and its inventory of data files. */
+  static final String RESYNC = "resync";
+
+  /** Ends the name of a request for a resync, until a task has taken it. */
+  public static final String REQUEST_SUFFIX = ".request";
+
   /** The file that says where the very first start began, until Connect has stored that. */
   static final String FIRST_START = "start.properties";
 
@@ -38,8 +44,8 @@ public final class SlotLayout {
 
   /** Whether a name in a slot's folder is one that the slot makes. */
   static boolean isSlotName(String name) {
-    return Set.of(DESCRIPTOR, REGIONS, EVIDENCE, HISTORY, FIRST_START).contains(name)
-        || Stream.of(Claims.SUFFIX, LinkTrial.SUFFIX, SlotMetadata.DRAFT_SUFFIX)
+    return Set.of(DESCRIPTOR, REGIONS, EVIDENCE, HISTORY, RESYNC, FIRST_START).contains(name)
+        || Stream.of(Claims.SUFFIX, LinkTrial.SUFFIX, REQUEST_SUFFIX, SlotMetadata.DRAFT_SUFFIX)
             .anyMatch(name::endsWith);
   }
 

@@ -15,8 +15,27 @@ public interface ChangeSource extends Closeable {
   /** Stores what must be stored before the events so far may reach Kafka. */
   default void beforeSending() {}
 
+  /** Whether something waits for a later offset than {@link #stored} gave. Any thread may ask. */
+  default boolean awaitsStoredOffset() {
+    return false;
+  }
+
+  /** Takes an offset that Connect has stored. Any thread may call this. */
+  default void stored(Checkpoint offset) {}
+
+  /**
+   * The lowest epoch whose file numbers still mean the same files, or Long.MAX_VALUE if that holds
+   * only of the current one. Any thread may ask.
+   */
+  default long continuousSince() {
+    return Long.MAX_VALUE;
+  }
+
   /** The monotonic time at which to ask again even if no file changes, or Long.MAX_VALUE. */
   long dueAt();
+
+  /** Does the routine checks that are due. If they find nothing, {@link #dueAt} moves on. */
+  default void checkWhileIdle() {}
 
   Status status();
 

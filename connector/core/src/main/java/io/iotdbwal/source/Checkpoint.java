@@ -35,6 +35,13 @@ public record Checkpoint(
     return removed != PRESENT;
   }
 
+  /** The same place in the log, under another epoch. */
+  public Checkpoint inEpoch(long epoch) {
+    Position moved =
+        new Position(epoch, position.file(), position.entry(), position.row(), position.column());
+    return new Checkpoint(moved, generation, file, index, removed);
+  }
+
   /** The same state at another position, with more of the request to come. */
   public Checkpoint midRequest(Position inside) {
     return new Checkpoint(

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param knownEntries entries known to be skipped, discarded fragments included
  * @param lostIndexes local search indexes known to be lost, or null if that cannot be told
  * @param files the most recent {@link #MAX_DETAILS}
+ * @param damagedThrough the highest version whose file may be damaged for IoTDB too, or -1
  */
 public record Gap(
     Position first,
@@ -19,6 +20,25 @@ public record Gap(
     long knownEntries,
     boolean entriesUnknown,
     @Nullable Long lostIndexes,
-    List<SkippedFile> files) {
+    List<SkippedFile> files,
+    long damagedThrough) {
   public static final int MAX_DETAILS = 8;
+
+  /** Whether the region's folder is gone, so that no resync can bring anything back. */
+  public boolean endsRegion() {
+    return files.stream().anyMatch(file -> file.cause() == SkippedFile.Cause.REGION_REMOVED);
+  }
+
+  /** The same for a gap that is found again after a crash. */
+  public String id(RegionIdentity region) {
+    // Not %d, whose digits follow the worker's locale.
+    return "%s/%s/%s/%s/%s/%s"
+        .formatted(
+            region.partition(),
+            first.epoch(),
+            first.file(),
+            first.entry(),
+            first.row(),
+            first.column());
+  }
 }

@@ -18,6 +18,7 @@ public final class GapBuilder {
   private final Deque<SkippedFile> details = new ArrayDeque<>();
   private long skippedFiles;
   private long knownEntries;
+  private long damagedThrough = -1;
   private boolean entriesUnknown;
   private @Nullable Long lostIndexes;
 
@@ -45,6 +46,10 @@ public final class GapBuilder {
       details.removeFirst();
     }
     details.addLast(file);
+    // The slot evicts only files that IoTDB has deleted, and so no longer needs.
+    if (file.cause() != SkippedFile.Cause.SLOT_LIMIT) {
+      damagedThrough = Math.max(damagedThrough, file.version());
+    }
     skippedFiles++;
     if (file.entries() == null) {
       entriesUnknown = true;
@@ -82,6 +87,13 @@ public final class GapBuilder {
 
   public Gap build(Position end) {
     return new Gap(
-        first, end, skippedFiles, knownEntries, entriesUnknown, lostIndexes, List.copyOf(details));
+        first,
+        end,
+        skippedFiles,
+        knownEntries,
+        entriesUnknown,
+        lostIndexes,
+        List.copyOf(details),
+        damagedThrough);
   }
 }

@@ -1,7 +1,7 @@
 package io.iotdbwal.source;
 
+import io.iotdbwal.io.Text;
 import java.nio.file.Path;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +35,7 @@ public record SkippedFile(
 
     /** The name in events and logs. */
     public String label() {
-      return name().toLowerCase(Locale.ROOT);
+      return Text.label(this);
     }
   }
 }

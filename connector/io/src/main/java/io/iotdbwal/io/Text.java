@@ -2,6 +2,7 @@ package io.iotdbwal.io;
 
 import java.util.Collection;
 import java.util.HexFormat;
+import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Keeps users' text from passing for anything else in a log line. */
@@ -28,6 +29,11 @@ public final class Text {
   /** Each value as a JSON string, with commas between them. */
   public static String quote(Collection<?> values) {
     return values.stream().map(Text::quote).collect(Collectors.joining(", "));
+  }
+
+  /** A constant's name in records and logs. */
+  public static String label(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
   }
 
   /** An exception in the form that gap events carry. */
