@@ -58,7 +58,7 @@ public final class IoTDBWalSourceConnector extends SourceConnector {
   public void start(Map<String, String> props) {
     ConnectorConfig config = new ConnectorConfig(props);
     settings = new HashMap<>(props);
-    RiskySettings.in(props).forEach(risk -> LOG.warn("{}. {}", risk.problem(), risk.remedy()));
+    warnOfRisks(props);
     OffsetStorageReader store =
         context instanceof SourceConnectorContext source ? source.offsetStorageReader() : null;
     try {
@@ -73,6 +73,10 @@ public final class IoTDBWalSourceConnector extends SourceConnector {
     } catch (IOException | SetupException e) {
       throw cannotStart(e);
     }
+  }
+
+  private static void warnOfRisks(Map<String, String> props) {
+    RiskySettings.in(props).forEach(risk -> LOG.warn("{}. {}", risk.problem(), risk.remedy()));
   }
 
   static ConnectException cannotStart(Exception cause) {
@@ -113,6 +117,7 @@ public final class IoTDBWalSourceConnector extends SourceConnector {
 
   @Override
   public Config validate(Map<String, String> props) {
+    warnOfRisks(props); // Connect's answer has room for errors alone.
     return ConnectorConfig.validate(props);
   }
 

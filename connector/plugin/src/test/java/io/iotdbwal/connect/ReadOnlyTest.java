@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -190,8 +191,9 @@ class ReadOnlyTest {
   private void startAndRecordWrites() {
     rig.start().drain();
     Path history = node.resolveSibling("wal-slots/plant/history");
-    Call.WRITES.forEach(
-        call -> rig.disk.before(call, path -> !path.startsWith(history), () -> writes.add(call)));
+    Path resync = history.resolveSibling("resync");
+    Predicate<Path> ofKeeper = path -> !path.startsWith(history) && !path.startsWith(resync);
+    Call.WRITES.forEach(call -> rig.disk.before(call, ofKeeper, () -> writes.add(call)));
   }
 
   /** Lets the task read row 4 in a region that the keeper has not seen. */

@@ -39,6 +39,7 @@ import org.slf4j.LoggerFactory;
 public final class TaskRig implements AutoCloseable {
   public static final String GAPS = "iotdb-gaps";
   public static final String HEARTBEATS = "iotdb-heartbeat";
+  public static final String NOTIFICATIONS = "iotdb-notifications";
 
   /** Longer than the listing interval, a fragment's wait and the first retries together. */
   private static final long SETTLE_MILLIS = 3000;
@@ -188,6 +189,20 @@ public final class TaskRig implements AutoCloseable {
     return this;
   }
 
+  /**
+   * Drains, stores the offsets and lets the task read them back, until that brings nothing new. It
+   * needs {@link #withoutThreads}.
+   */
+  public TaskRig settle() {
+    for (int from = -1; from < 0 || !onlyHeartbeatsFrom(from); ) {
+      drain().commit();
+      jobs.turn(ManualThreads.RECLAIM);
+      from = sent.size();
+      drain().commit();
+    }
+    return this;
+  }
+
   /** Tells the task that Kafka has every record so far. */
   public TaskRig acknowledge() {
     sent.subList(acknowledged, sent.size()).forEach(record -> task.commitRecord(record, null));
@@ -233,7 +248,7 @@ public final class TaskRig implements AutoCloseable {
   /** The values on the data topics. */
   public List<JsonNode> records() {
     return sent.stream()
-        .filter(record -> !record.topic().equals(GAPS) && !record.topic().equals(HEARTBEATS))
+        .filter(record -> !List.of(GAPS, HEARTBEATS, NOTIFICATIONS).contains(record.topic()))
         .map(this::json)
         .toList();
   }
@@ -245,6 +260,10 @@ public final class TaskRig implements AutoCloseable {
 
   public List<JsonNode> gaps() {
     return on(GAPS);
+  }
+
+  public List<JsonNode> notifications() {
+    return on(NOTIFICATIONS);
   }
 
   public List<JsonNode> heartbeats() {

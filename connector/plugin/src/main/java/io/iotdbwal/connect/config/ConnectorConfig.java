@@ -4,6 +4,7 @@ import io.iotdbwal.io.Disk;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.NodeFolders;
 import io.iotdbwal.replay.ReplaySettings;
+import io.iotdbwal.resync.ResyncSettings;
 import io.iotdbwal.slot.RemovedNode;
 import io.iotdbwal.slot.SlotSettings;
 import java.io.IOException;
@@ -89,6 +90,7 @@ public final class ConnectorConfig extends AbstractConfig {
     if (gapTopic(settings).replace('.', '_').equals(heartbeatTopic(settings).replace('.', '_'))) {
       problems.put(Keys.GAP_TOPIC, "Gap events need a topic apart from the heartbeats'");
     }
+    problems.putAll(ResyncKeys.conflicts(settings));
     return problems;
   }
 
@@ -118,8 +120,41 @@ public final class ConnectorConfig extends AbstractConfig {
     return configured.isEmpty() ? node.precision() : configured;
   }
 
+  /** A snapshot has all that the log has, and the log can have holes. */
   public boolean startsAtLatest() {
-    return word(Keys.START_POSITION).equals("latest");
+    return word(Keys.START_POSITION).equals("latest") || resync(1).sendsHistory();
+  }
+
+  /** The settings for the resyncs of one of so many tasks. */
+  public ResyncSettings resync(int tasks) {
+    List<Path> dirs = paths(Keys.DATA_DIRS);
+    NameFilter devices = devices();
+    return new ResyncSettings(
+        ResyncSettings.Mode.valueOf(getString(Keys.SNAPSHOT_MODE).toUpperCase(Locale.ROOT)),
+        dirs.isEmpty()
+            ? List.of(nodeFolders().dir().resolve("data"))
+            : dirs.stream().map(dir -> dir.toAbsolutePath().normalize()).distinct().toList(),
+        word(Keys.CLEAR_MODE).equals("always"),
+        ResyncKeys.whyNoResync(settings),
+        ResyncKeys.whyNoClear(settings),
+        word(Keys.START_POSITION).equals("latest"),
+        getInt(Keys.SNAPSHOT_PAUSE),
+        -Math.floorDiv(-getLong(Keys.SNAPSHOT_RATE), tasks),
+        pollMillis(),
+        new ResyncSettings.Filters(
+            tables()::accepts,
+            devices.acceptsAll() ? null : devices::accepts,
+            !skipsInserts(),
+            !skipsDeletes()));
+  }
+
+  /** Whether notifications go to {@code log}, {@code jmx} or {@code sink}. */
+  public boolean notifies(String channel) {
+    return items(Keys.NOTIFICATION_CHANNELS).anyMatch(channel::equalsIgnoreCase);
+  }
+
+  public String notificationTopic() {
+    return ResyncKeys.notificationTopic(settings);
   }
 
   public boolean skipsReplicatedInserts() {
@@ -211,11 +246,11 @@ public final class ConnectorConfig extends AbstractConfig {
   }
 
   public boolean skipsInserts() {
-    return skips("insert") || skips("c");
+    return skips(settings, "insert", "c");
   }
 
   public boolean skipsDeletes() {
-    return skips("delete") || skips("d");
+    return skips(settings, "delete", "d");
   }
 
   /** Null if the slot is off. */
@@ -259,8 +294,16 @@ public final class ConnectorConfig extends AbstractConfig {
     return getLong(Keys.MAX_UNACKNOWLEDGED);
   }
 
-  private boolean skips(String operation) {
-    return items(Keys.SKIPPED_OPERATIONS).anyMatch(operation::equalsIgnoreCase);
+  /** {@code alias} is Debezium's name for the operation. */
+  static boolean skips(Map<String, String> settings, String operation, String alias) {
+    return lists(settings, Keys.SKIPPED_OPERATIONS, operation)
+        || lists(settings, Keys.SKIPPED_OPERATIONS, alias);
+  }
+
+  static boolean lists(Map<String, String> settings, String key, String item) {
+    return Stream.of(raw(settings, key, "").split(","))
+        .map(String::trim)
+        .anyMatch(item::equalsIgnoreCase);
   }
 
   private NameFilter filter(String what, boolean foldsCase) {

@@ -18,6 +18,13 @@ public final class Keys {
   public static final String TIMESTAMP_PRECISION = "timestamp.precision";
   public static final String START_POSITION = "start.position";
   public static final String REPLICATED_INSERTS = "replicated.inserts";
+  public static final String DATA_DIRS = "iotdb.data.dirs";
+  public static final String SNAPSHOT_MODE = "snapshot.mode";
+  public static final String CLEAR_MODE = "snapshot.clear.mode";
+  public static final String SNAPSHOT_PAUSE = "snapshot.pause.max.ms";
+  public static final String SNAPSHOT_RATE = "snapshot.max.bytes.per.second";
+  public static final String NOTIFICATION_CHANNELS = "notification.enabled.channels";
+  public static final String NOTIFICATION_TOPIC = "notification.sink.topic.name";
   public static final String TOPIC_PREFIX = "topic.prefix";
   public static final String GAP_TOPIC = "gap.topic";
   public static final String GAP_POLICY = "gap.policy";
@@ -59,6 +66,7 @@ public final class Keys {
   public static ConfigDef definition() {
     Keys keys = new Keys();
     keys.source();
+    keys.resync();
     keys.topics();
     keys.records();
     keys.filters();
@@ -120,6 +128,13 @@ public final class Keys {
         Importance.MEDIUM,
         "The WAL folders, if the DataNode's `dn_wal_dirs` are not the default `<datanode>/wal`.");
     add(
+        DATA_DIRS,
+        ConfigDef.Type.LIST,
+        "",
+        Validators.paths(),
+        Importance.MEDIUM,
+        "The folders that hold `sequence/` and `unsequence/`, if the DataNode's `dn_data_dirs` are not the default `<datanode>/data`. List those of all tiers, with commas between them.");
+    add(
         SYSTEM_DIR,
         ConfigDef.Type.STRING,
         null,
@@ -136,7 +151,7 @@ public final class Keys {
     choice(
         START_POSITION,
         Importance.MEDIUM,
-        "Where the regions that exist at the connector's very first start begin. Later regions are always read from their first file.",
+        "Where the regions that exist at the connector's very first start begin. Later regions are always read from their first file. With a snapshot, the log begins at its end.",
         "earliest",
         "latest");
     choice(
@@ -145,6 +160,51 @@ public final class Keys {
         "`skip` leaves out inserts that another replica accepted, so that a connector on each DataNode gives one copy. Deletes are always published.",
         "publish",
         "skip");
+  }
+
+  private void resync() {
+    group = "Resync";
+    choice(
+        SNAPSHOT_MODE,
+        Importance.HIGH,
+        "`initial` sends IoTDB's existing data at the connector's very first start. `when_needed` does that, and also resyncs after a gap, a crash of IoTDB, a load or an unlogged delete. `no_data` sends the log alone. Whatever a mode leaves out is reported.",
+        "no_data",
+        "initial",
+        "when_needed");
+    choice(
+        CLEAR_MODE,
+        Importance.HIGH,
+        "Which deletes go before the rows of a repair. `safe` sends those that IoTDB's deletion files prove. `always` clears the whole range, which gives an exact copy, but also deletes downstream what a TTL has expired in that range.",
+        "safe",
+        "always");
+    add(
+        SNAPSHOT_PAUSE,
+        ConfigDef.Type.INT,
+        10_000,
+        Range.between(1, HOUR),
+        Importance.LOW,
+        "The longest that a region's live changes wait for a resync, while Kafka keeps up. A chunk takes half of it.");
+    add(
+        SNAPSHOT_RATE,
+        ConfigDef.Type.LONG,
+        0L,
+        Validators.atLeast(0),
+        Importance.LOW,
+        "How fast all tasks together may read TsFiles. 0 is no limit.");
+    add(
+        NOTIFICATION_CHANNELS,
+        ConfigDef.Type.LIST,
+        "log,jmx",
+        Validators.eachOf("log", "jmx", "sink"),
+        Importance.MEDIUM,
+        "Where notifications of resyncs go. `sink` is a topic.");
+    add(
+        NOTIFICATION_TOPIC,
+        ConfigDef.Type.STRING,
+        null,
+        Validators.topic(249).orUnset(),
+        Importance.LOW,
+        "The topic of the `sink` channel. By default `<prefix>-notifications`.");
   }
 
   private void topics() {
@@ -338,7 +398,7 @@ public final class Keys {
         5000,
         Range.between(1, HOUR),
         Importance.LOW,
-        "How often every folder is checked for changes. File notifications wake the connector at once, so lower this only on a file system that has none.");
+        "How often every folder is checked for changes, loads and resync requests. For the log, file notifications wake the connector at once, so lower this only on a file system that has none.");
     add(
         MAX_BATCH_SIZE,
         ConfigDef.Type.INT,

@@ -25,6 +25,10 @@ public final class NameFilter {
     return (include.isEmpty() || includes(name)) && !matches(exclude, name);
   }
 
+  boolean acceptsAll() {
+    return include.isEmpty() && exclude.isEmpty();
+  }
+
   /** Whether the include list itself matches a name. */
   boolean includes(String name) {
     return matches(include, name);

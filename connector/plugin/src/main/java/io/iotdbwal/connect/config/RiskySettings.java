@@ -48,6 +48,7 @@ public final class RiskySettings {
     checks.dataTopics();
     checks.gapTopic();
     checks.list("transforms").forEach(checks::transformation);
+    checks.risks.addAll(ResyncKeys.risks(settings));
     return List.copyOf(checks.risks);
   }
 
@@ -163,7 +164,9 @@ public final class RiskySettings {
     if (holds(group, prefix + ".root.database") || holds(group, prefix + ".database.table")) {
       return true;
     }
-    if (holdsGaps(group) || holds(group, heartbeatTopic)) {
+    if (holdsGaps(group)
+        || holds(group, heartbeatTopic)
+        || holds(group, ResyncKeys.notificationTopic(settings))) {
       return false;
     }
     // A transformation can give a topic any name. Otherwise the name starts with the prefix.

@@ -8,7 +8,6 @@ import io.iotdbwal.source.RegionIdentity;
 import io.iotdbwal.source.SkippedFile;
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
-import java.util.List;
 import java.util.Objects;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -86,23 +85,9 @@ public final class ControlRecords {
 
   private ControlRecords() {}
 
-  /** The same for a gap that is found again after a crash. */
-  public static String gapId(RegionIdentity identity, Gap gap) {
-    Position first = gap.first();
-    // Not %d, whose digits follow the worker's locale.
-    return "%s/%s/%s/%s/%s/%s"
-        .formatted(
-            identity.partition(),
-            first.epoch(),
-            first.file(),
-            first.entry(),
-            first.row(),
-            first.column());
-  }
-
   public static Struct gap(RegionIdentity identity, Gap gap, Totals totals, long now) {
     return new Struct(GAP)
-        .put("id", gapId(identity, gap))
+        .put("id", gap.id(identity))
         .put("severity", "critical")
         .put("connector", identity.connector())
         .put("cluster", identity.cluster())
@@ -127,8 +112,15 @@ public final class ControlRecords {
 
   /** File details as a JSON array, as in a gap event. */
   public static String json(Collection<SkippedFile> files) {
-    List<Struct> details = files.stream().map(ControlRecords::file).toList();
-    byte[] json = new StreamingJsonConverter().fromConnectData("", FILES, details);
+    return json(FILES, files.stream().map(ControlRecords::file).toList());
+  }
+
+  static String clip(String message) {
+    return message.substring(0, Math.min(MAX_ERROR, message.length()));
+  }
+
+  static String json(Schema schema, Object value) {
+    byte[] json = new StreamingJsonConverter().fromConnectData("", schema, value);
     return new String(Objects.requireNonNull(json), StandardCharsets.UTF_8);
   }
 
@@ -167,6 +159,6 @@ public final class ControlRecords {
         .put("from_entry", file.fromEntry())
         .put("to_entry", file.toEntry())
         .put("entries", file.entries())
-        .put("error", file.error().substring(0, Math.min(MAX_ERROR, file.error().length())));
+        .put("error", clip(file.error()));
   }
 }

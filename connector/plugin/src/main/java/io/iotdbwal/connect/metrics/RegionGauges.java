@@ -3,6 +3,7 @@ package io.iotdbwal.connect.metrics;
 import io.iotdbwal.connect.control.ControlRecords;
 import io.iotdbwal.connect.offset.Totals;
 import io.iotdbwal.io.Time;
+import io.iotdbwal.resync.ResyncStatus;
 import io.iotdbwal.source.Backlog;
 import io.iotdbwal.source.Gap;
 import io.iotdbwal.source.Position;
@@ -20,9 +21,12 @@ public final class RegionGauges implements RegionGaugesMBean {
   /** One scrape reads every attribute. */
   private static final long FRESH_MILLIS = 250;
 
+  private static final int MAX_NOTIFICATIONS = 8;
+
   private final Time time;
   private final LongSupplier millisOvertaken;
   private final Deque<SkippedFile> details = new ArrayDeque<>();
+  private final Deque<String> notifications = new ArrayDeque<>();
   private final AtomicLong healthyAt;
   private final Object measuring = new Object();
 
@@ -45,7 +49,8 @@ public final class RegionGauges implements RegionGaugesMBean {
       long records,
       long retries,
       Backlog.@Nullable Probe backlog,
-      boolean unfinished) {}
+      boolean unfinished,
+      ResyncStatus resyncs) {}
 
   /**
    * {@code millisOvertaken} says how long one record has kept the region's offset from being stored
@@ -69,6 +74,13 @@ public final class RegionGauges implements RegionGaugesMBean {
     details.addAll(files);
     while (details.size() > Gap.MAX_DETAILS) {
       details.removeFirst();
+    }
+  }
+
+  public synchronized void addNotification(String json) {
+    notifications.addLast(json);
+    if (notifications.size() > MAX_NOTIFICATIONS) {
+      notifications.removeFirst();
     }
   }
 
@@ -135,6 +147,42 @@ public final class RegionGauges implements RegionGaugesMBean {
   @Override
   public long getRecords() {
     return state.records();
+  }
+
+  @Override
+  public long getOpenResyncs() {
+    return state.resyncs().open();
+  }
+
+  @Override
+  public long getResyncPartitionsLeft() {
+    return state.resyncs().partitionsLeft();
+  }
+
+  @Override
+  public long getResyncRows() {
+    return state.resyncs().rows();
+  }
+
+  @Override
+  public long getUnloggedChanges() {
+    return state.resyncs().unloggedChanges();
+  }
+
+  @Override
+  public long getPartlyRepairedGaps() {
+    return state.resyncs().partlyRepairedGaps();
+  }
+
+  @Override
+  public long getResyncSecondsBlocked() {
+    long now = time.monotonicMillis();
+    return (now - Math.min(now, state.resyncs().blockedSince())) / 1000;
+  }
+
+  @Override
+  public synchronized String getNotifications() {
+    return "[" + String.join(",", notifications) + "]";
   }
 
   @Override

@@ -26,6 +26,21 @@ public interface RegionGaugesMBean {
 
   long getRecords();
 
+  long getOpenResyncs();
+
+  long getResyncPartitionsLeft();
+
+  long getResyncRows();
+
+  long getResyncSecondsBlocked();
+
+  long getUnloggedChanges();
+
+  long getPartlyRepairedGaps();
+
+  /** The last eight notifications since the task started, as a JSON array. */
+  String getNotifications();
+
   /** The last eight skipped files since the task started, as a JSON array. */
   String getDiagnostics();
 }

@@ -75,7 +75,7 @@ public final class RecordSplitter {
     RowCursor at = cursor;
     while (at != null && !at.done()) {
       if (accepted != at.changeIndex()) {
-        if (!filter.accepts(at.change(), at.searchIndex() == SourceEvent.Changes.NO_INDEX)) {
+        if (!filter.accepts(at.change(), at.isReplicated())) {
           at.passChange();
           continue;
         }
@@ -86,6 +86,7 @@ public final class RecordSplitter {
       if (result != null) {
         return result;
       }
+      at = cursor;
     }
     cursor = null;
     return null;
@@ -96,7 +97,12 @@ public final class RecordSplitter {
     return Objects.requireNonNull(cursor).checkpoint();
   }
 
-  /** Null if the cursor was resumed after its row's last cell. */
+  /** The position after the last result of {@link #next}. */
+  public Position position() {
+    return Objects.requireNonNull(cursor).position();
+  }
+
+  /** Null if the cursor was resumed after its row's last cell, or if the row had to be split. */
   private @Nullable FormatResult takeInsert(RowCursor at) {
     boolean perCell = format instanceof RecordFormat.PerCell;
     boolean atCell = perCell && at.seekCell(at.column());
@@ -106,9 +112,22 @@ public final class RecordSplitter {
     }
     InsertPart part = at.part(!atCell);
     RecordContext context = context(at);
+    int index = at.changeIndex();
     if (!atCell || !at.seekCell(at.column() + 1)) {
       at.passRow();
     }
+    FormatResult result = format(part, context, at);
+    RowCursor split =
+        result instanceof FormatResult.RejectedRow && !perCell ? at.splitting(index, part) : null;
+    if (split == null) {
+      return result;
+    }
+    cursor = split;
+    accepted = -1;
+    return null;
+  }
+
+  private FormatResult format(InsertPart part, RecordContext context, RowCursor at) {
     try {
       if (format instanceof RecordFormat.PerCell cells) {
         return cell(part, context, cells);
@@ -253,7 +272,7 @@ public final class RecordSplitter {
   }
 
   private RecordContext context(RowCursor at) {
-    Struct value = source.value(region, at.position(), at.searchIndex());
+    Struct value = source.value(region, at.position(), at.searchIndex(), at.snapshot());
     return new RecordContext(region.region().database(), regionKey, value);
   }
 

@@ -4,14 +4,18 @@ import io.iotdbwal.change.Change;
 import io.iotdbwal.change.Column;
 import io.iotdbwal.change.Insert;
 import io.iotdbwal.connect.record.layout.Device;
+import io.iotdbwal.io.Text;
 import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.Position;
+import io.iotdbwal.source.ResyncReason;
 import io.iotdbwal.source.SourceEvent;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The first cell of an event that is still to be published. Only {@link RecordSplitter} has it. */
 final class RowCursor {
   private final SourceEvent.Changes event;
+  private final @Nullable String snapshot;
   private int changeIndex;
 
   /** The rows of the changes before the current one. */
@@ -25,7 +29,13 @@ final class RowCursor {
 
   RowCursor(SourceEvent.Changes event) {
     this.event = event;
-    passRows(event.start().row());
+    this.snapshot = event.snapshot() == null ? null : Text.label(event.snapshot());
+    if (snapshot == null) {
+      passRows(event.start().row());
+    } else {
+      rowsBefore = event.start().row();
+      passRows(0);
+    }
     column = event.start().column();
   }
 
@@ -52,6 +62,32 @@ final class RowCursor {
 
   long searchIndex() {
     return event.searchIndex();
+  }
+
+  boolean isReplicated() {
+    return event.isReplicated();
+  }
+
+  /** The value of {@code source.snapshot}. */
+  @Nullable String snapshot() {
+    return snapshot;
+  }
+
+  /**
+   * A cursor that starts again at a row of a resync, with that row split in two. Its later rows
+   * move up by one, which is harmless, since no offset points into a resync chunk.
+   *
+   * @param index of the row's change
+   * @return null if the row is from the log, or cannot be split
+   */
+  @Nullable RowCursor splitting(int index, InsertPart row) {
+    ResyncReason reason = event.snapshot();
+    List<Change> parts = reason == null ? null : InsertView.splitRow(row.insert(), row.row());
+    if (reason == null || parts == null) {
+      return null;
+    }
+    parts.addAll(event.changes().subList(index + 1, event.changes().size()));
+    return new RowCursor(SourceEvent.Changes.ofResync(row.at(), parts, 0, event.after(), reason));
   }
 
   Position position() {

@@ -6,6 +6,7 @@ import io.iotdbwal.source.SourceEvent;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
 
 /** The {@code source} field, which identifies a change for consumers that remove duplicates. */
 final class SourceInfo {
@@ -34,6 +35,7 @@ final class SourceInfo {
         builder
             .field("search_index", Schema.OPTIONAL_INT64_SCHEMA)
             .field("time_unit", Schema.OPTIONAL_STRING_SCHEMA)
+            .field("snapshot", Schema.OPTIONAL_STRING_SCHEMA)
             .build();
   }
 
@@ -41,7 +43,7 @@ final class SourceInfo {
     return schema;
   }
 
-  Struct value(RegionIdentity region, Position at, long searchIndex) {
+  Struct value(RegionIdentity region, Position at, long searchIndex, @Nullable String snapshot) {
     Struct source =
         new Struct(schema)
             .put("cluster", region.cluster())
@@ -53,6 +55,9 @@ final class SourceInfo {
             .put("row", at.row())
             .put("search_index", searchIndex == SourceEvent.Changes.NO_INDEX ? null : searchIndex)
             .put("time_unit", region.timeUnit());
+    if (snapshot != null) {
+      source.put("snapshot", snapshot);
+    }
     return hasColumn ? source.put("column", at.column()) : source;
   }
 }

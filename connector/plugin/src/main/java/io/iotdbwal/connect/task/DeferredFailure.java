@@ -1,6 +1,5 @@
 package io.iotdbwal.connect.task;
 
-import io.iotdbwal.connect.control.ControlRecords;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.source.Gap;
 import io.iotdbwal.source.RegionIdentity;
@@ -47,7 +46,7 @@ final class DeferredFailure {
                         .map(file -> file.cause().label())
                         .distinct()
                         .collect(Collectors.joining(", ")),
-                    Text.quote(ControlRecords.gapId(identity, gap)),
+                    Text.quote(gap.id(identity)),
                     event.topic())));
   }
 

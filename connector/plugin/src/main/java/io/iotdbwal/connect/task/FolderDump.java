@@ -6,11 +6,15 @@ import io.iotdbwal.connect.offset.Totals;
 import io.iotdbwal.format.UnsupportedWalException;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
+import io.iotdbwal.io.Threads;
 import io.iotdbwal.io.Time;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.node.SetupException;
 import io.iotdbwal.replay.ReplayContext;
+import io.iotdbwal.replay.WalSource;
+import io.iotdbwal.resync.ResyncSource;
+import io.iotdbwal.resync.Start;
 import io.iotdbwal.source.ChangeSource;
 import io.iotdbwal.source.Checkpoint;
 import java.io.IOException;
@@ -49,7 +53,7 @@ public final class FolderDump {
       throws IOException, InterruptedException {
     DataNode node = config.dataNode(Disk.LOCAL);
     ReplayContext replay = new ReplayContext(Disk.LOCAL, Time.SYSTEM, config.replay(true));
-    TaskContext context = TaskContext.of(config, node, null, replay);
+    TaskContext context = TaskContext.of(config, node, null, replay, Threads.SYSTEM, 1);
     Set<Region> regions = node.regions(Disk.LOCAL).keySet();
     if (regions.isEmpty()) {
       throw new SetupException(
@@ -65,10 +69,11 @@ public final class FolderDump {
     for (Region region : regions) {
       sink.region(region, done++, regions.size());
       Checkpoint start = context.firstStart(region).checkpoint();
-      try (ChangeSource source = context.source(region, start)) {
+      try (ChangeSource source = open(context, region, start)) {
         RegionRecords records =
             new RegionRecords(context, region, new RegionOffset(start, Totals.NONE));
-        RegionStream stream = new RegionStream(context, records, source, (each, event) -> {});
+        RegionStream stream =
+            new RegionStream(context, records, source, (each, event) -> {}, json -> {});
         drain(region, source, stream, sink);
         gap |= stream.offset().totals().fileGap() > 0;
       } catch (SetupException | UnsupportedWalException e) {
@@ -81,16 +86,35 @@ public final class FolderDump {
     return gap;
   }
 
+  /** Without a snapshot, a dump reads no data folder. */
+  private static ChangeSource open(TaskContext context, Region region, Checkpoint start)
+      throws IOException {
+    ConnectorConfig config = context.config();
+    return config.publishes(region.database()) && !config.resync(1).sendsHistory()
+        ? new WalSource(region, context.store(region), context.replay(), start)
+        : context.source(region, new Start.First(start));
+  }
+
   private static void drain(Region region, ChangeSource source, RegionStream stream, Sink sink)
       throws IOException, InterruptedException {
     while (true) {
       Batch batch = new Batch(1);
       boolean more = stream.advance(batch);
       for (SourceRecord record : batch.records()) {
-        sink.accept(record);
+        if (record instanceof NotificationChannels.AwaitedRecord notification) {
+          notification.acknowledged();
+        } else {
+          sink.accept(record);
+        }
       }
       if (more) {
         continue;
+      }
+      source.stored(stream.offset().checkpoint());
+      source.beforeSending();
+      if (source instanceof ResyncSource snapshot && snapshot.obstacle() != null) {
+        throw new SetupException(
+            "Cannot take the snapshot of region " + region + ": " + snapshot.obstacle());
       }
       if (source.dueAt() == Long.MAX_VALUE || stream.isStopped()) {
         break;
@@ -99,7 +123,8 @@ public final class FolderDump {
         throw new SetupException(
             "Cannot read region " + region + ": " + source.status().obstacle());
       }
-      Thread.sleep(Math.max(0, source.dueAt() - Time.SYSTEM.monotonicMillis()));
+      long now = Time.SYSTEM.monotonicMillis();
+      Thread.sleep(Math.max(now, source.dueAt()) - now);
     }
     String obstacle = source.status().obstacle();
     if (obstacle != null) {

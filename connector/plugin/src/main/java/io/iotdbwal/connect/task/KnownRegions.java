@@ -7,6 +7,7 @@ import io.iotdbwal.io.Text;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.replay.InitialPosition;
+import io.iotdbwal.resync.Start;
 import io.iotdbwal.slot.FirstStart;
 import io.iotdbwal.slot.Slot;
 import java.io.IOException;
@@ -30,6 +31,7 @@ final class KnownRegions {
 
   private final TaskContext context;
   private final ConcurrentMap<Region, InitialPosition> starts = new ConcurrentHashMap<>();
+  private final Set<Region> atFirstStart = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean changed = new AtomicBoolean();
 
   KnownRegions(TaskContext context, OffsetStorageReader store, Set<Region> present)
@@ -42,6 +44,7 @@ final class KnownRegions {
       starts.putAll(stored.regions());
     } else {
       starts.putAll(kept == null ? chooseFirstStart(store, present) : kept);
+      atFirstStart.addAll(starts.keySet());
       changed.set(true);
     }
   }
@@ -68,8 +71,17 @@ final class KnownRegions {
     return known == null ? InitialPosition.BEGINNING : known;
   }
 
+  /** How a region with no offset begins. */
+  Start startOf(Region region) {
+    InitialPosition position = add(region);
+    return atFirstStart.contains(region) || !position.equals(InitialPosition.BEGINNING)
+        ? new Start.First(position.checkpoint())
+        : new Start.NewRegion(position.checkpoint());
+  }
+
   /** Any thread may call this, once the region's removal is stored. */
   void forget(Region region) {
+    atFirstStart.remove(region);
     changed.compareAndSet(false, starts.remove(region) != null);
   }
 

@@ -30,6 +30,7 @@ final class ProtocolGuard {
   void check(TaskContext context, Region region, SourceEvent.Changes changes) {
     confirmed |= changes.searchIndex() != SourceEvent.Changes.NO_INDEX;
     if (confirmed
+        || !changes.isReplicated()
         || changes.changes().stream().noneMatch(Insert.class::isInstance)
         || context.time().monotonicMillis() < checkAt) {
       return;

@@ -3,6 +3,8 @@ package io.iotdbwal.connect.task;
 import io.iotdbwal.connect.metrics.RegionGauges;
 import io.iotdbwal.connect.offset.RegionOffset;
 import io.iotdbwal.node.Region;
+import io.iotdbwal.resync.ResyncSource;
+import io.iotdbwal.resync.ResyncStatus;
 import io.iotdbwal.source.ChangeSource;
 import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.Gap;
@@ -34,7 +36,12 @@ final class RegionPublisher implements Closeable {
     this.source = source;
     this.records = new RegionRecords(context, region, from);
     this.stream =
-        new RegionStream(context, records, source, (gap, event) -> onGap(gap, event, failure));
+        new RegionStream(
+            context,
+            records,
+            source,
+            (gap, event) -> onGap(gap, event, failure),
+            json -> gauges().addNotification(json));
     this.heartbeats = new Heartbeats(records, context.time(), context.config().heartbeatMillis());
     this.gauges =
         new RegionGauges(
@@ -105,6 +112,23 @@ final class RegionPublisher implements Closeable {
     return records.lastOffset().checkpoint();
   }
 
+  /** Whether the files before a stored offset are ones that were read. Any thread may ask. */
+  boolean hasPassed(Checkpoint stored) {
+    Checkpoint sent = sent();
+    long epoch = stored.position().epoch();
+    // In any other epoch, the offset may name files of a slot or a folder that was recreated.
+    boolean sameFiles =
+        epoch == sent.position().epoch()
+            || (epoch < sent.position().epoch() && epoch >= source.continuousSince());
+    return stored.generation() < sent.generation()
+        || (stored.generation() == sent.generation() && sameFiles);
+  }
+
+  /** Other threads may use only those of its methods that say so. */
+  ChangeSource source() {
+    return source;
+  }
+
   /** How far the region has been read, which a heartbeat may have yet to send. */
   Checkpoint checkpoint() {
     return stream.offset().checkpoint();
@@ -139,6 +163,7 @@ final class RegionPublisher implements Closeable {
         stream.dataRecords(),
         status.retries(),
         isRemoved() ? null : status.backlog(),
-        more || status.obstacle() != null);
+        more || status.obstacle() != null,
+        source instanceof ResyncSource resyncs ? resyncs.resyncStatus() : ResyncStatus.IDLE);
   }
 }

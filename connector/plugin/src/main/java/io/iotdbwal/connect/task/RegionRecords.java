@@ -53,7 +53,7 @@ final class RegionRecords {
     return control(offset, context.config().heartbeatTopic(), value);
   }
 
-  private SourceRecord control(RegionOffset offset, String topic, Struct value) {
+  SourceRecord control(RegionOffset offset, String topic, Struct value) {
     return record(offset, topic, Schema.STRING_SCHEMA, identity.partition(), value, null);
   }
 

@@ -115,6 +115,7 @@ final class RegionScheduler {
     sweepAt = sweep ? now + MAX_WAIT_MILLIS : sweepAt;
     long next = listAt;
     for (RegionPublisher publisher : regions.all()) {
+      publisher.source().checkWhileIdle();
       // A region with no folder gets no event when the keeper marks its removal.
       boolean ending = !publisher.isRemoved() && !regions.hasFolder(publisher.region());
       long at = ending ? Math.min(publisher.dueAt(), sweep ? now : sweepAt) : publisher.dueAt();
@@ -134,6 +135,7 @@ final class RegionScheduler {
     try {
       regions.discover(named);
       named.clear();
+      regions.takeRequests();
     } catch (IOException e) {
       LOG.warn("Cannot list the WAL folders, retrying: {}", Text.quote(Text.describe(e)));
     } catch (RuntimeException e) {

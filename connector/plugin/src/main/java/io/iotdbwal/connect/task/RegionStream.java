@@ -11,6 +11,7 @@ import io.iotdbwal.source.Gap;
 import io.iotdbwal.source.GapBuilder;
 import io.iotdbwal.source.RegionIdentity;
 import io.iotdbwal.source.SourceEvent;
+import java.util.function.Consumer;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +26,13 @@ final class RegionStream {
   private final RecordSplitter splitter;
   private final RegionRecords records;
   private final GapListener listener;
+  private final NotificationChannels notifications;
 
   private SourceEvent.@Nullable Changes splitting;
+
+  /** Rows that the open resync chunk has rejected, if a gap event would stop the stream. */
+  private @Nullable GapBuilder rejectedInChunk;
+
   private Checkpoint checkpoint;
   private Totals totals;
   private boolean stopped;
@@ -38,14 +44,20 @@ final class RegionStream {
     void reported(Gap gap, SourceRecord event);
   }
 
+  /** {@code jmx} takes each notification for that channel, as JSON. */
   RegionStream(
-      TaskContext context, RegionRecords records, ChangeSource source, GapListener listener) {
+      TaskContext context,
+      RegionRecords records,
+      ChangeSource source,
+      GapListener listener,
+      Consumer<String> jmx) {
     this.context = context;
     this.identity = records.identity();
     this.source = source;
     this.splitter = context.formats().forRegion(identity);
     this.records = records;
     this.listener = listener;
+    this.notifications = new NotificationChannels(context.config(), records, jmx);
     this.checkpoint = records.lastOffset().checkpoint();
     this.totals = records.lastOffset().totals();
   }
@@ -102,6 +114,14 @@ final class RegionStream {
     } else if (event instanceof SourceEvent.PossibleLoss loss) {
       checkpoint = loss.after();
       totals = totals.plusPossibleLoss(loss.files());
+    } else if (event instanceof SourceEvent.Notice notice) {
+      checkpoint = notice.after();
+      notifications.send(notice, offset(), batch);
+    } else if (event instanceof SourceEvent.ChunkEnd end) {
+      checkpoint = end.after();
+      if (rejectedInChunk != null) {
+        report(rejectedInChunk.build(checkpoint.position()), batch);
+      }
     }
     return event != null;
   }
@@ -114,12 +134,24 @@ final class RegionStream {
       batch.charge(data.bytes());
       dataRecords++;
     } else if (result instanceof FormatResult.RejectedRow row) {
-      GapBuilder gap = new GapBuilder(identity.region(), row.at());
-      gap.add(changes.file().skipRow(row.cause(), row.at().entry(), row.reason()), null);
-      gap.loseIndexes(0);
-      report(gap.build(checkpoint.position()), batch);
+      reject(changes, row, batch);
     } else {
       splitting = null;
+    }
+  }
+
+  private void reject(SourceEvent.Changes changes, FormatResult.RejectedRow row, Batch batch) {
+    GapBuilder gap =
+        rejectedInChunk == null ? new GapBuilder(identity.region(), row.at()) : rejectedInChunk;
+    gap.add(changes.file().skipRow(row.cause(), row.at().entry(), row.reason()), null);
+    gap.loseIndexes(0);
+    if (changes.snapshot() == null) {
+      report(gap.build(checkpoint.position()), batch);
+    } else if (context.config().failsOnGap()) {
+      // A restart repeats an unfinished chunk, and would stop at the same row for ever.
+      rejectedInChunk = gap;
+    } else {
+      report(gap.build(splitter.position()), batch);
     }
   }
 

@@ -8,6 +8,10 @@ import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Watcher;
 import io.iotdbwal.node.QuietFolder;
 import io.iotdbwal.node.Region;
+import io.iotdbwal.resync.ResyncRequest;
+import io.iotdbwal.resync.ResyncRequests;
+import io.iotdbwal.resync.ResyncSource;
+import io.iotdbwal.resync.Start;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.source.ChangeSource;
 import java.io.Closeable;
@@ -41,6 +45,7 @@ final class Regions implements Closeable {
   private final Watcher watcher;
   private final DeferredFailure failure;
   private final InFlightLimiter inFlight;
+  private final @Nullable ResyncRequests requests;
   private final ConcurrentMap<Region, RegionPublisher> publishers = new ConcurrentHashMap<>();
   private final ConcurrentMap<Region, Registration> gauges = new ConcurrentHashMap<>();
   private final Map<Path, Region> folders = new HashMap<>();
@@ -66,6 +71,8 @@ final class Regions implements Closeable {
     this.watcher = watcher;
     this.failure = failure;
     this.inFlight = inFlight;
+    Slot slot = context.slot();
+    this.requests = slot == null ? null : new ResyncRequests(context.disk(), slot.roots().get(0));
     this.known = new KnownRegions(context, store, list());
   }
 
@@ -110,16 +117,22 @@ final class Regions implements Closeable {
     found.removeIf(region -> !assignment.has(region) || publishers.containsKey(region));
     Map<Region, RegionOffset> stored = stored(found);
     for (Region region : found) {
-      RegionOffset from =
-          stored.getOrDefault(
-              region, new RegionOffset(known.add(region).checkpoint(), Totals.NONE));
+      RegionOffset from = stored.get(region);
+      Start start = from == null ? known.startOf(region) : new Start.Resumed(from.checkpoint());
       try {
-        follow(region, context.source(region, from.checkpoint()), from.totals());
+        follow(region, context.source(region, start), from == null ? Totals.NONE : from.totals());
         postponed.remove(region);
       } catch (IOException e) {
         postponed.add(region);
         LOG.warn("Cannot open region {}, retrying: {}", region, Text.quote(Text.describe(e)));
       }
+    }
+  }
+
+  /** Hands the requests that wait in the slot to this task's regions. */
+  void takeRequests() {
+    if (requests != null) {
+      requests.offer(this::take);
     }
   }
 
@@ -160,6 +173,26 @@ final class Regions implements Closeable {
 
   void unregisterGauges() {
     gauges.values().forEach(Registration::close);
+  }
+
+  private boolean take(ResyncRequest request) throws IOException {
+    Region region = Region.parse(request.region());
+    RegionPublisher publisher = region == null ? null : publishers.get(region);
+    if (publisher != null && publisher.source() instanceof ResyncSource source) {
+      source.take(request);
+      return true;
+    }
+    if (region == null
+        || !assignment.has(region)
+        || postponed.contains(region)
+        || (publisher == null && hasFolder(region))) {
+      return false;
+    }
+    LOG.warn(
+        "Dropping resync request {}: region {} is removed or left out",
+        Text.quote(request.id()),
+        region);
+    return true;
   }
 
   private void follow(Region region, ChangeSource source, Totals totals) {

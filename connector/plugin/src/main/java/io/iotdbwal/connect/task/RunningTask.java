@@ -64,7 +64,14 @@ public final class RunningTask {
         lease.endClaimsFrom(assignment.tasks());
       }
       ReplayContext replay = new ReplayContext(disk, platform.time(), config.replay(false));
-      context = TaskContext.of(config, node, lease == null ? null : lease.slot(), replay);
+      context =
+          TaskContext.of(
+              config,
+              node,
+              lease == null ? null : lease.slot(),
+              replay,
+              platform.threads(),
+              assignment.tasks());
       regions = new Regions(context, assignment, store, watcher, failure, inFlight);
       unregister.add(regions::unregisterGauges);
       regions.discover(regions.known.regions());
@@ -100,7 +107,11 @@ public final class RunningTask {
 
   /** Any thread may call this. */
   public void acknowledged(SourceRecord record) {
-    failure.acknowledged(inFlight.acknowledge(record));
+    SourceRecord original = inFlight.acknowledge(record);
+    failure.acknowledged(original);
+    if (original instanceof NotificationChannels.AwaitedRecord notification) {
+      notification.acknowledged();
+    }
   }
 
   public void stop() {

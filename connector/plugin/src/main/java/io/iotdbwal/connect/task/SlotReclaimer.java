@@ -18,9 +18,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Unlinks the files before the offsets that Connect has stored. Only an offset read back from the
- * store counts, since a crash replays from there. That read blocks while Kafka is down, so this has
- * its own thread.
+ * Unlinks the files before the offsets that Connect has stored, and tells the sources of them. Only
+ * an offset read back from the store counts, since a crash replays from there. That read blocks
+ * while Kafka is down, so this has its own thread.
  */
 final class SlotReclaimer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(SlotReclaimer.class);
@@ -97,7 +97,9 @@ final class SlotReclaimer implements AutoCloseable {
     Set<Region> wanted = new HashSet<>();
     for (RegionPublisher publisher : publishers) {
       State state = states.computeIfAbsent(publisher, each -> new State());
-      if (state.stored == null || !sameFile(state.stored.checkpoint(), publisher.sent())) {
+      if (state.stored == null
+          || !sameFile(state.stored.checkpoint(), publisher.sent())
+          || publisher.source().awaitsStoredOffset()) {
         wanted.add(publisher.region());
       }
     }
@@ -127,6 +129,9 @@ final class SlotReclaimer implements AutoCloseable {
 
   private void reclaim(RegionPublisher publisher, State state, @Nullable RegionOffset read)
       throws IOException {
+    if (read != null) {
+      publisher.source().stored(read.checkpoint());
+    }
     if (read != null
         && (state.stored == null || !sameFile(state.stored.checkpoint(), read.checkpoint()))) {
       state.stored = read;
@@ -136,7 +141,7 @@ final class SlotReclaimer implements AutoCloseable {
     RegionOffset stored = state.stored;
     if (stored == null
         || state.reclaimed
-        || !precedes(stored.checkpoint(), publisher.sent())
+        || !publisher.hasPassed(stored.checkpoint())
         || (state.rounds++ % QUIET_ROUNDS != 0 && regions.isQuiet(publisher.region()))) {
       return;
     }
@@ -156,12 +161,5 @@ final class SlotReclaimer implements AutoCloseable {
         && one.position().file() == other.position().file()
         && one.generation() == other.generation()
         && one.removed() == other.removed();
-  }
-
-  /** False for an offset that names files of a slot that was deleted and recreated. */
-  private static boolean precedes(Checkpoint stored, Checkpoint sent) {
-    return stored.generation() < sent.generation()
-        || (stored.generation() == sent.generation()
-            && stored.position().epoch() == sent.position().epoch());
   }
 }

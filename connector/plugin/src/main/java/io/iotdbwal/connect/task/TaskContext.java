@@ -5,6 +5,7 @@ import io.iotdbwal.connect.offset.Partitions;
 import io.iotdbwal.connect.record.RecordFormats;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
+import io.iotdbwal.io.Threads;
 import io.iotdbwal.io.Time;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
@@ -12,11 +13,12 @@ import io.iotdbwal.node.SetupException;
 import io.iotdbwal.replay.ExcludedSource;
 import io.iotdbwal.replay.InitialPosition;
 import io.iotdbwal.replay.ReplayContext;
-import io.iotdbwal.replay.WalSource;
 import io.iotdbwal.replay.WalStore;
+import io.iotdbwal.resync.ResyncContext;
+import io.iotdbwal.resync.ResyncSource;
+import io.iotdbwal.resync.Start;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.source.ChangeSource;
-import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.RegionIdentity;
 import java.io.IOException;
 import java.util.Map;
@@ -30,12 +32,18 @@ record TaskContext(
     DataNode node,
     @Nullable Slot slot,
     ReplayContext replay,
+    ResyncContext resyncs,
     RecordFormats formats,
     ProtocolGuard protocol) {
   private static final Logger LOG = LoggerFactory.getLogger(TaskContext.class);
 
   static TaskContext of(
-      ConnectorConfig config, DataNode node, @Nullable Slot slot, ReplayContext replay) {
+      ConnectorConfig config,
+      DataNode node,
+      @Nullable Slot slot,
+      ReplayContext replay,
+      Threads threads,
+      int tasks) {
     String unit = config.timeUnit(node);
     if (unit == null) {
       LOG.warn(
@@ -48,8 +56,9 @@ record TaskContext(
               .formatted(unit, Text.quote(node.dir()), node.precision()),
           "Leave the setting out");
     }
+    ResyncContext resyncs = new ResyncContext(config.resync(tasks), node, slot, replay, threads);
     return new TaskContext(
-        config, node, slot, replay, new RecordFormats(config), new ProtocolGuard());
+        config, node, slot, replay, resyncs, new RecordFormats(config), new ProtocolGuard());
   }
 
   Time time() {
@@ -69,10 +78,12 @@ record TaskContext(
     return Partitions.of(identity(region).partition());
   }
 
-  ChangeSource source(Region region, Checkpoint from) throws IOException {
-    return config.publishes(region.database())
-        ? new WalSource(region, store(region), replay, from)
-        : new ExcludedSource(region, store(region), replay, from);
+  ChangeSource source(Region region, Start start) throws IOException {
+    if (config.publishes(region.database())) {
+      return new ResyncSource(resyncs, identity(region), store(region), start);
+    }
+    ResyncSource.exclude(resyncs, identity(region), store(region));
+    return new ExcludedSource(region, store(region), replay, start.checkpoint());
   }
 
   /** Where a region begins that exists at the connector's very first start. */

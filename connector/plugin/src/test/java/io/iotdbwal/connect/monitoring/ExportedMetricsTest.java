@@ -44,7 +44,13 @@ class ExportedMetricsTest {
           "iotdb_wal_files_behind",
           "iotdb_wal_seconds_stalled",
           "iotdb_wal_retries",
-          "iotdb_wal_records");
+          "iotdb_wal_records",
+          "iotdb_wal_open_resyncs",
+          "iotdb_wal_resync_partitions_left",
+          "iotdb_wal_resync_rows",
+          "iotdb_wal_resync_seconds_blocked",
+          "iotdb_wal_unlogged_changes",
+          "iotdb_wal_partly_repaired_gaps");
   private static final List<String> SLOT_METRICS =
       List.of(
           "iotdb_wal_slot_bytes",

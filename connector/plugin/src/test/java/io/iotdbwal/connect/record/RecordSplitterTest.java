@@ -133,7 +133,9 @@ class RecordSplitterTest {
         List.of(insert),
         0,
         after,
-        after);
+        after,
+        1,
+        null);
   }
 
   private static SourceRecord published(RecordData data) {

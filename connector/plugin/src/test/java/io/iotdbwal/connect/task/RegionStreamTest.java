@@ -9,6 +9,7 @@ import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.offset.RegionOffset;
 import io.iotdbwal.connect.offset.Totals;
 import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.Threads;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.replay.InitialPosition;
 import io.iotdbwal.replay.ReplayContext;
@@ -47,7 +48,8 @@ class RegionStreamTest {
         new Scripted(
             new ArrayDeque<>(
                 List.of(
-                    new SourceEvent.Changes(at(0).position(), file, 1, changes, 0, at(1), at(1)),
+                    new SourceEvent.Changes(
+                        at(0).position(), file, 1, changes, 0, at(1), at(1), 1, null),
                     new SourceEvent.Skipped(gap.build(Position.ofEntry(0, 9, 0)), at(2)),
                     new SourceEvent.PossibleLoss(4, at(3)))));
     TaskContext context = context(dir);
@@ -55,7 +57,7 @@ class RegionStreamTest {
         new RegionRecords(context, REGION, new RegionOffset(at(0), Totals.NONE));
     List<Gap> reported = new ArrayList<>();
     RegionStream stream =
-        new RegionStream(context, records, source, (each, event) -> reported.add(each));
+        new RegionStream(context, records, source, (each, event) -> reported.add(each), json -> {});
 
     Batch batch = new Batch(10);
     for (boolean more = true; more; ) {
@@ -77,7 +79,7 @@ class RegionStreamTest {
     ConnectorConfig config =
         new ConnectorConfig(Map.of("name", "plant", "iotdb.datanode.dir", node));
     ReplayContext replay = new ReplayContext(Disk.LOCAL, new ManualTime(), config.replay(false));
-    return TaskContext.of(config, config.dataNode(Disk.LOCAL), null, replay);
+    return TaskContext.of(config, config.dataNode(Disk.LOCAL), null, replay, Threads.SYSTEM, 1);
   }
 
   private static Checkpoint at(long entry) {

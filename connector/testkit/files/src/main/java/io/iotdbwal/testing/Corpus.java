@@ -1,5 +1,8 @@
 package io.iotdbwal.testing;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -20,6 +23,12 @@ public final class Corpus {
 
   /** Copies a case into a folder, over what is there, and returns its DataNode folder. */
   public static Path copy(String name, Path into) {
-    return CaseFolders.copy(ROOT.resolve(name), into);
+    Path node = CaseFolders.copy(ROOT.resolve(name), into);
+    try {
+      Files.createDirectories(node.resolve("data/sequence")); // The corpus leaves it out.
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return node;
   }
 }

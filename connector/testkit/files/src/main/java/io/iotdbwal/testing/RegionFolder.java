@@ -23,6 +23,7 @@ public record RegionFolder(Path path) {
   public static Path emptyDataNode(Path into) throws IOException {
     Path node = into.resolve("datanode");
     Files.createDirectories(node.resolve("wal"));
+    Files.createDirectories(node.resolve("data/sequence"));
     Files.writeString(
         Files.createDirectories(node.resolve("system")).resolve("system.properties"),
         "cluster_id=c\ndata_node_id=1\n");

@@ -1,0 +1,67 @@
+package io.iotdbwal.connect.task;
+
+import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connect.control.NotificationRecords;
+import io.iotdbwal.connect.offset.RegionOffset;
+import io.iotdbwal.source.Notification;
+import io.iotdbwal.source.SourceEvent;
+import java.util.function.Consumer;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Passes one region's notifications to the channels that are enabled. */
+final class NotificationChannels {
+  private static final Logger LOG = LoggerFactory.getLogger(Notification.class);
+
+  private final ConnectorConfig config;
+  private final RegionRecords records;
+  private final Consumer<String> jmx;
+
+  /** A record whose sender waits for Kafka to acknowledge it. */
+  static final class AwaitedRecord extends SourceRecord {
+    private final Runnable delivered;
+
+    private AwaitedRecord(SourceRecord record, Runnable delivered) {
+      super(
+          record.sourcePartition(),
+          record.sourceOffset(),
+          record.topic(),
+          record.keySchema(),
+          record.key(),
+          record.valueSchema(),
+          record.value());
+      this.delivered = delivered;
+    }
+
+    /** Any thread may call this. */
+    void acknowledged() {
+      delivered.run();
+    }
+  }
+
+  /** {@code jmx} takes a notification as JSON. */
+  NotificationChannels(ConnectorConfig config, RegionRecords records, Consumer<String> jmx) {
+    this.config = config;
+    this.records = records;
+    this.jmx = jmx;
+  }
+
+  void send(SourceEvent.Notice notice, RegionOffset offset, Batch batch) {
+    Struct value = NotificationRecords.value(records.identity(), notice.notification());
+    String json = NotificationRecords.json(value);
+    if (config.notifies("log")) {
+      LOG.info("{}", json);
+    }
+    if (config.notifies("jmx")) {
+      jmx.accept(json);
+    }
+    if (config.notifies("sink")) {
+      SourceRecord record = records.control(offset, config.notificationTopic(), value);
+      batch.add(new AwaitedRecord(record, notice.delivered()));
+    } else {
+      notice.delivered().run();
+    }
+  }
+}

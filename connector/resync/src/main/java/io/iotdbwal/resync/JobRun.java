@@ -1,0 +1,177 @@
+package io.iotdbwal.resync;
+
+import io.iotdbwal.replay.WalSource;
+import io.iotdbwal.resync.StateStore.SentChunk;
+import io.iotdbwal.source.Checkpoint;
+import io.iotdbwal.source.SourceEvent;
+import java.io.IOException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sends one job, a chunk at a time. Nothing of this outlasts the task. */
+final class JobRun implements Permit.Holder {
+  private static final Logger LOG = LoggerFactory.getLogger(JobRun.class);
+  private static final long PROGRESS_MILLIS = 10_000;
+
+  final Obstacle obstacle = new Obstacle();
+
+  private final RegionContext region;
+  private final RegionState state;
+  private final WalSource log;
+  private Job job;
+  private @Nullable RangeReader reader;
+  private @Nullable Chunk chunk;
+  private boolean started;
+  private long dueAt = Long.MIN_VALUE;
+  private long progressDueAt = Long.MIN_VALUE;
+  private long triedAt;
+  private long rowsSent;
+
+  JobRun(RegionContext region, RegionState state, WalSource log, Job job) {
+    this.region = region;
+    this.state = state;
+    this.log = log;
+    this.job = job;
+  }
+
+  /** When {@link #prepare} or, during a chunk, {@link #next} has work. */
+  long dueAt() {
+    return chunk == null
+        ? Math.max(Math.max(dueAt, obstacle.retryAt()), region.task().throttle.readyAt())
+        : chunk.dueAt();
+  }
+
+  @Override
+  public boolean isSending() {
+    return chunk != null;
+  }
+
+  @Override
+  public void releaseMemory() {
+    if (reader != null) {
+      reader.release();
+    }
+  }
+
+  /** The offset of the open chunk's records, or null if there are none. */
+  @Nullable Checkpoint checkpoint() {
+    return chunk == null ? null : chunk.checkpoint();
+  }
+
+  /** Of all chunks of this run. */
+  long rowsSent() {
+    return rowsSent + (chunk == null ? 0 : chunk.rowsSent());
+  }
+
+  /** Takes one step towards the next chunk. {@link #isSending} says whether that has begun. */
+  void prepare(Job current, Inventory inventory, LogEnd end) {
+    job = current;
+    triedAt = region.now();
+    if (!region.task().permit.acquire(this)) {
+      dueAt = triedAt + Permit.RETRY_MILLIS;
+      return;
+    }
+    Progress progress = state.jobs.sent(job);
+    if (!started) {
+      started = true;
+      state.notifier.started(job, progress);
+    }
+    try {
+      state.save(); // A job whose clear was sent must never be forgotten.
+      chunk = reader(progress, inventory).prepare(progress, inventory, end, log);
+    } catch (IOException e) {
+      fail(e);
+    }
+  }
+
+  /** The open chunk's next event. Null if it has none now, or has ended with nothing to show. */
+  @Nullable SourceEvent next() {
+    Chunk open = Objects.requireNonNull(chunk);
+    IOException failure = null;
+    try {
+      SourceEvent event = open.next();
+      if (event != null || !open.isOver()) {
+        return event;
+      }
+    } catch (IOException e) {
+      failure = e;
+    }
+    return end(open, failure);
+  }
+
+  void close() {
+    if (chunk != null) {
+      chunk.close();
+      chunk = null;
+    }
+    region.task().permit.release(this);
+  }
+
+  private RangeReader reader(Progress progress, Inventory inventory) {
+    if (reader == null || !reader.fits(job)) {
+      releaseMemory();
+      Range range =
+          progress.current() == null
+              ? Range.newestOf(Objects.requireNonNull(progress.nextIn(job.scope())), inventory)
+              : Range.of(progress.current(), inventory);
+      reader = new RangeReader(region, state, job, range);
+    }
+    return reader;
+  }
+
+  private @Nullable SourceEvent end(Chunk ended, @Nullable IOException readFailure) {
+    IOException failure = readFailure;
+    SentChunk sent = null;
+    ended.close();
+    try {
+      sent = ended.result(job.id());
+    } catch (IOException e) {
+      failure = e;
+    }
+    chunk = null;
+    rowsSent += ended.rowsSent();
+    if (ended.needsMoreMemtableRows()) {
+      releaseMemory();
+    }
+    if (sent != null) {
+      record(sent);
+    }
+    if (failure == null) {
+      obstacle.clear();
+      region.task().permit.offer(this);
+    } else {
+      fail(failure);
+    }
+    return sent == null ? null : new SourceEvent.ChunkEnd(log.checkpoint());
+  }
+
+  private void record(SentChunk sent) {
+    state.jobs.chunkSent(sent);
+    try {
+      state.store.writeChunks(state.jobs.unconfirmed());
+    } catch (IOException e) {
+      LOG.debug("A restart may repeat a chunk of region {}", region.region(), e);
+    }
+    if (sent.progress().current() == null) {
+      releaseMemory();
+      reader = null;
+    }
+    if (sent.progress().hasFinished(job.scope())) {
+      region.task().permit.release(this);
+    } else if (region.now() >= progressDueAt) {
+      progressDueAt = region.now() + PROGRESS_MILLIS;
+      state.notifier.progressed(job, sent.progress());
+    }
+  }
+
+  private void fail(IOException error) {
+    if (obstacle.note(error, triedAt, region.now())) {
+      obstacle.tell(state.notifier, job, state.jobs.sent(job), error);
+    }
+    if (obstacle.told() != null) {
+      region.task().permit.release(this);
+    }
+  }
+}

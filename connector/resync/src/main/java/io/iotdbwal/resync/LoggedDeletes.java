@@ -1,0 +1,74 @@
+package io.iotdbwal.resync;
+
+import io.iotdbwal.change.Delete;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Digests of the table deletes that the log has shown, to tell them from those it has not. */
+final class LoggedDeletes {
+  /** One statement can name this many devices. The oldest are forgotten first. */
+  private static final int MAX_DELETES = 100_000;
+
+  /** For a delete that is known only from a deletion file. */
+  private static final long NEVER = -1;
+
+  /** The number of the scan that had last begun when each was logged. */
+  private final Map<Long, Long> scans = new LinkedHashMap<>();
+
+  private final Runnable changed;
+
+  /** Deletes that were logged before this scan began are in the stored inventory. */
+  private long storedScan;
+
+  LoggedDeletes(List<Long> stored, Runnable changed) {
+    this.changed = changed;
+    stored.forEach(digest -> scans.put(digest, 0L));
+  }
+
+  void noteLogged(Delete delete, long latestScan) {
+    put(Json.digest(delete), latestScan);
+    changed.run();
+  }
+
+  /** Notes an entry of a deletion file that was dealt with, and that a compaction may copy. */
+  void noteSeen(Delete delete) {
+    long digest = Json.digest(delete);
+    put(digest, scans.getOrDefault(digest, NEVER));
+  }
+
+  /**
+   * Whether the log explains an entry that a scan found. The same statement can run twice and be
+   * logged once, so it must have been logged since the scan before.
+   *
+   * @param inherited whether a flush or a compaction can have written the entry long after the
+   *     statement ran
+   */
+  boolean explains(Delete entry, long scan, boolean inherited) {
+    Long loggedAt = scans.get(Json.digest(entry));
+    return loggedAt != null && (inherited || loggedAt >= scan - 1);
+  }
+
+  void inventoryStored(long scan) {
+    if (scans.values().stream().anyMatch(each -> each >= storedScan && each < scan)) {
+      changed.run();
+    }
+    storedScan = scan;
+  }
+
+  /** Those that a restart needs, since it compares the files with the stored inventory. */
+  List<Long> stored() {
+    return scans.entrySet().stream()
+        .filter(each -> each.getValue() >= storedScan)
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  private void put(long digest, long scan) {
+    scans.remove(digest);
+    scans.put(digest, scan);
+    if (scans.size() > MAX_DELETES) {
+      scans.remove(scans.keySet().iterator().next());
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package io.iotdbwal.resync;
+
+import io.iotdbwal.resync.StateStore.SentChunk;
+import io.iotdbwal.resync.StateStore.StoredInventory;
+import io.iotdbwal.resync.StoredState.History;
+import io.iotdbwal.source.Notification.Cause;
+import io.iotdbwal.source.Position;
+import io.iotdbwal.source.ResyncReason;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings a region's stored resync state into line with its stored offset, and with the settings.
+ */
+final class Recovery {
+  private Recovery() {}
+
+  /**
+   * The state, and the inventory to go on from.
+   *
+   * @param complete whether the stored offset has reached the inventory's position
+   */
+  record Result(RegionState state, @Nullable Inventory inventory, boolean complete) {}
+
+  /** Must succeed before the region sends a record. */
+  static Result run(RegionContext region, Start start) throws IOException {
+    StateStore store = new StateStore(region);
+    StoredState stored = store.readState();
+    boolean outdated = store.isOutdated();
+    RegionState state =
+        new RegionState(
+            region,
+            store,
+            Objects.requireNonNullElse(stored, StoredState.initial(History.SETTLED)));
+    List<SentChunk> chunks = store.readChunks();
+    Result result;
+    if (start instanceof Start.Resumed && state.history() != History.EXCLUDED) {
+      chunks.forEach(state.jobs::chunkSent);
+      result = resume(region, state, start.checkpoint().position(), outdated);
+    } else {
+      result = begin(region, state, start);
+    }
+    abandonForbiddenJobs(region, state);
+    if (!chunks.isEmpty()) {
+      state.trySave();
+      store.deleteChunks(); // A later epoch would now make the unconfirmed ones look done.
+      state.markChanged();
+    }
+    return result;
+  }
+
+  /** Notes that a region's database is left out, so that its history is missed later. */
+  static void exclude(RegionContext region) throws IOException {
+    StateStore store = new StateStore(region);
+    StoredState stored = store.readState();
+    if (stored == null || stored.history() != History.EXCLUDED) {
+      store.deleteAll();
+      store.writeState(StoredState.initial(History.EXCLUDED));
+    }
+  }
+
+  private static Result resume(
+      RegionContext region, RegionState state, Position offset, boolean outdated)
+      throws IOException {
+    state.jobs.confirm(offset.epoch());
+    state.jobs.unconfirmed().clear();
+    if (region.settings().repairs()) {
+      state.markChanged(); // Only a state that exists can be marked as outdated.
+      if (outdated) {
+        state.jobs.lose(Cause.GAP, List.of());
+      }
+    }
+    StoredInventory kept = state.store.readInventory();
+    if (kept == null) {
+      boolean isNew = state.history() == History.NONE_YET;
+      return new Result(state, isNew ? Inventory.EMPTY : null, isNew);
+    }
+    // An operator can move the offset back.
+    boolean reached = !offset.isBefore(kept.position()) && offset.file() >= kept.position().file();
+    return new Result(state, kept.inventory(), reached);
+  }
+
+  private static Result begin(RegionContext region, RegionState state, Start start)
+      throws IOException {
+    ResyncSettings settings = region.settings();
+    boolean admitted = start instanceof Start.Resumed;
+    boolean sends =
+        admitted ? settings.repairs() : start instanceof Start.First && settings.sendsHistory();
+    Position at = start.checkpoint().position();
+    boolean wholeLog = !admitted && at.file() == 0 && at.entry() == 0;
+    state.store.deleteInventory();
+    state.jobs.unrepaired().clear();
+    state.jobs.all().stream()
+        .filter(job -> job.reason() == ResyncReason.INITIAL)
+        .forEach(state.jobs::remove);
+    if (sends) {
+      state.setHistory(History.SETTLED);
+      state.jobs.put(Job.of(ResyncReason.INITIAL, Cause.HISTORY, Scope.EVERYTHING, Set.of()));
+      state.save(); // Once an offset is stored, nothing else shows that this is due.
+      return new Result(state, null, false);
+    }
+    state.setHistory(wholeLog ? History.NONE_YET : History.LEFT_OUT);
+    return new Result(state, wholeLog ? Inventory.EMPTY : null, wholeLog);
+  }
+
+  private static void abandonForbiddenJobs(RegionContext region, RegionState state) {
+    for (Job job : state.jobs.all()) {
+      boolean awaitsReport = !job.planned() && job.reason() == ResyncReason.REPAIR;
+      if (!awaitsReport && !region.settings().allows(job.reason())) {
+        state.jobs.leave(job);
+        state.notifier.abandoned(
+            job,
+            Objects.requireNonNullElse(
+                region.settings().whyNoResync(), "snapshot.mode has changed"));
+      }
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package io.iotdbwal.resync;
+
+import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.Threads;
+import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.replay.ReplayContext;
+import io.iotdbwal.slot.Slot;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What the resyncs of one task share. They run on the task's thread. */
+public final class ResyncContext {
+  private static final Logger LOG = LoggerFactory.getLogger(ResyncContext.class);
+
+  /** After this long, work that gives no record returns, so that other regions get a turn. */
+  private static final long SLICE_MILLIS = 50;
+
+  final ResyncSettings settings;
+  final DataNode node;
+  final @Nullable Slot slot;
+  final ReplayContext replay;
+  final Threads threads;
+  final Permit permit;
+  final Throttle throttle;
+  private final Set<String> unreadable = new HashSet<>();
+
+  /** With no {@code slot}, nothing is stored. */
+  public ResyncContext(
+      ResyncSettings settings,
+      DataNode node,
+      @Nullable Slot slot,
+      ReplayContext replay,
+      Threads threads) {
+    this.settings = settings;
+    this.node = node;
+    this.slot = slot;
+    this.replay = replay;
+    this.threads = threads;
+    this.permit = new Permit(replay.time());
+    this.throttle = new Throttle(replay.time(), settings.bytesPerSecond());
+  }
+
+  Disk disk() {
+    return replay.disk();
+  }
+
+  long now() {
+    return replay.time().monotonicMillis();
+  }
+
+  long endOfSlice() {
+    return now() + SLICE_MILLIS;
+  }
+
+  /** Warns once of each cause, which is often the same for all regions. */
+  void warnOfDataFolders(Region region, String cause) {
+    if (unreadable.add(cause)) {
+      LOG.warn(
+          "Cannot read the data files of region {}, so loads and unlogged deletes go unnoticed: {}",
+          region,
+          cause);
+    }
+  }
+
+  /** Whether the folder is read once, as by {@code dump}. */
+  boolean isFinite() {
+    return replay.settings().finite();
+  }
+}

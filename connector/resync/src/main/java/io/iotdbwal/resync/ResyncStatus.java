@@ -1,0 +1,54 @@
+package io.iotdbwal.resync;
+
+import io.iotdbwal.change.TimeRange;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a region's resyncs are going.
+ *
+ * @param open the resyncs that are not done, but for those that wait to send a load once more
+ * @param rows the rows sent since the task started
+ * @param partitionsLeft the time partitions that open resyncs have yet to finish
+ * @param blockedSince the monotonic time since which one cannot go on, or Long.MAX_VALUE
+ * @param unloggedChanges those that were reported, and that no request has repaired
+ */
+public record ResyncStatus(
+    long open,
+    long rows,
+    long partitionsLeft,
+    long blockedSince,
+    long unloggedChanges,
+    long partlyRepairedGaps) {
+  public static final ResyncStatus IDLE = new ResyncStatus(0, 0, 0, Long.MAX_VALUE, 0, 0);
+
+  static ResyncStatus of(
+      RegionContext region, Jobs jobs, @Nullable Inventory inventory, long blockedSince) {
+    List<Job> open =
+        jobs.all().stream()
+            .filter(job -> job.awaits().isEmpty() && region.settings().allows(job.reason()))
+            .toList();
+    Collection<TimeRange> partitions =
+        inventory == null || open.isEmpty() ? List.of() : inventory.partitions().values();
+    return new ResyncStatus(
+        open.size(),
+        0,
+        partitions.stream()
+            .filter(
+                times -> open.stream().anyMatch(job -> jobs.sent(job).hasLeft(job.scope(), times)))
+            .count(),
+        blockedSince,
+        jobs.unrepaired().stream().mapToLong(Unrepaired::unlogged).sum(),
+        jobs.unrepaired().stream()
+            .filter(Unrepaired::rowsSent)
+            .flatMap(entry -> entry.gaps().stream())
+            .distinct()
+            .count());
+  }
+
+  ResyncStatus withRows(long sent) {
+    return new ResyncStatus(
+        open, sent, partitionsLeft, blockedSince, unloggedChanges, partlyRepairedGaps);
+  }
+}
