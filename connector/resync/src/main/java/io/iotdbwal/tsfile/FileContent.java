@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.function.Supplier;
+import org.apache.tsfile.exception.encrypt.EncryptException;
 
 /** A sealed file's bytes. Checks every range, and names the file in every failure. */
 final class FileContent {
@@ -59,8 +60,10 @@ final class FileContent {
     String detail = Text.quote(Text.describe(error));
     if (error instanceof IOException) {
       return detail;
+    } else if (error instanceof EncryptException) {
+      return "it is encrypted: " + detail;
     } else if (error instanceof LinkageError) {
-      return "a codec cannot be loaded: " + detail;
+      return "a codec or library cannot be loaded: " + detail;
     } else if (error instanceof OutOfMemoryError) {
       return "a length in it is damaged, or the heap is too small: " + detail;
     }
