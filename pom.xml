@@ -253,9 +253,10 @@
                 <!-- The build fails on a dependency with no licence, or with none of these. -->
                 <failOnMissing>true</failOnMissing>
                 <failOnBlacklist>true</failOnBlacklist>
-                <includedLicenses>Apache-2.0|EPL-2.0|MIT|Unicode-3.0</includedLicenses>
+                <includedLicenses>0BSD|Apache-2.0|BSD-2-Clause|EPL-2.0|MIT|Unicode-3.0</includedLicenses>
                 <licenseMerges>
                   <licenseMerge>Apache-2.0|Apache License, Version 2.0|The Apache License, Version 2.0|The Apache Software License, Version 2.0|The Apache Software License, version 2.0</licenseMerge>
+                  <licenseMerge>BSD-2-Clause|BSD 2-Clause License</licenseMerge>
                 </licenseMerges>
               </configuration>
             </execution>

@@ -28,6 +28,18 @@
       <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-core</artifactId>
     </dependency>
+    <!-- This class path has the older TsFile of IoTDB's client, so a resync must run in a worker. -->
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-resync</artifactId>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-plugin</artifactId>

@@ -49,10 +49,19 @@
       <artifactId>kafka-clients</artifactId>
       <version>${kafka.api.version}</version>
       <scope>provided</scope>
+      <!-- The versions of these codecs would replace those that the plugin ships. -->
       <exclusions>
         <exclusion>
           <groupId>org.lz4</groupId>
           <artifactId>lz4-java</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.github.luben</groupId>
+          <artifactId>zstd-jni</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.xerial.snappy</groupId>
+          <artifactId>snappy-java</artifactId>
         </exclusion>
       </exclusions>
     </dependency>

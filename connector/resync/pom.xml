@@ -24,12 +24,16 @@
       <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-core</artifactId>
     </dependency>
-    <!-- ANTLR serves the path parser, which is never called. Core brings LZ4. -->
+    <!-- The jar contains common. ANTLR serves only the path parser, which is never called. Core brings LZ4. -->
     <dependency>
       <groupId>org.apache.tsfile</groupId>
       <artifactId>tsfile</artifactId>
       <version>${tsfile.reader.version}</version>
       <exclusions>
+        <exclusion>
+          <groupId>org.apache.tsfile</groupId>
+          <artifactId>common</artifactId>
+        </exclusion>
         <exclusion>
           <groupId>org.antlr</groupId>
           <artifactId>antlr4-runtime</artifactId>
@@ -43,11 +47,6 @@
           <artifactId>slf4j-api</artifactId>
         </exclusion>
       </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.tsfile</groupId>
-      <artifactId>common</artifactId>
-      <version>${tsfile.reader.version}</version>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

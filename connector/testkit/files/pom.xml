@@ -44,12 +44,6 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>org.apache.tsfile</groupId>
-      <artifactId>common</artifactId>
-      <version>${tsfile.reader.version}</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <version>${jackson.version}</version>

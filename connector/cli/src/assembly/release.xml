@@ -92,9 +92,14 @@
         <include>io.iotdbwal:iotdb-wal-model</include>
         <include>io.iotdbwal:iotdb-wal-io</include>
         <include>io.iotdbwal:iotdb-wal-core</include>
+        <include>io.iotdbwal:iotdb-wal-resync</include>
         <include>io.iotdbwal:iotdb-wal-plugin</include>
         <include>at.yawk.lz4:lz4-java</include>
-        <include>com.fasterxml.jackson.core:jackson-core</include>
+        <include>com.fasterxml.jackson.core:*</include>
+        <include>org.apache.tsfile:tsfile</include>
+        <include>com.github.luben:zstd-jni</include>
+        <include>org.xerial.snappy:snappy-java</include>
+        <include>org.tukaani:xz</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

@@ -78,9 +78,10 @@ class ArchiveIT {
     }
     assertThat(classes)
         .contains("io/iotdbwal/connect/IoTDBWalSourceConnector.class")
+        .containsOnlyOnce(
+            "org/apache/tsfile/enums/ColumnCategory.class", "net/jpountz/lz4/LZ4Factory.class")
         .noneMatch(
-            Pattern.compile("org/apache/(kafka|iotdb|tsfile)/|org/slf4j/|ch/qos/logback/")
-                .asPredicate());
+            Pattern.compile("org/apache/(kafka|iotdb)/|org/slf4j/|ch/qos/logback/").asPredicate());
   }
 
   @Test

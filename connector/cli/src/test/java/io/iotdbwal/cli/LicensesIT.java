@@ -55,6 +55,8 @@ class LicensesIT {
     }
 
     assertThat(licenses.resolve("lz4-java/BUNDLED.txt")).content().contains("Yann Collet");
+    assertThat(licenses.resolve("zstd-jni/BUNDLED.txt")).content().contains("Luben Karavelov");
+    assertThat(licenses.resolve("snappy-java/BUNDLED.txt")).content().contains("Google Inc.");
     for (Path note : files(licenses, "(BUNDLED|SOURCE)\\.txt")) {
       assertThat(listed).containsKey(note.getParent().getFileName().toString());
       assertThat(REFERENCE.matcher(Files.readString(note)).results())
