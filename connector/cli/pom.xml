@@ -14,11 +14,19 @@
   <dependencies>
     <dependency>
       <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-model</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-io</artifactId>
     </dependency>
     <dependency>
       <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-resync</artifactId>
     </dependency>
     <dependency>
       <groupId>io.iotdbwal</groupId>

@@ -11,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileOwnerAttributeView;
+import java.nio.file.attribute.UserPrincipal;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -90,6 +92,21 @@ final class Owners {
                     setAside ? Text.quote(place) : "The WAL", Text.quote(worker), Text.quote(root)),
             "Run pin as the worker's user. If that is root, create the slot's folder first");
       }
+    }
+  }
+
+  /** Gives a file that root has made to the owner of another, who may else be unable to read it. */
+  static void handOver(Path file, Path model) throws IOException {
+    if (!currentUser().equals(ROOT)) {
+      return;
+    }
+    UserPrincipal owner = Files.getOwner(model);
+    try {
+      // The folder is that user's, who could put a link in the file's place.
+      Files.getFileAttributeView(file, FileOwnerAttributeView.class, LinkOption.NOFOLLOW_LINKS)
+          .setOwner(owner);
+    } catch (NoSuchFileException e) {
+      return; // That user has read and deleted it already.
     }
   }
 

@@ -42,24 +42,15 @@ final class Pin implements Callable<Integer> {
     Map<String, String> settings = options.require();
     // The key may be a newer worker's or plugin's, which is no reason to leave the WAL unprotected.
     Map<String, SetupException> unknown = Settings.unknownKeys(settings);
-    unknown.values().forEach(each -> warn(Failures.explain(each)));
+    unknown.values().forEach(each -> terminal.printWarning(Failures.explain(each)));
     settings.keySet().removeAll(unknown.keySet());
     if (options.misreadByStandalone()) {
-      warn(
+      terminal.printWarning(
           "A standalone worker reads properties as ISO-8859-1, and may take another slot than pin"
               + " from this file. Run doctor");
     }
     ConnectorConfig config = Settings.parse(settings);
-    if (settings.getOrDefault(Settings.NAME, "").isEmpty()) {
-      throw new SetupException(
-          "A slot belongs to a connector's name, and the settings have none",
-          "Add name, or give --set name=NAME");
-    }
-    SlotSettings limits = config.slot();
-    if (limits == null) {
-      throw new SetupException(
-          "With slot.mode=off the connector reads no slot", "Set slot.mode=link");
-    }
+    SlotSettings limits = Settings.requireSlot(settings, config);
     DataNode node = config.dataNode(Disk.LOCAL);
     if (Owners.currentUser().equals(Owners.ROOT)) {
       Owners.requireSlotIsRoots(Disk.LOCAL, node, limits.dirsFor(node));
@@ -83,10 +74,6 @@ final class Pin implements Callable<Integer> {
   private static String failures(Slot slot) {
     long files = slot.linkFailures();
     return files == 0 ? "" : ". Files that could not be linked yet: " + files;
-  }
-
-  private void warn(String message) {
-    terminal.err().println("WARN " + message);
   }
 
   private void stop(SlotKeeper keeper) {

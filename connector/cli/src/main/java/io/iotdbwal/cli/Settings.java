@@ -6,6 +6,7 @@ import io.iotdbwal.connect.config.Keys;
 import io.iotdbwal.connect.config.Spelling;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.SetupException;
+import io.iotdbwal.slot.SlotSettings;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -68,6 +69,21 @@ final class Settings {
           problems.values().stream().map(Failures::explain).collect(Collectors.joining("\n")));
     }
     return new ConnectorConfig(settings);
+  }
+
+  /** The slot's settings, for a command that works on the slot. */
+  static SlotSettings requireSlot(Map<String, String> settings, ConnectorConfig config) {
+    if (settings.getOrDefault(NAME, "").isEmpty()) {
+      throw new SetupException(
+          "A slot belongs to a connector's name, and the settings have none",
+          "Add name, or give --set name=NAME");
+    }
+    SlotSettings slot = config.slot();
+    if (slot == null) {
+      throw new SetupException(
+          "With slot.mode=off the connector reads no slot", "Set slot.mode=link");
+    }
+    return slot;
   }
 
   /** What is wrong and how to fix it, by key. */

@@ -34,6 +34,10 @@ record Terminal(
         errKind == OutputKind.TERMINAL);
   }
 
+  void printWarning(String message) {
+    err.println("WARN " + message);
+  }
+
   void printError(String message) {
     err.println("iotdb-wal: " + message);
   }

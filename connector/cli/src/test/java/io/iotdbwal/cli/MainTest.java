@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class MainTest {
   @ParameterizedTest
-  @ValueSource(strings = {"dump", "inspect", "doctor", "pin", "demo", "bench"})
+  @ValueSource(strings = {"dump", "inspect", "doctor", "pin", "resync", "demo", "bench"})
   void everyCommandIsListedAndHasHelp(String command) {
     assertThat(Run.of("--help").rows()).anyMatch(row -> row.startsWith(command + " "));
 
@@ -38,6 +38,7 @@ class MainTest {
     Run.of("inspect").assertRefused("PATH");
     Run.of("doctor").assertRefused("--config FILE");
     Run.of("pin").assertRefused("--config FILE");
+    Run.of("resync").assertRefused("--config FILE");
     Run.of("demo", "--once").assertRefused("checkout");
   }
 

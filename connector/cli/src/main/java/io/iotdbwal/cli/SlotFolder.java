@@ -1,0 +1,32 @@
+package io.iotdbwal.cli;
+
+import io.iotdbwal.connect.task.SlotLease;
+import io.iotdbwal.io.Disk;
+import io.iotdbwal.node.DataNode;
+import io.iotdbwal.slot.Slot;
+import io.iotdbwal.slot.SlotLayout;
+import io.iotdbwal.slot.SlotSettings;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The first folder of a slot that exists. {@link Slot#open} would create or change it. */
+record SlotFolder(Path path) {
+  private static final String CLAIM = ".claim";
+
+  /** Null if there is no such slot. Refuses another connector's. */
+  static @Nullable SlotFolder find(DataNode node, SlotSettings settings) throws IOException {
+    Slot.check(Disk.LOCAL, node, settings);
+    SlotFolder slot = new SlotFolder(settings.dirsFor(node).get(0));
+    return Disk.LOCAL.stat(slot.descriptor()) == null ? null : slot;
+  }
+
+  Path descriptor() {
+    return path.resolve(SlotLayout.DESCRIPTOR);
+  }
+
+  /** False after a stop or a pause. A worker that was killed leaves its claim behind. */
+  boolean isClaimed() throws IOException {
+    return Disk.LOCAL.stat(path.resolve(SlotLease.CONNECTOR_ROLE + CLAIM)) != null;
+  }
+}
