@@ -5,6 +5,7 @@ name: iotdb-wal
 x-iotdb-user: &iotdb-user "0:0"
 
 # One mount for datanode/wal and the slot beside it: links cannot cross mounts, even of one disk.
+# It also has datanode/data and datanode/system/pipe, which the worker reads for resyncs.
 x-iotdb-data: &iotdb-data iotdb-data:/opt/iotdb/data
 
 x-connector: &connector ../config/connector.json:/etc/iotdb-wal/connector.json:ro
@@ -56,7 +57,7 @@ services:
       KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
       KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: 1
       KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: 1
-      # Else an early consumer creates the gap topic, without its endless retention.
+      # Else an early consumer creates the gap or notification topic, without its endless retention.
       KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
       KAFKA_LOG_DIRS: /var/lib/kafka/data
     ports:

@@ -84,7 +84,15 @@ class DumpTest {
     Path config = Path.of(System.getProperty("iotdbwal.root"), "config/connector.json");
     Path node = Files.move(Corpus.copy(CASE, temp), temp.resolve("ends in a space "));
 
-    Run run = Run.of("dump", "--config", config, "--set", "topic.prefix=mine", node);
+    Run run =
+        Run.of(
+            "dump",
+            "--config",
+            config,
+            "--set",
+            "topic.prefix=mine",
+            "--set=snapshot.mode=no_data",
+            node);
 
     assertThat(run.status()).as(run.err()).isZero();
     assertThat(run.out().lines()).isNotEmpty().allMatch(it -> it.startsWith("{\"topic\":\"mine."));

@@ -21,7 +21,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each case changes the shipped settings. {@code ~} stands for {@code topic.creation.}. */
 class RiskySettingsTest {
-  private static final String GROUP = "~groups=gaps,heartbeat,g ~g.cleanup.policy=compact";
+  private static final String GROUP =
+      "~groups=gaps,notifications,heartbeat,g ~g.cleanup.policy=compact";
   private static final String BY_TOPIC =
       "transforms=t transforms.t.predicate=p"
           + " predicates.p.type=org.apache.kafka.connect.transforms.predicates.TopicNameMatches";
@@ -40,7 +41,15 @@ class RiskySettingsTest {
         "~gaps.retention.ms=1000; false; may delete events",
         "~gaps.retention.bytes=1000; false; may delete events",
         "~gaps.exclude=.*gaps; false; may delete events",
-        "topic.prefix=plant; false; \"plant-gaps\", if the worker creates it",
+        "topic.prefix=plant notification.enabled.channels=log; false; \"plant-gaps\", if the worker creates it",
+        "~notifications.cleanup.policy=compact; true; last notification of each region",
+        "~notifications.retention.ms=1000; false; may delete notifications",
+        "notification.sink.topic.name=news; false; \"news\", if the worker creates it",
+        "record.key=device; false; sends rows but no clear",
+        "skipped.operations=insert; false; snapshot.mode has no effect",
+        BY_TOPIC
+            + " predicates.p.pattern=iotdb-(gaps|heartbeat) transforms.t.negate=true; false;"
+            + " applies to \"iotdb-notifications\". One that drops or changes notifications",
         "~default.unclean.leader.election.enable=TRUE; false; lacks acknowledged records",
         "transforms=t; false; \"t\" also applies to \"iotdb-gaps\" and \"iotdb-heartbeat\"",
         BY_TOPIC + " predicates.p.pattern=iotdb-.*; false; also applies",
@@ -67,7 +76,12 @@ class RiskySettingsTest {
         GROUP + " ~g.include=other.*",
         GROUP + " ~g.include=(",
         "transforms=",
-        BY_TOPIC + " predicates.p.pattern=iotdb-(gaps|heartbeat) transforms.t.negate=true",
+        "notification.enabled.channels=log ~notifications.retention.ms=1000",
+        BY_TOPIC
+            + " predicates.p.pattern=iotdb-(gaps|heartbeat) transforms.t.negate=true"
+            + " notification.enabled.channels=log,jmx",
+        BY_TOPIC
+            + " predicates.p.pattern=iotdb-(gaps|heartbeat|notifications) transforms.t.negate=true",
         BY_TOPIC + " predicates.p.pattern=iotdb\\..*",
         BY_TOPIC + " predicates.p.type=RecordIsTombstone",
         BY_TOPIC + " predicates.p.type=com.example.IsData"
@@ -83,6 +97,7 @@ class RiskySettingsTest {
         shippedWith("producer.override.acks=0 ~heartbeat.include=x ~gaps.cleanup.policy=compact");
     settings.put("iotdb.datanode.dir", node.toString());
     settings.put("slot.mode", "off");
+    settings.put("snapshot.mode", "no_data");
     IoTDBWalSourceConnector connector = new IoTDBWalSourceConnector();
 
     try (TaskRig log = new TaskRig(node)) {

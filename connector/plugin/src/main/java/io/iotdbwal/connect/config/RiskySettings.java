@@ -24,6 +24,7 @@ public final class RiskySettings {
   private final Map<String, String> settings;
   private final String gapTopic;
   private final String heartbeatTopic;
+  private final String notificationTopic;
   private final String prefix;
   private final List<Risk> risks = new ArrayList<>();
 
@@ -38,6 +39,7 @@ public final class RiskySettings {
     this.settings = settings;
     this.gapTopic = ConnectorConfig.gapTopic(settings);
     this.heartbeatTopic = ConnectorConfig.heartbeatTopic(settings);
+    this.notificationTopic = ResyncKeys.notificationTopic(settings);
     this.prefix = value(Keys.TOPIC_PREFIX).isEmpty() ? "iotdb" : value(Keys.TOPIC_PREFIX);
   }
 
@@ -46,7 +48,10 @@ public final class RiskySettings {
     RiskySettings checks = new RiskySettings(settings);
     checks.acknowledgements();
     checks.dataTopics();
-    checks.gapTopic();
+    checks.keptTopic("The gap topic", checks.gapTopic, "event");
+    if (ResyncKeys.notifiesSink(settings)) {
+      checks.keptTopic("The notification topic", checks.notificationTopic, "notification");
+    }
     checks.list("transforms").forEach(checks::transformation);
     checks.risks.addAll(ResyncKeys.risks(settings));
     return List.copyOf(checks.risks);
@@ -82,43 +87,63 @@ public final class RiskySettings {
     }
   }
 
-  private void gapTopic() {
+  /** Checks a topic whose every message must stay. {@code what} is their name, in the singular. */
+  private void keptTopic(String title, String topic, String what) {
     if (settings.keySet().stream().noneMatch(key -> key.startsWith(CREATION))) {
       return; // The worker creates no topic.
     }
-    String group = groups().stream().filter(this::holdsGaps).findFirst().orElse(DEFAULT_GROUP);
+    String group =
+        groups().stream().filter(each -> holds(each, topic)).findFirst().orElse(DEFAULT_GROUP);
     String remedy =
         "Give it a group in topic.creation.groups that includes it, with cleanup.policy=delete and"
             + " retention.ms=-1";
-    String topic = "The gap topic " + Text.quote(gapTopic);
+    String named = title + " " + Text.quote(topic);
     if (compacts(group)) {
       risks.add(
-          new Risk(true, topic + " would be compacted to the last event of each region", remedy));
+          new Risk(
+              true, named + " would be compacted to the last " + what + " of each region", remedy));
     } else if (!value(key(group, "retention.ms")).equals("-1")
         || value(key(group, "retention.bytes")).matches("\\d+")) {
       risks.add(
           new Risk(
               false,
-              topic + ", if the worker creates it, may delete events before they are read",
+              named + ", if the worker creates it, may delete " + what + "s before they are read",
               remedy));
     }
   }
 
   private void transformation(String alias) {
-    List<String> reached =
-        Stream.of(gapTopic, heartbeatTopic).filter(topic -> appliesTo(alias, topic)).toList();
-    if (!reached.isEmpty()) {
-      risks.add(
-          new Risk(
-              false,
-              ("The transformation %s also applies to %s. One that drops or changes gap events hides"
-                      + " losses. One that drops heartbeats keeps offsets from moving, and under"
-                      + " exactly-once it can stall the task")
-                  .formatted(
-                      Text.quote(alias),
-                      String.join(" and ", reached.stream().map(Text::quote).toList())),
-              "Exempt both topics with a TopicNameMatches predicate, as docs/gaps.md shows"));
+    boolean sink = ResyncKeys.notifiesSink(settings);
+    List<String> topics = new ArrayList<>(List.of(gapTopic, heartbeatTopic));
+    if (sink) {
+      topics.add(notificationTopic);
     }
+    List<String> reached = topics.stream().filter(topic -> appliesTo(alias, topic)).toList();
+    if (reached.isEmpty()) {
+      return;
+    }
+    List<String> harms = new ArrayList<>();
+    if (reached.contains(gapTopic)) {
+      harms.add("One that drops or changes gap events hides losses");
+    }
+    if (reached.contains(heartbeatTopic)) {
+      harms.add(
+          "One that drops heartbeats keeps offsets from moving, and under exactly-once it can stall"
+              + " the task");
+    }
+    if (reached.contains(notificationTopic)) {
+      harms.add("One that drops or changes notifications hides what was repaired and what was not");
+    }
+    risks.add(
+        new Risk(
+            false,
+            "The transformation %s also applies to %s. %s"
+                .formatted(
+                    Text.quote(alias),
+                    String.join(" and ", reached.stream().map(Text::quote).toList()),
+                    String.join(". ", harms)),
+            "Exempt %s topics with a TopicNameMatches predicate, as docs/gaps.md shows"
+                .formatted(sink ? "the gap, heartbeat and notification" : "both")));
   }
 
   /** False where a predicate of the user's own decides. */
@@ -164,9 +189,7 @@ public final class RiskySettings {
     if (holds(group, prefix + ".root.database") || holds(group, prefix + ".database.table")) {
       return true;
     }
-    if (holdsGaps(group)
-        || holds(group, heartbeatTopic)
-        || holds(group, ResyncKeys.notificationTopic(settings))) {
+    if (holdsGaps(group) || holds(group, heartbeatTopic) || holds(group, notificationTopic)) {
       return false;
     }
     // A transformation can give a topic any name. Otherwise the name starts with the prefix.
