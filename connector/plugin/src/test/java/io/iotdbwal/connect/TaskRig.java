@@ -46,15 +46,15 @@ public final class TaskRig implements AutoCloseable {
 
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  public final ManualTime time = new ManualTime();
-  public final FaultyDisk disk = new FaultyDisk(time);
+  public final ManualTime time;
+  public final FaultyDisk disk;
   public final MemoryOffsets offsets = new MemoryOffsets();
 
   /** In use after {@link #withoutThreads}. */
   public final ManualThreads jobs = new ManualThreads();
 
   /** In use after {@link #withoutThreads}. */
-  public final ManualWatchers watchers = new ManualWatchers(time);
+  public final ManualWatchers watchers;
 
   private final Map<String, String> settings = new HashMap<>();
   private final JsonConverter converter = converter();
@@ -76,6 +76,18 @@ public final class TaskRig implements AutoCloseable {
   }
 
   public TaskRig(Path dataNode) {
+    this(dataNode, new ManualTime());
+  }
+
+  private TaskRig(Path dataNode, ManualTime time) {
+    this(dataNode, time, new FaultyDisk(time), new ManualWatchers(time));
+  }
+
+  /** For a disk other than the real one. */
+  public TaskRig(Path dataNode, ManualTime time, FaultyDisk disk, ManualWatchers watchers) {
+    this.time = time;
+    this.disk = disk;
+    this.watchers = watchers;
     settings.put("name", "plant");
     settings.put("iotdb.datanode.dir", dataNode.toString());
     settings.put("slot.min.free.percent", "0");
@@ -238,6 +250,11 @@ public final class TaskRig implements AutoCloseable {
     latest.forEach(offsets::put);
     committed = count;
     return this;
+  }
+
+  /** How many of {@link #sent} have their offsets stored. */
+  public int committed() {
+    return committed;
   }
 
   /** Every record that Kafka would hold, in the order sent. */

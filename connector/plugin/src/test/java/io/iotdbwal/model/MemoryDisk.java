@@ -22,8 +22,8 @@ import java.util.TreeSet;
  * A file system with hard links, whose paths, inode numbers and file times are the same in every
  * run. On a real one they vary, and with them the order of hash maps and of evictions.
  */
-final class MemoryDisk implements Disk {
-  final ManualWatchers watchers;
+public final class MemoryDisk implements Disk {
+  public final ManualWatchers watchers;
 
   private final ManualTime time;
   private final boolean notifies;
@@ -44,7 +44,7 @@ final class MemoryDisk implements Disk {
   }
 
   /** Unless it {@code notifies}, its watchers never report anything, as over NFS. */
-  MemoryDisk(ManualTime time, boolean notifies) {
+  public MemoryDisk(ManualTime time, boolean notifies) {
     this.time = time;
     this.notifies = notifies;
     watchers = new ManualWatchers(time, this);
@@ -52,7 +52,7 @@ final class MemoryDisk implements Disk {
   }
 
   /** Gives a file new content in place, which its other names and open handles see too. */
-  void overwrite(Path file, byte[] content) throws IOException {
+  public void overwrite(Path file, byte[] content) throws IOException {
     Inode inode = find(file);
     inode.content = content;
     inode.modifiedMillis = time.wallMillis();

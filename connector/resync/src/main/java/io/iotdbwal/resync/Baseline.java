@@ -1,5 +1,6 @@
 package io.iotdbwal.resync;
 
+import io.iotdbwal.testing.servers.Wait;
 import io.iotdbwal.source.Position;
 import java.io.IOException;
 import java.util.Set;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Baseline {
   private final RegionState state;
+  private final LogLag lag;
   private @Nullable Inventory inventory;
   private @Nullable Candidate candidate;
 
@@ -24,18 +26,19 @@ final class Baseline {
   private static final class Candidate {
     final Scan scan;
     final Set<Long> sealedMemtables;
-    final @Nullable LogLag deletes;
+    final LogLag.@Nullable Wait deletes;
     @Nullable Position provenAt;
 
-    Candidate(Scan scan, Set<Long> sealedMemtables, @Nullable LogLag deletes) {
+    Candidate(Scan scan, Set<Long> sealedMemtables, LogLag.@Nullable Wait deletes) {
       this.scan = scan;
       this.sealedMemtables = sealedMemtables;
       this.deletes = deletes;
     }
   }
 
-  Baseline(RegionState state, @Nullable Inventory inventory) {
+  Baseline(RegionState state, LogLag lag, @Nullable Inventory inventory) {
     this.state = state;
+    this.lag = lag;
     this.inventory = inventory;
     this.trustedIndex = inventory == null ? -1 : inventory.highestSearchIndex();
   }
@@ -59,7 +62,7 @@ final class Baseline {
     Inventory now = scan.inventory();
     if (!now.equals(inventory) || !sealedMemtables.isEmpty()) {
       boolean deletes = inventory != null && now.hasDeletionsSince(inventory);
-      candidate = new Candidate(scan, sealedMemtables, deletes ? new LogLag(scan) : null);
+      candidate = new Candidate(scan, sealedMemtables, deletes ? lag.await() : null);
     }
   }
 
@@ -85,7 +88,7 @@ final class Baseline {
       return;
     }
     if (next.provenAt == null
-        && (next.deletes == null || next.deletes.hasPassed(log))
+        && (next.deletes == null || next.deletes.isOver(log))
         && isLogged(next.scan.inventory(), log)
         && !undecided.test(next.scan.number())) {
       next.provenAt = log.checkpoint().position();

@@ -35,6 +35,7 @@ final class InventoryKeeper {
   private final UnloggedChanges unlogged;
   private final Baseline baseline;
   private final Planner planner;
+  private final LogLag lag = new LogLag();
   private final Obstacle obstacle = new Obstacle();
   private @Nullable Inventory previous;
   private @Nullable Scan latest;
@@ -63,8 +64,8 @@ final class InventoryKeeper {
     this.state = state;
     this.previous = previous;
     this.scanner = new InventoryScanner(region);
-    this.unlogged = new UnloggedChanges(region, state, restarts);
-    this.baseline = new Baseline(state, complete ? previous : null);
+    this.unlogged = new UnloggedChanges(region, state, restarts, lag);
+    this.baseline = new Baseline(state, lag, complete ? previous : null);
     this.planner = new Planner(region, state);
   }
 
@@ -124,6 +125,7 @@ final class InventoryKeeper {
       skipFailedUntil = began + pauseMillis(); // The scan itself may have to wait for the log.
       return false;
     }
+    lag.looked(region.now(), !scan.listing().unsealed().isEmpty());
     scanMillis = region.now() - began;
     scanAt = region.now() + pauseMillis();
     return true;
@@ -164,6 +166,10 @@ final class InventoryKeeper {
       return false;
     }
     unreadable = false;
+    lag.looked(region.now(), !scan.listing().unsealed().isEmpty() || !scan.added().isEmpty());
+    if (previous == null) {
+      storeFirst(scan.inventory());
+    }
     boolean first = previous == null || previous.startedAt() != scan.inventory().startedAt();
     History history = state.history();
     unlogged.examine(scan, previous, baseline.inventory(), log);
@@ -188,6 +194,18 @@ final class InventoryKeeper {
     obstacle.clear();
     scanAt = region.task().isFinite() ? Long.MAX_VALUE : region.now() + pauseMillis();
     return offered && baseline.hasCandidate();
+  }
+
+  /** If a restart took its own first inventory, a load in between would go unnoticed. */
+  private void storeFirst(Inventory inventory) throws IOException {
+    try {
+      state.store.writeInventory(null, inventory);
+    } catch (IOException e) {
+      if (region.settings().sendsHistory()) {
+        throw e;
+      }
+      LOG.debug("Cannot store the inventory of region {}", region.region(), e);
+    }
   }
 
   /** Requests come first, so that a repair that must wait does not hold them up. */

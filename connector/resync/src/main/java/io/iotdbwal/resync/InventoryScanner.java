@@ -101,7 +101,7 @@ final class InventoryScanner {
     own.added.keySet().retainAll(own.files.keySet());
     Inventory inventory = new Inventory(Restarts.startedAt(region), own.files);
     pass = null;
-    return new Scan(started, inventory, own.listing, own.added, region.now());
+    return new Scan(started, inventory, own.listing, own.added);
   }
 
   /** Returns false if the time ran out first. */

@@ -1,34 +1,49 @@
 package io.iotdbwal.resync;
 
-import io.iotdbwal.source.Position;
 import org.jspecify.annotations.Nullable;
+import io.iotdbwal.source.Position;
 
-/** Says when the log must have shown all that a scan saw. In ASYNC mode it is written later. */
+/**
+ * Says when the log must have shown all that a scan saw. In ASYNC mode IoTDB writes the log once no
+ * entry has come for a second, or else when its buffer is full.
+ */
 final class LogLag {
-  /** IoTDB writes its log once no entry has come for a second, by default. */
   private static final long QUIET_MILLIS = 2000;
 
-  /** Under a steady trickle it waits for a full buffer, which cannot be seen from outside. */
+  /** A steady trickle of writes cannot be told from none, so this ends the wait. */
   private static final long MAX_MILLIS = 30_000;
 
-  private final long scanEndedAt;
-  private final boolean memtableOpen;
-  private @Nullable Position firstEnd;
+  private long lookedAt;
+  private long busyAt;
 
-  LogLag(Scan scan) {
-    this.scanEndedAt = scan.endedAt();
-    this.memtableOpen = !scan.listing().unsealed().isEmpty();
+  /** The wait for one scan. */
+  final class Wait {
+    private final long since = lookedAt;
+    private @Nullable Position firstEnd;
+
+    /** Whether the log has had time to be written, if nothing else was. */
+    boolean isOverIfQuiet(LogEnd log) {
+      return log.readAt() - since >= QUIET_MILLIS;
+    }
+
+    boolean isOver(LogEnd log) {
+      Position end = log.checkpoint().inEpoch(0).position();
+      firstEnd = firstEnd == null ? end : firstEnd;
+      return isOverIfQuiet(log)
+          && (!end.equals(firstEnd)
+              || lookedAt - busyAt >= QUIET_MILLIS
+              || log.readAt() - since >= MAX_MILLIS);
+    }
   }
 
-  /** Whether a log that nothing else is written to has caught up. */
-  boolean hasPassedIfQuiet(LogEnd log) {
-    return log.readAt() - scanEndedAt >= QUIET_MILLIS;
+  /** Notes a look at the data folders. {@code busy} says that entries may be coming. */
+  void looked(long now, boolean busy) {
+    lookedAt = now;
+    busyAt = busy ? now : busyAt;
   }
 
-  boolean hasPassed(LogEnd log) {
-    Position end = log.checkpoint().inEpoch(0).position();
-    firstEnd = firstEnd == null ? end : firstEnd;
-    return hasPassedIfQuiet(log)
-        && (!memtableOpen || !end.equals(firstEnd) || log.readAt() - scanEndedAt >= MAX_MILLIS);
+  /** Begins the wait for the latest look. */
+  Wait await() {
+    return new Wait();
   }
 }

@@ -1,5 +1,6 @@
 package io.iotdbwal.resync;
 
+import java.util.ArrayList;
 import io.iotdbwal.change.Delete;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,7 +11,9 @@ final class LoggedDeletes {
   /** One statement can name this many devices. The oldest are forgotten first. */
   private static final int MAX_DELETES = 100_000;
 
-  /** For a delete that is known only from a deletion file. */
+  private static final int MAX_EARLIER = 1000;
+
+  /** For a delete that is known only from a deletion file, or from long ago. */
   private static final long NEVER = -1;
 
   /** The number of the scan that had last begun when each was logged. */
@@ -21,9 +24,20 @@ final class LoggedDeletes {
   /** Deletes that were logged before this scan began are in the stored inventory. */
   private long storedScan;
 
-  LoggedDeletes(List<Long> stored, Runnable changed) {
+  /**
+   * What a restart needs.
+   *
+   * @param recent those that were logged since the stored inventory
+   * @param earlier the latest others, which a flush or a compaction may still write
+   */
+  record Stored(List<Long> recent, List<Long> earlier) {
+    static final Stored NONE = new Stored(List.of(), List.of());
+  }
+
+  LoggedDeletes(Stored stored, Runnable changed) {
     this.changed = changed;
-    stored.forEach(digest -> scans.put(digest, 0L));
+    stored.earlier().forEach(digest -> scans.put(digest, NEVER));
+    stored.recent().forEach(digest -> scans.put(digest, 0L));
   }
 
   void noteLogged(Delete delete, long latestScan) {
@@ -56,12 +70,12 @@ final class LoggedDeletes {
     storedScan = scan;
   }
 
-  /** Those that a restart needs, since it compares the files with the stored inventory. */
-  List<Long> stored() {
-    return scans.entrySet().stream()
-        .filter(each -> each.getValue() >= storedScan)
-        .map(Map.Entry::getKey)
-        .toList();
+  Stored stored() {
+    List<Long> recent = new ArrayList<>();
+    List<Long> earlier = new ArrayList<>();
+    scans.forEach((digest, scan) -> (scan >= storedScan ? recent : earlier).add(digest));
+    return new Stored(
+        recent, earlier.subList(Math.max(0, earlier.size() - MAX_EARLIER), earlier.size()));
   }
 
   private void put(long digest, long scan) {

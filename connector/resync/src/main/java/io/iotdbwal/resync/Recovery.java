@@ -79,7 +79,8 @@ final class Recovery {
       return new Result(state, isNew ? Inventory.EMPTY : null, isNew);
     }
     // An operator can move the offset back.
-    boolean reached = !offset.isBefore(kept.position()) && offset.file() >= kept.position().file();
+    Position due = kept.position();
+    boolean reached = due != null && !offset.isBefore(due) && offset.file() >= due.file();
     return new Result(state, kept.inventory(), reached);
   }
 
@@ -87,8 +88,11 @@ final class Recovery {
       throws IOException {
     ResyncSettings settings = region.settings();
     boolean admitted = start instanceof Start.Resumed;
-    boolean sends =
-        admitted ? settings.repairs() : start instanceof Start.First && settings.sendsHistory();
+    // The node's offset can be stored before the region's, which then looks like a new region.
+    boolean first =
+        start instanceof Start.First
+            || state.jobs.all().stream().anyMatch(job -> job.reason() == ResyncReason.INITIAL);
+    boolean sends = admitted ? settings.repairs() : first && settings.sendsHistory();
     Position at = start.checkpoint().position();
     boolean wholeLog = !admitted && at.file() == 0 && at.entry() == 0;
     state.store.deleteInventory();

@@ -1,5 +1,7 @@
 package io.iotdbwal.resync;
 
+import io.iotdbwal.tsfile.DataFileName;
+import java.util.Map;
 import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.replay.WalFile;
 import io.iotdbwal.source.Checkpoint;
@@ -58,13 +60,30 @@ final class Restarts {
    * Whether IoTDB was restarted after it had written to its data files what it may not have logged.
    * A clean shutdown logs everything.
    */
-  boolean lostWrites(Inventory complete, Inventory now, Checkpoint log) throws IOException {
+  boolean mayHaveLostWrites(
+      Inventory previous, @Nullable Inventory complete, Inventory now, Checkpoint log)
+      throws IOException {
+    if (now.startedAt() == previous.startedAt()) {
+      return false;
+    }
+    // Compaction hides whether a load or a recovery made a mark.
+    if (previous.startedAt() != 0
+        && now.markedSince(previous).keySet().stream().anyMatch(DataFileName::isCompacted)) {
+      return true;
+    }
     long logged =
         Objects.requireNonNullElse(
             loggedBefore(now.startedAt(), log.generation()), log.index().last());
-    return now.hasDeletionsSince(complete)
-        || now.newSince(complete).values().stream()
-            .filter(file -> file.sealedAt() < now.startedAt())
-            .anyMatch(file -> file.replicated() || file.searchIndex() > logged);
+    Inventory known = complete == null ? previous : complete;
+    for (Map.Entry<DataFileName, DataFile> each : now.files().entrySet()) {
+      DataFile file = each.getValue();
+      boolean isNew = !known.files().containsKey(each.getKey());
+      if (each.getKey().time() < now.startedAt()
+          && (!file.deletions().equals(known.deletionsOf(each.getKey()))
+              || (isNew && (file.replicated() || file.searchIndex() > logged)))) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -10,14 +10,12 @@ import java.util.Map;
  *
  * @param number counts the passes of this task
  * @param added the deletes that are new since the previous pass
- * @param endedAt in monotonic time
  */
 record Scan(
     long number,
     Inventory inventory,
     DataListing listing,
-    Map<DataFileName, Added> added,
-    long endedAt) {
+    Map<DataFileName, Added> added) {
 
   /** {@code writtenAt} is when the deletion file was last written, in milliseconds since 1970. */
   record Added(List<Delete> deletes, long writtenAt) {}

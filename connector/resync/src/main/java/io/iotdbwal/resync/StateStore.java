@@ -35,8 +35,10 @@ final class StateStore {
 
   private record SentChunks(int version, List<SentChunk> chunks) {}
 
-  /** An inventory of whose rows Kafka has all, once the stored offset has reached a position. */
-  record StoredInventory(int version, Position position, Inventory inventory) {}
+  /** An inventory of whose rows Kafka has all, once the stored offset has reached a position. With no
+   * position, it only serves to notice later loads and deletes.
+   */
+  record StoredInventory(int version, @Nullable Position position, Inventory inventory) {}
 
   StateStore(RegionContext region) {
     Slot slot = region.task().slot;
@@ -86,7 +88,7 @@ final class StateStore {
     return read(INVENTORY, StoredInventory.class);
   }
 
-  void writeInventory(Position position, Inventory inventory) throws IOException {
+  void writeInventory(@Nullable Position position, Inventory inventory) throws IOException {
     write(INVENTORY, new StoredInventory(VERSION, position, inventory));
   }
 

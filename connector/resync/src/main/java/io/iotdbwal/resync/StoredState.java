@@ -10,7 +10,6 @@ import java.util.Map;
  * @param damagedThrough the highest WAL version in which a gap found damage, or -1
  * @param outbox notifications that Kafka has not acknowledged
  * @param published see {@link PublishedSpans}
- * @param loggedDeletes see {@link LoggedDeletes}
  */
 record StoredState(
     int version,
@@ -20,7 +19,7 @@ record StoredState(
     List<Unrepaired> unrepaired,
     List<Notification> outbox,
     Map<Long, PublishedSpans.Span> published,
-    List<Long> loggedDeletes) {
+    LoggedDeletes.Stored loggedDeletes) {
 
   /** What is to be done about data from before the log that is read. */
   enum History {
@@ -36,6 +35,6 @@ record StoredState(
 
   static StoredState initial(History history) {
     return new StoredState(
-        StateStore.VERSION, history, -1, List.of(), List.of(), List.of(), Map.of(), List.of());
+        StateStore.VERSION, history, -1, List.of(), List.of(), List.of(), Map.of(), LoggedDeletes.Stored.NONE);
   }
 }

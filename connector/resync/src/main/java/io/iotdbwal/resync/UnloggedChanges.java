@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class UnloggedChanges {
   private final RegionContext region;
   private final RegionState state;
+  private final LogLag lag;
   private final Restarts restarts;
   private final List<Suspect> suspects = new ArrayList<>();
 
@@ -34,16 +35,17 @@ final class UnloggedChanges {
     long scan();
   }
 
-  private record Load(long scan, LogLag lag, List<DataFile> files, Set<String> unsealed)
+  private record Load(long scan, LogLag.Wait lag, List<DataFile> files, Set<String> unsealed)
       implements Suspect {}
 
-  private record Deletes(long scan, LogLag lag, List<Entry> entries) implements Suspect {}
+  private record Deletes(long scan, LogLag.Wait lag, List<Entry> entries) implements Suspect {}
 
   private record Entry(Delete written, Delete limited, boolean inherited) {}
 
-  UnloggedChanges(RegionContext region, RegionState state, Restarts restarts) {
+  UnloggedChanges(RegionContext region, RegionState state, Restarts restarts, LogLag lag) {
     this.region = region;
     this.state = state;
+    this.lag = lag;
     this.restarts = restarts;
   }
 
@@ -76,19 +78,12 @@ final class UnloggedChanges {
     if (previous == null) {
       return;
     }
-    boolean restarted = previous.startedAt() != 0 && previous.startedAt() != now.startedAt();
     Map<DataFileName, DataFile> marked = now.markedSince(previous);
     Map<DataFileName, DataFile> loaded = new HashMap<>(marked);
     loaded.entrySet().removeIf(each -> now.isRecovered(each.getKey(), each.getValue()));
-    boolean crashed =
-        region.settings().repairs()
-            && (loaded.size() < marked.size()
-                // Compaction hides whether a load or a recovery made a mark.
-                || (restarted && marked.keySet().stream().anyMatch(DataFileName::isCompacted))
-                || (restarted
-                    && restarts.lostWrites(
-                        Objects.requireNonNullElse(complete, previous), now, log.checkpoint())));
-    if (crashed) {
+    if (region.settings().repairs()
+        && (loaded.size() < marked.size()
+            || restarts.mayHaveLostWrites(previous, complete, now, log.checkpoint()))) {
       state.jobs.lose(Cause.CRASH, List.of());
     }
     suspectLoad(scan, loaded);
@@ -132,30 +127,36 @@ final class UnloggedChanges {
               .filter(name -> partitions.contains(name.partition()))
               .map(DataFileName::toString)
               .collect(Collectors.toSet());
-      suspects.add(new Load(scan.number(), new LogLag(scan), files, unsealed));
+      suspects.add(new Load(scan.number(), lag.await(), files, unsealed));
     }
   }
 
-  /** The deletions that a loaded file brings along are no deletes of other files' rows. */
+  /**
+   * The deletions that a loaded file brings along are no deletes of other files' rows, and cannot be
+   * told from later ones. So only {@code always}, which clears such a range anyway, takes them.
+   */
   private void suspectDeletes(Scan scan, Inventory previous, Set<DataFileName> loaded) {
     List<Entry> entries = new ArrayList<>();
     scan.added()
         .forEach(
             (name, added) -> {
               DataFile file = Objects.requireNonNull(scan.inventory().files().get(name));
-              boolean inherited =
-                  name.isCompacted()
-                      ? !previous.files().containsKey(name)
-                      : added.writtenAt() <= file.sealedAt();
-              for (Delete delete : added.deletes()) {
-                Delete limited = file.limit(delete);
-                if (limited != null && isPublished(delete) && !loaded.contains(name)) {
-                  entries.add(new Entry(delete, limited, inherited));
+              List<Delete> deletes = loaded.contains(name) && !name.isCompacted() && !region.settings().clearsAlways() ? List.of() : added.deletes();
+              // Of a flushed file, only the last entry can be shown to be later than the flush.
+              int inherited =
+                  previous.files().containsKey(name)
+                      ? 0
+                      : deletes.size()
+                          - (name.isCompacted() || added.writtenAt() <= file.sealedAt() ? 0 : 1);
+              for (int i = 0; i < deletes.size(); i++) {
+                Delete limited = file.limit(deletes.get(i));
+                if (limited != null && isPublished(limited)) {
+                  entries.add(new Entry(deletes.get(i), limited, i < inherited));
                 }
               }
             });
     if (!entries.isEmpty()) {
-      suspects.add(new Deletes(scan.number(), new LogLag(scan), entries));
+      suspects.add(new Deletes(scan.number(), lag.await(), entries));
     }
   }
 
@@ -166,7 +167,7 @@ final class UnloggedChanges {
   }
 
   private boolean resolve(Load load, LogEnd log) {
-    if (!load.lag().hasPassedIfQuiet(log)) {
+    if (!load.lag().isOverIfQuiet(log)) {
       return false;
     }
     Scope scope = Scope.ofFiles(load.files());
@@ -189,7 +190,7 @@ final class UnloggedChanges {
     LoggedDeletes logged = state.loggedDeletes;
     List<Entry> entries = deletes.entries();
     entries.removeIf(entry -> logged.explains(entry.written(), deletes.scan(), entry.inherited()));
-    if (entries.isEmpty() || !deletes.lag().hasPassed(log)) {
+    if (entries.isEmpty() || !deletes.lag().isOver(log)) {
       return entries.isEmpty();
     }
     entries.forEach(entry -> logged.noteSeen(entry.written()));

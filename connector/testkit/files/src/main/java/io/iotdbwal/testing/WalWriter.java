@@ -1,5 +1,7 @@
 package io.iotdbwal.testing;
 
+import java.util.Collection;
+import java.util.List;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import net.jpountz.lz4.LZ4Factory;
@@ -61,8 +63,17 @@ public final class WalWriter {
 
   /** The file with its end marker and footer. */
   public byte[] sealed() {
+    return sealed(List.of(1L));
+  }
+
+  /** The same, for entries of these memtables. */
+  public byte[] sealed(Collection<Long> memtables) {
     Wire footer = new Wire().i64(Entries.NO_INDEX).i32(count).raw(sizes.bytes());
-    byte[] metadata = (count == 0 ? footer : footer.i32(1).i64(1)).bytes();
+    if (count > 0) {
+      footer.i32(memtables.size());
+      memtables.forEach(footer::i64);
+    }
+    byte[] metadata = footer.bytes();
     Wire marked = new Wire().raw(live()).i8(0).i32(1).i8(0x82);
     return marked.raw(metadata).i32(metadata.length).raw(magic).bytes();
   }

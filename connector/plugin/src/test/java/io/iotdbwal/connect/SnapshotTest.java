@@ -1,9 +1,8 @@
-package io.iotdbwal.connect.resync;
+package io.iotdbwal.connect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iotdbwal.change.DataType;
-import io.iotdbwal.connect.TaskRig;
 import io.iotdbwal.testing.State;
 import io.iotdbwal.testing.State.Cell;
 import io.iotdbwal.testing.States;
