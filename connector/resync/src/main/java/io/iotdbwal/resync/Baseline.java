@@ -1,6 +1,5 @@
 package io.iotdbwal.resync;
 
-import io.iotdbwal.testing.servers.Wait;
 import io.iotdbwal.source.Position;
 import java.io.IOException;
 import java.util.Set;
