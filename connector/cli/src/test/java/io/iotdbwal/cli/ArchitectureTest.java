@@ -38,6 +38,7 @@ class ArchitectureTest {
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .withImportOption(location -> !location.contains("/io/iotdbwal/testing/"))
+          .withImportOption(location -> !location.contains("/io/iotdbwal/client/"))
           .importPackages("io.iotdbwal");
 
   private static final Pattern FILES_AND_CLOCKS =

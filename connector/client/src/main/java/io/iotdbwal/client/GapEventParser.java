@@ -1,8 +1,11 @@
 package io.iotdbwal.client;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
+import static io.iotdbwal.client.JsonFields.number;
+import static io.iotdbwal.client.JsonFields.requiredNumber;
+import static io.iotdbwal.client.JsonFields.requiredText;
+import static io.iotdbwal.client.JsonFields.text;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.iotdbwal.client.GapEvent.FileDetail;
 import io.iotdbwal.client.GapEvent.Totals;
 import java.time.Instant;
@@ -12,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses a gap event as {@code JsonConverter} writes it, with or without its schema envelope. */
 final class GapEventParser {
-  private static final ObjectMapper JSON = new ObjectMapper();
-
   private GapEventParser() {}
 
   /** The positions are null in the events of a connector that does not send them. */
@@ -25,13 +26,7 @@ final class GapEventParser {
    * @throws IllegalArgumentException if the text is not a gap event
    */
   static Parsed parse(String text) {
-    JsonNode root;
-    try {
-      root = JSON.readTree(text);
-    } catch (JsonProcessingException e) {
-      throw new IllegalArgumentException("not JSON: " + e.getOriginalMessage(), e);
-    }
-    JsonNode event = root.has("schema") && root.has("payload") ? root.path("payload") : root;
+    JsonNode event = JsonFields.payload(text);
     return new Parsed(event(event), position(event.path("start")), position(event.path("end")));
   }
 
@@ -92,29 +87,5 @@ final class GapEventParser {
               text(file, "error")));
     }
     return details;
-  }
-
-  private static @Nullable String text(JsonNode parent, String field) {
-    return parent.path(field).textValue();
-  }
-
-  private static @Nullable Long number(JsonNode parent, String field) {
-    JsonNode value = parent.path(field);
-    return value.isIntegralNumber() && value.canConvertToLong() ? value.longValue() : null;
-  }
-
-  private static String requiredText(JsonNode parent, String field) {
-    return required(text(parent, field), "text", field);
-  }
-
-  private static long requiredNumber(JsonNode parent, String field) {
-    return required(number(parent, field), "integer", field);
-  }
-
-  private static <T> T required(@Nullable T value, String kind, String field) {
-    if (value == null) {
-      throw new IllegalArgumentException("no " + kind + " field '" + field + "'");
-    }
-    return value;
   }
 }

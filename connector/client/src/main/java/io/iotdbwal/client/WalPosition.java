@@ -5,7 +5,8 @@ import java.util.Comparator;
 
 /**
  * A place in one region's stream on one node, as in the {@code source} of a record. Positions are
- * ordered by their components, from left to right.
+ * ordered by their components, from left to right. Each chunk of a resync has an epoch of its own,
+ * in which {@code file} is 0.
  */
 public record WalPosition(long epoch, long file, long entry, long row, long column)
     implements Comparable<WalPosition>, Serializable {

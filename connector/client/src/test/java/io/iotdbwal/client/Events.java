@@ -1,8 +1,19 @@
 package io.iotdbwal.client;
 
-/** Gap events as JsonConverter prints them. */
+/** Gap events and notifications as JsonConverter prints them. */
 final class Events {
   private Events() {}
+
+  static String repairOf(String gapId) {
+    return """
+        {"id": "r1", "type": "COMPLETED", "connector": "plant", "cluster": "88d4", "node": 1,
+         "region": "root.温度-1", "database": "root.温度", "reason": "repair",
+         "causes": ["gap", "crash"], "from": -5, "to": null, "rows": 42, "clear": "whole_range",
+         "repaired_gaps": ["%s"], "partly_repaired_gaps": [], "message": null,
+         "sent_at": 1767225600000}
+        """
+        .formatted(gapId);
+  }
 
   static String json(String id) {
     return """

@@ -51,6 +51,46 @@ class GapAwareConsumerTest {
   }
 
   @Test
+  void returnsNotificationsLikeDataAndCommitsThem() {
+    TopicPartition news = new TopicPartition("iotdb-notifications", 0);
+    kafka.updateBeginningOffsets(Map.of(news, 0L));
+    kafka.updateEndOffsets(Map.of(news, 0L));
+    consumer.subscribe(List.of(DATA.topic(), news.topic()));
+    kafka.give(DATA, news, GAPS);
+    gap(GAPS, 0, "a");
+    kafka.addRecord(new ConsumerRecord<>(news.topic(), 0, 0, null, Events.repairOf("a")));
+
+    assertThat(poll())
+        .flatMap(value -> ResyncNotification.parse(value).repairedGaps())
+        .containsExactly("a");
+    assertThat(raised()).isEqualTo("a");
+    assertThat(poll()).isEmpty();
+    consumer.commitSync();
+    assertThat(kafka.stored).containsEntry(news, 1L).containsEntry(GAPS, 1L);
+  }
+
+  @Test
+  void aResyncChunkWithinAGapIsReturnedAndTheGapKeepsBothEpochs() {
+    join();
+    String row = "{\"source\": {\"epoch\": 1, \"file\": 0, \"snapshot\": \"request\"}}";
+    String positions =
+        """
+        {"start": {"epoch": 0, "file": 7, "entry": 3, "row": 0, "column": 0},
+         "end": {"epoch": 2, "file": 9, "entry": 0, "row": 0, "column": 0},
+        """;
+    kafka.addRecord(new ConsumerRecord<>(DATA.topic(), 0, 0, null, row));
+    kafka.addRecord(
+        new ConsumerRecord<>(GAPS.topic(), 0, 0, null, positions + Events.json("a").substring(1)));
+
+    assertThat(poll()).containsExactly(row);
+    WalGapException gap = assertThrows(WalGapException.class, this::poll);
+    assertThat(gap.start()).isEqualTo(new WalPosition(0, 7, 3, 0, 0));
+    assertThat(gap.end()).isEqualTo(new WalPosition(2, 9, 0, 0, 0));
+    assertThat(new WalPosition(1, 0, 0, 0, 0)).isStrictlyBetween(gap.start(), gap.end());
+    assertThat(poll()).isEmpty();
+  }
+
+  @Test
   void raisesAtOnceWhenNoRecordCameWithTheGap() {
     join();
     gap(GAPS, 0, "a");
