@@ -23,7 +23,9 @@ import picocli.CommandLine.Parameters;
     description = {
       "Prints the records that the connector would publish.",
       "Each is one line of JSON with topic, key and value. Gap events are included, and heartbeats"
-          + " are not. It only reads, and uses no slot."
+          + " and notifications are not. It only reads, and uses no slot.",
+      "With snapshot.mode=initial or when_needed it prints the snapshot: every row that the data"
+          + " files and open memtables hold. With no_data it prints the log."
     },
     exitCodeListHeading = "Exit codes:%n",
     exitCodeList = {"0:no gap", "2:bad use or unsupported input", "3:at least one gap"})
@@ -55,6 +57,10 @@ final class Dump implements Callable<Integer> {
     }
     // errors.tolerance applies only to a worker.
     settings.remove("errors.tolerance");
+    // A worker needs a slot for a snapshot, but a dump keeps no state.
+    if (settings.getOrDefault(Keys.SLOT_MODE, "").equalsIgnoreCase("off")) {
+      settings.remove(Keys.SLOT_MODE);
+    }
     // A file's records are measured as its connector would. Others are measured as printed.
     if (!options.hasFile()) {
       settings.putIfAbsent("key.converter", StreamingJsonConverter.class.getName());

@@ -19,9 +19,12 @@ import io.iotdbwal.source.ChangeSource;
 import io.iotdbwal.source.Checkpoint;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -66,6 +69,8 @@ public final class FolderDump {
     boolean gap = false;
     int done = 0;
     List<String> failures = new ArrayList<>();
+    // A wrong data folder stops every region alike.
+    Map<String, List<String>> stoppedBy = new LinkedHashMap<>();
     for (Region region : regions) {
       sink.region(region, done++, regions.size());
       Checkpoint start = context.firstStart(region).checkpoint();
@@ -74,11 +79,20 @@ public final class FolderDump {
             new RegionRecords(context, region, new RegionOffset(start, Totals.NONE));
         RegionStream stream =
             new RegionStream(context, records, source, (each, event) -> {}, json -> {});
-        drain(region, source, stream, sink);
+        String obstacle = drain(region, source, stream, sink);
+        if (obstacle != null) {
+          stoppedBy.computeIfAbsent(obstacle, cause -> new ArrayList<>()).add(region.folder());
+        }
         gap |= stream.offset().totals().fileGap() > 0;
       } catch (SetupException | UnsupportedWalException e) {
         failures.add(e.getMessage());
       }
+    }
+    stoppedBy.forEach(
+        (cause, folders) ->
+            failures.add("Cannot take the snapshot of " + Text.quote(folders) + ": " + cause));
+    if (!stoppedBy.isEmpty()) {
+      failures.add("For the log alone, give --set snapshot.mode=no_data");
     }
     if (!failures.isEmpty()) {
       throw new SetupException(String.join(". ", failures));
@@ -95,7 +109,9 @@ public final class FolderDump {
         : context.source(region, new Start.First(start));
   }
 
-  private static void drain(Region region, ChangeSource source, RegionStream stream, Sink sink)
+  /** Returns what has stopped the region's snapshot, or null. */
+  private static @Nullable String drain(
+      Region region, ChangeSource source, RegionStream stream, Sink sink)
       throws IOException, InterruptedException {
     while (true) {
       Batch batch = new Batch(1);
@@ -113,8 +129,7 @@ public final class FolderDump {
       source.stored(stream.offset().checkpoint());
       source.beforeSending();
       if (source instanceof ResyncSource snapshot && snapshot.obstacle() != null) {
-        throw new SetupException(
-            "Cannot take the snapshot of region " + region + ": " + snapshot.obstacle());
+        return snapshot.obstacle();
       }
       if (source.dueAt() == Long.MAX_VALUE || stream.isStopped()) {
         break;
@@ -133,5 +148,6 @@ public final class FolderDump {
           region,
           Text.quote(obstacle));
     }
+    return null;
   }
 }
