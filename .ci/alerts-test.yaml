@@ -18,6 +18,9 @@ tests:
       - {series: &unproven 'iotdb_wal_unproven_files{connector="c",node="1",region="r"}', values: 0x130}
       - {series: &stalled 'iotdb_wal_seconds_stalled{connector="c",node="1",region="r"}', values: 2x130}
       - {series: &behind 'iotdb_wal_bytes_behind{connector="c",node="1",region="r"}', values: 0+1000x130}
+      - {series: &unlogged 'iotdb_wal_unlogged_changes{connector="c",node="1",region="r"}', values: 0x130}
+      - {series: &blocked 'iotdb_wal_resync_seconds_blocked{connector="c",node="1",region="r"}', values: 0x130}
+      - {series: &partly 'iotdb_wal_partly_repaired_gaps{connector="c",node="1",region="r"}', values: 0x130}
       - {series: &bytes 'iotdb_wal_slot_bytes{connector="c",node="1"}', values: 10x130}
       - {series: &headroom 'iotdb_wal_slot_headroom_bytes{connector="c",node="1"}', values: 990x130}
       - &limit {series: 'iotdb_wal_slot_limit_bytes{connector="c",node="1"}', values: 1000x130}
@@ -38,7 +41,7 @@ tests:
           - exp_labels: {severity: critical, connector: c, node: "1", region: r}
             exp_annotations:
               summary: "New gap in r: Kafka and IoTDB may differ"
-              description: Read the event in the gap topic, then follow docs/gaps.md for its cause.
+              description: Under snapshot.mode=when_needed most gaps repair themselves, and a notification says so. Otherwise follow docs/gaps.md for the cause in the gap topic.
     promql_expr_test:
       - {expr: &firing 'count by (alertname) (ALERTS{alertstate="firing"})', eval_time: 9m, exp_samples: []}
       - {expr: *firing, eval_time: 65m, exp_samples: [&gap {labels: '{alertname="IoTDBWalGap"}', value: 1}]}
@@ -103,6 +106,42 @@ tests:
       - {expr: *firing, eval_time: 81m, exp_samples: [*vanished]}
       - {expr: *firing, eval_time: 150m, exp_samples: []}
       - {expr: *firing, eval_time: 261m, exp_samples: [*vanished]}
+
+  - name: unlogged changes warn from the first sample until a resync has sent them
+    interval: 1m
+    input_series: [*task, {series: *unlogged, values: 1x89 0x9}]
+    promql_expr_test:
+      - {expr: *firing, eval_time: 1m, exp_samples: [&unsent {labels: '{alertname="IoTDBWalUnloggedChanges"}', value: 1}]}
+      - {expr: *firing, eval_time: 89m, exp_samples: [*unsent]}
+      - {expr: *firing, eval_time: 91m, exp_samples: []}
+
+  - name: a blocked resync warns after fifteen minutes, and a shorter wait does not
+    interval: 1m
+    input_series: [*task, {series: *blocked, values: 0+60x11 0+60x19 0x5}]
+    alert_rule_test:
+      - alertname: IoTDBWalResyncBlocked
+        eval_time: 28m
+        exp_alerts:
+          - exp_labels: {severity: warning, connector: c, node: "1", region: r}
+            exp_annotations:
+              summary: Resyncs of r have been blocked for 16m 0s
+              description: The worker's log gives the cause. See "When a resync is blocked" in docs/resync.md.
+    promql_expr_test:
+      - {expr: *ever, eval_time: 27m, exp_samples: []}
+      - {expr: *firing, eval_time: 33m, exp_samples: []}
+
+  - name: a partly repaired gap warns past a reset of the counters, until a resync clears
+    interval: 1m
+    input_series:
+      - *task
+      - *noIndexGap
+      - {series: *fileGap, values: 0x9 1x9 0x99}
+      - {series: *partly, values: 0x11 1x87 0x9}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 11m, exp_samples: [*gap]}
+      - {expr: *firing, eval_time: 13m, exp_samples: [*gap, &rowsOnly {labels: '{alertname="IoTDBWalGapPartlyRepaired"}', value: 1}]}
+      - {expr: *firing, eval_time: 95m, exp_samples: [*rowsOnly]}
+      - {expr: *firing, eval_time: 101m, exp_samples: []}
 
   - name: a stall pages after five minutes and clears with progress
     interval: 1m

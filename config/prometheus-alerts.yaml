@@ -25,7 +25,7 @@ groups:
           severity: critical
         annotations:
           summary: "New gap in {{ $labels.region }}: Kafka and IoTDB may differ"
-          description: Read the event in the gap topic, then follow docs/gaps.md for its cause.
+          description: Under snapshot.mode=when_needed most gaps repair themselves, and a notification says so. Otherwise follow docs/gaps.md for the cause in the gap topic.
 
       - alert: IoTDBWalGapUnresolved
         expr: region:iotdb_wal_gap_level:max > 0
@@ -34,7 +34,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.region }} has had a gap since its counters were reset"
-          description: Repair the data, then reset the counters as docs/monitoring.md shows.
+          description: A repair does not lower the counters. See that a notification names the gap as repaired, or run iotdb-wal resync. Then reset them as docs/monitoring.md shows.
 
       - alert: IoTDBWalUnprovenFiles
         expr: |-
@@ -45,7 +45,34 @@ groups:
           severity: warning
         annotations:
           summary: "WAL files of {{ $labels.region }} vanished unread"
-          description: Changes may have been lost. Check that the slot is on and that pin runs.
+          description: Changes may have been lost, and only snapshot.mode=when_needed resyncs by itself. Check that the slot is on and that pin runs.
+
+  - name: iotdb-wal-resync
+    rules:
+      - alert: IoTDBWalUnloggedChanges
+        expr: max by (connector, node, region) (iotdb_wal_unlogged_changes) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "Kafka lacks changes of {{ $labels.region }} that are in no log"
+          description: A load, a delete or older data was not sent. The SKIPPED notification says which. Run iotdb-wal resync.
+
+      # A repair can wait for IoTDB to flush a memtable, which is not yet a fault.
+      - alert: IoTDBWalResyncBlocked
+        expr: max by (connector, node, region) (iotdb_wal_resync_seconds_blocked) > 900
+        labels:
+          severity: warning
+        annotations:
+          summary: "Resyncs of {{ $labels.region }} have been blocked for {{ $value | humanizeDuration }}"
+          description: The worker's log gives the cause. See "When a resync is blocked" in docs/resync.md.
+
+      - alert: IoTDBWalGapPartlyRepaired
+        expr: max by (connector, node, region) (iotdb_wal_partly_repaired_gaps) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "Consumers of {{ $labels.region }} may hold rows that IoTDB deleted during a gap"
+          description: The rows were sent again, with no clear. iotdb-wal resync --clear ends this, but also deletes downstream what a TTL has expired.
 
   - name: iotdb-wal-progress
     rules:
