@@ -69,11 +69,12 @@ final class Doctor implements Callable<Integer> {
     serverChecks.walMode();
     if (Files.exists(config.nodeFolders().systemFile())) {
       serverChecks.walDirs(dir);
+      serverChecks.dataDirs(dir);
     }
     if (node == null) {
       findings.unchecked(
           "the rest",
-          "Files, protocol, precision, replication, links and space need the folder",
+          "Files, protocol, precision, replication, data, links and space need the folder",
           "Fix the folder, and run doctor again");
       return;
     }
@@ -88,6 +89,9 @@ final class Doctor implements Callable<Integer> {
     if (!config.skipsDeletes() && !node.isRemoved()) {
       Path home = server == null ? dir.resolve("../..").normalize() : server.home(dir);
       ReleaseChecks.run(findings, node, home, seen);
+    }
+    if (!node.isRemoved()) {
+      new DataChecks(findings, Disk.LOCAL, Time.SYSTEM, config).run(node);
     }
     SlotChecks.run(findings, Disk.LOCAL, node, config, server);
   }

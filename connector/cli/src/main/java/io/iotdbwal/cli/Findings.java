@@ -38,6 +38,10 @@ final class Findings {
     all.add(new Finding(Level.FAIL, topic, text, remedy));
   }
 
+  void failOrWarn(boolean fails, String topic, String text, String remedy) {
+    all.add(new Finding(fails ? Level.FAIL : Level.WARN, topic, text, remedy));
+  }
+
   /** For a failure that may come with its own remedy. */
   void fail(String topic, Exception failure, String defaultRemedy) {
     SetupException setup = Failures.asSetupProblem(failure);

@@ -7,6 +7,7 @@ import io.iotdbwal.io.Text;
 import io.iotdbwal.node.Consensus;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.SetupException;
+import io.iotdbwal.resync.ResyncSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -97,6 +98,48 @@ final class ServerChecks {
     }
   }
 
+  /** The rows in a data folder that the connector does not read are missing from each resync. */
+  void dataDirs(Path dataNode) {
+    if (server == null) {
+      findings.unchecked("data dirs", NO_FILE.formatted("dn_data_dirs"), ServerConfig.HOW_TO_NAME);
+      return;
+    }
+    ResyncSettings resyncs = config.resync(1);
+    List<Path> read = resyncs.dataDirs().stream().map(ServerChecks::real).distinct().toList();
+    String value = server.get("dn_data_dirs", "data/datanode/data");
+    List<Path> written;
+    try {
+      written = paths(Arrays.asList(value.split("[,;]")), server.home(dataNode));
+    } catch (InvalidPathException e) {
+      findings.unchecked("data dirs", "dn_data_dirs is not a list of paths", "Correct it");
+      return;
+    }
+    List<Path> missed = written.stream().filter(dir -> !read.contains(dir)).toList();
+    List<Path> extra = read.stream().filter(dir -> !written.contains(dir)).toList();
+    String remedy = "Set " + Keys.DATA_DIRS + " to " + Text.quote(joined(written));
+    if (missed.isEmpty() && extra.isEmpty()) {
+      findings.ok("data dirs", "The connector reads all of dn_data_dirs");
+    } else if (missed.isEmpty()) {
+      findings.warn(
+          "data dirs",
+          Text.quote(joined(extra)) + " is not in dn_data_dirs, but a resync would send its files",
+          remedy);
+    } else if (written.size() > read.size() || missed.stream().anyMatch(Files::exists)) {
+      findings.failOrWarn(
+          resyncs.sendsHistory(),
+          "data dirs",
+          "IoTDB keeps data in " + Text.quote(joined(missed)) + ", which a resync would not read",
+          remedy);
+    } else {
+      findings.warn(
+          "data dirs",
+          "IoTDB keeps data in "
+              + Text.quote(joined(missed))
+              + ", which is not there under that name",
+          "Make sure that " + Text.quote(joined(extra)) + " is the same, as a mount may be");
+    }
+  }
+
   /**
    * Opening the node has already failed if its ConfigNode or its folders show another protocol.
    *
@@ -180,7 +223,11 @@ final class ServerChecks {
       findings.warn(
           "replication",
           sign + ", so a connector on each DataNode would publish each insert several times",
-          "Set " + Keys.REPLICATED_INSERTS + "=skip, and run a connector on every DataNode");
+          "Set "
+              + Keys.REPLICATED_INSERTS
+              + "=skip"
+              + (config.resync(1).sendsHistory() ? " and snapshot.mode=no_data" : "")
+              + ", and run a connector on every DataNode");
     } else if (factor == null) {
       findings.unchecked(
           "replication",

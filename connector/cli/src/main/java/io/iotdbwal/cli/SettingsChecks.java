@@ -75,6 +75,7 @@ final class SettingsChecks {
   private void relativePaths(ConnectorConfig config) {
     List<String> paths = new ArrayList<>(List.of(config.getString(Keys.DATANODE_DIR)));
     paths.addAll(config.getList(Keys.WAL_DIRS));
+    paths.addAll(config.getList(Keys.DATA_DIRS));
     paths.add(Objects.requireNonNullElse(config.getString(Keys.SYSTEM_DIR), ""));
     paths.addAll(config.getList(Keys.SLOT_DIR));
     for (String path : paths) {

@@ -201,7 +201,8 @@ final class SlotAccessChecks {
       boolean ours =
           !roots.contains(folder)
               || name.equals(SlotLayout.REGIONS)
-              || name.equals(SlotLayout.EVIDENCE);
+              || name.equals(SlotLayout.EVIDENCE)
+              || name.equals(SlotFolder.RESYNC);
       Path found =
           ours && Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)
               ? findForeign(path, worker)

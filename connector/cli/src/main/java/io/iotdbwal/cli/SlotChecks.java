@@ -11,7 +11,6 @@ import io.iotdbwal.slot.SlotSettings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The doctor's checks of the slot: its folders, a real link, and room on the disk. */
@@ -67,20 +66,22 @@ final class SlotChecks {
     Disk.Space space = disk.space(place);
     long floor = settings.minFreeBytes(space);
     long room = space.usable() - floor;
-    String free = "The disk of " + Text.quote(place) + " has " + size(space.usable()) + " free";
+    String free =
+        "The disk of " + Text.quote(place) + " has " + Sizes.print(space.usable()) + " free";
     if (room <= 0) {
       findings.fail(
           "space",
-          free + ", under the floor of " + size(floor) + ", so the slot would keep nothing",
+          free + ", under the floor of " + Sizes.print(floor) + ", so the slot would keep nothing",
           "Free some space, or lower " + Keys.SLOT_MIN_FREE);
     } else if (room < settings.maxBytes()) {
       findings.warn(
           "space",
           "%s, so the slot can grow by %s, which is less than its limit of %s"
-              .formatted(free, size(room), size(settings.maxBytes())),
+              .formatted(free, Sizes.print(room), Sizes.print(settings.maxBytes())),
           "Free some space, or lower " + Keys.SLOT_MAX_BYTES + " to what the disk can hold");
     } else {
-      findings.ok("space", free + ", enough for a full slot of " + size(settings.maxBytes()));
+      findings.ok(
+          "space", free + ", enough for a full slot of " + Sizes.print(settings.maxBytes()));
     }
   }
 
@@ -88,7 +89,10 @@ final class SlotChecks {
     if (settings.maxBytes() < USUAL_FILE_BYTES) {
       findings.warn(
           "space",
-          Keys.SLOT_MAX_BYTES + " is " + size(settings.maxBytes()) + ", less than one WAL file",
+          Keys.SLOT_MAX_BYTES
+              + " is "
+              + Sizes.print(settings.maxBytes())
+              + ", less than one WAL file",
           "Raise it to the WAL's growth in the longest outage that you want to survive");
     }
     Double threshold = server == null ? null : server.number(READ_ONLY_AT, 0.05);
@@ -101,13 +105,5 @@ final class SlotChecks {
               + " percent free, before the slot would evict files",
           "Set " + Keys.SLOT_MIN_FREE + " to " + (readOnly + 2) + " or more");
     }
-  }
-
-  private static String size(long bytes) {
-    int step = (63 - Long.numberOfLeadingZeros(Math.max(1, bytes))) / 10;
-    return step == 0
-        ? bytes + " bytes"
-        : String.format(
-            Locale.ROOT, "%.1f %ciB", bytes / Math.pow(1024, step), " KMGTPE".charAt(step));
   }
 }

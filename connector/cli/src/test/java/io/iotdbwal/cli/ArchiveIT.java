@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.iotdbwal.testing.Corpus;
+import io.iotdbwal.testing.States;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -138,7 +139,7 @@ class ArchiveIT {
 
   @Test
   void doctorTakesTheShippedSettings() throws Exception {
-    Corpus.copy("iotdb-2.0.10/live", work);
+    States.copy("iotdb-2.0.12/tree", work);
 
     Run run = shell("iotdb-wal doctor " + shipped("connector.properties"));
 

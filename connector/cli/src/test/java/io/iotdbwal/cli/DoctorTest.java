@@ -34,6 +34,7 @@ class DoctorTest {
   @BeforeEach
   void install() throws IOException {
     node = Corpus.copy("iotdb-2.0.10/fragments", home.resolve("data"));
+    Files.createDirectories(node.resolve("data/sequence"));
     configNode = home.resolve("data/confignode/system/confignode-system.properties");
     conf = Files.createDirectory(home.resolve("conf")).resolve("iotdb-system.properties");
     // Floors this low keep the test machine's free space out of the findings.
@@ -65,6 +66,9 @@ class DoctorTest {
             "folder",
             "wal mode",
             "wal dirs",
+            "data dirs",
+            "data",
+            "history",
             "files",
             "protocol",
             "precision",
@@ -90,6 +94,7 @@ class DoctorTest {
           topic.creation.default.partitions=3  | WARN settings  | retention.ms=-1
           name=                                | WARN settings  | Add name
           slot.dir=relative                    | WARN settings  | Write "/
+          iotdb.data.dirs=relative             | WARN settings  | Write "/
           iotdb.datanode.dir=/no/such. folder  | FAIL folder    | Set iotdb.datanode.dir
           database.include.list=other          | WARN files     | match whole names
           timestamp.precision=ns               | FAIL precision | Leave timestamp.precision out
@@ -118,6 +123,8 @@ class DoctorTest {
           dn_wal_dirs=data/datanode/wal, /disk2  | FAIL wal dirs    | wal,/disk2"
           dn_wal_dirs=conf                       | FAIL wal dirs    | Set iotdb.wal.dirs
           dn_wal_dirs=/in/a/container            | WARN wal dirs    | as a mount may be
+          dn_data_dirs=data/datanode/data,/a;/b  | WARN data dirs   | data,/a,/b"
+          dn_data_dirs=/in/a/container           | WARN data dirs   | as a mount may be
           data_replication_factor=2              | WARN replication | replicated.inserts=skip
           disk_space_warning_threshold=0.1       | WARN space       | to 12 or more
           """)
@@ -141,6 +148,23 @@ class DoctorTest {
   }
 
   @Test
+  void aDataFolderThatASnapshotWouldMissFailsAndAnExtraOneWarns() throws IOException {
+    Path cold = Files.createDirectories(home.resolve("cold/unsequence")).getParent();
+    String both = "iotdb.data.dirs=" + node + "/data," + cold;
+    assertHas(doctor(both), "WARN data dirs", "to \"" + node + "/data\"");
+
+    append(conf, "dn_data_dirs=data/datanode/data; cold");
+    assertHas(doctor("snapshot.mode=initial"), "FAIL data dirs", "/data," + cold + "\"");
+    assertThat(doctor("snapshot.mode=initial", both).out()).contains("Failures: 0. Warnings: 0.");
+  }
+
+  @Test
+  void theRemedyForReplicasSaysThatItRulesOutSnapshots() throws IOException {
+    append(conf, "data_replication_factor=2");
+    assertHas(doctor("snapshot.mode=when_needed"), "WARN replication", "snapshot.mode=no_data");
+  }
+
+  @Test
   void withoutIotdbsFilesItSaysWhatItCouldNotCheck() throws IOException {
     Path moved = Files.move(conf, home.resolve("elsewhere.properties"));
     Files.delete(configNode);
@@ -150,6 +174,7 @@ class DoctorTest {
     assertThat(run.status()).isZero();
     assertHas(run, "unchecked wal mode", "--iotdb-config");
     assertHas(run, "unchecked wal dirs", "--iotdb-config");
+    assertHas(run, "unchecked data dirs", "--iotdb-config");
     assertHas(run, "unchecked replication", "--iotdb-config");
     assertThat(run.rows()).as("the log itself shows it").contains("ok protocol IoTConsensus");
     assertHas(run, "WARN precision", "Set timestamp.precision");

@@ -6,10 +6,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.iotdbwal.change.TimeRange;
 import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.Platform;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.resync.ResyncRequest;
 import io.iotdbwal.resync.ResyncRequests;
 import io.iotdbwal.slot.Slot;
+import io.iotdbwal.slot.SlotKeeper;
 import io.iotdbwal.slot.SlotSettings;
 import io.iotdbwal.testing.Corpus;
 import java.io.IOException;
@@ -186,6 +188,26 @@ class ResyncTest {
     assertThat(inSlot())
         .anyMatch(path -> path.toString().endsWith(".request"))
         .allSatisfy(path -> assertThat(Files.getAttribute(path, "unix:uid")).isEqualTo(4321));
+  }
+
+  @Test
+  void requestsAndResyncStateDisturbNeitherAKeeperNorInspect() throws Exception {
+    SlotKeeper.start(slot, Platform.SYSTEM).close();
+    Run before = Run.of("inspect", root);
+    resync("--region kiln43-3");
+    Path state = Files.createDirectories(root.resolve("resync/" + TABLE_REGION));
+    Files.writeString(state.resolve("state.json"), "{}");
+
+    try (LogLines log = new LogLines("io.iotdbwal")) {
+      SlotSettings settings = new SlotSettings("plant", List.of(), 1, 0, 1);
+      SlotKeeper.start(Slot.open(Disk.LOCAL, slot.node(), settings), Platform.SYSTEM).close();
+      assertThat(log.lines()).noneMatch(line -> line.startsWith("WARN"));
+    }
+
+    assertThat(before.out()).contains(TABLE_REGION + "/0");
+    assertThat(Run.of("inspect", root)).isEqualTo(before);
+    assertThat(state.resolve("state.json")).exists();
+    assertThat(take()).hasSize(1);
   }
 
   private List<Path> inSlot() throws IOException {

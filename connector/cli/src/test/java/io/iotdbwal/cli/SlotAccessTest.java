@@ -103,6 +103,16 @@ class SlotAccessTest {
   }
 
   @Test
+  void doctorAsRootFindsResyncStateThatTheWorkerCannotWrite() throws Exception {
+    fillSlot();
+    giveAway(home);
+    Files.createDirectory(slot.resolve("resync"));
+
+    assertThat(command("doctor").rows())
+        .anyMatch(row -> row.startsWith("FAIL slot") && row.contains("plant/resync"));
+  }
+
+  @Test
   void pinAsRootRefusesAnotherUsersSlot() throws Exception {
     fillSlot();
     giveAway(slot);
