@@ -142,14 +142,20 @@ final class Jobs {
 
   private void complete(Job job) {
     remove(job);
-    unrepaired.removeIf(entry -> job.closes().contains(entry.id()));
     boolean whole =
         job.reason() == ResyncReason.INITIAL
             || job.reason() == ResyncReason.LOAD
             || job.scope().ranges().isEmpty()
             || job.progress().clear() == Clear.WHOLE_RANGE;
-    if (!whole && !job.gaps().isEmpty()) {
-      keep(new Unrepaired(job.id(), job.gaps(), true, 0, job.scope().withoutDeletes()));
+    List<Unrepaired> closed =
+        job.reason() == ResyncReason.REQUEST
+            ? unrepaired.stream().filter(entry -> job.closes().contains(entry.id())).toList()
+            : List.of(new Unrepaired(job.id(), job.gaps(), false, 0, job.scope()));
+    unrepaired.removeAll(closed);
+    for (Unrepaired entry : closed) {
+      if (!whole && !entry.gaps().isEmpty()) {
+        keep(new Unrepaired(entry.id(), entry.gaps(), true, 0, entry.scope().withoutDeletes()));
+      }
     }
     notifier.completed(job, whole);
   }

@@ -14,7 +14,6 @@ import io.iotdbwal.tsfile.DataFileName;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /** The stored form of resync state. The names of the records' components are part of it. */
 final class Json {
@@ -32,8 +31,12 @@ final class Json {
   }
 
   /** {@code table} says of which model the deletes are. */
-  static <T> @Nullable T read(byte[] bytes, Class<T> type, boolean table) throws IOException {
-    return (table ? TABLE : TREE).readValue(bytes, type);
+  static <T> T read(byte[] bytes, Class<T> type, boolean table) throws IOException {
+    T value = (table ? TABLE : TREE).readValue(bytes, type);
+    if (value == null) {
+      throw new IOException("it holds only null");
+    }
+    return value;
   }
 
   /** The format version of a stored file, or 0 if it states none. */

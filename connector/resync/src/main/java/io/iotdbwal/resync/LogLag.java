@@ -1,7 +1,7 @@
 package io.iotdbwal.resync;
 
-import org.jspecify.annotations.Nullable;
 import io.iotdbwal.source.Position;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says when the log must have shown all that a scan saw. In ASYNC mode IoTDB writes the log once no

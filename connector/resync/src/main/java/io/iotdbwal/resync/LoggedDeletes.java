@@ -1,7 +1,7 @@
 package io.iotdbwal.resync;
 
-import java.util.ArrayList;
 import io.iotdbwal.change.Delete;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

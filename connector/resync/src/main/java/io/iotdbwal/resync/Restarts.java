@@ -1,11 +1,11 @@
 package io.iotdbwal.resync;
 
-import io.iotdbwal.tsfile.DataFileName;
-import java.util.Map;
 import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.replay.WalFile;
 import io.iotdbwal.source.Checkpoint;
+import io.iotdbwal.tsfile.DataFileName;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;

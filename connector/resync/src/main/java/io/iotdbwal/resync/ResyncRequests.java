@@ -59,7 +59,7 @@ public final class ResyncRequests {
     String name = String.valueOf(file.getFileName());
     try {
       ResyncRequest request = Json.read(disk.readAll(file), ResyncRequest.class, false);
-      if (request != null && taker.take(request)) {
+      if (taker.take(request)) {
         passed.add(name); // A file that cannot be deleted must not start a resync at each look.
         disk.delete(file);
         passed.remove(name);

@@ -35,8 +35,9 @@ final class StateStore {
 
   private record SentChunks(int version, List<SentChunk> chunks) {}
 
-  /** An inventory of whose rows Kafka has all, once the stored offset has reached a position. With no
-   * position, it only serves to notice later loads and deletes.
+  /**
+   * An inventory of whose rows Kafka has all, once the stored offset has reached a position. With
+   * no position, it only serves to notice later loads and deletes.
    */
   record StoredInventory(int version, @Nullable Position position, Inventory inventory) {}
 

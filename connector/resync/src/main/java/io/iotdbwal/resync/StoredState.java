@@ -35,6 +35,13 @@ record StoredState(
 
   static StoredState initial(History history) {
     return new StoredState(
-        StateStore.VERSION, history, -1, List.of(), List.of(), List.of(), Map.of(), LoggedDeletes.Stored.NONE);
+        StateStore.VERSION,
+        history,
+        -1,
+        List.of(),
+        List.of(),
+        List.of(),
+        Map.of(),
+        LoggedDeletes.Stored.NONE);
   }
 }

@@ -132,8 +132,8 @@ final class UnloggedChanges {
   }
 
   /**
-   * The deletions that a loaded file brings along are no deletes of other files' rows, and cannot be
-   * told from later ones. So only {@code always}, which clears such a range anyway, takes them.
+   * The deletions that a loaded file brings along are no deletes of other files' rows, and cannot
+   * be told from later ones. So only {@code always}, which clears such a range anyway, takes them.
    */
   private void suspectDeletes(Scan scan, Inventory previous, Set<DataFileName> loaded) {
     List<Entry> entries = new ArrayList<>();
@@ -141,7 +141,10 @@ final class UnloggedChanges {
         .forEach(
             (name, added) -> {
               DataFile file = Objects.requireNonNull(scan.inventory().files().get(name));
-              List<Delete> deletes = loaded.contains(name) && !name.isCompacted() && !region.settings().clearsAlways() ? List.of() : added.deletes();
+              List<Delete> deletes =
+                  loaded.contains(name) && !name.isCompacted() && !region.settings().clearsAlways()
+                      ? List.of()
+                      : added.deletes();
               // Of a flushed file, only the last entry can be shown to be later than the flush.
               int inherited =
                   previous.files().containsKey(name)

@@ -1,14 +1,14 @@
 package io.iotdbwal.model.resync;
 
-import java.util.ArrayList;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.iotdbwal.change.Delete;
 import io.iotdbwal.change.DeviceId;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
 import io.iotdbwal.change.TableDelete;
 import io.iotdbwal.change.TagCondition;
 import io.iotdbwal.change.TreeDelete;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 
 /** What a consumer has that applies row records in Kafka's order. */
@@ -40,7 +40,10 @@ final class Copy {
       each.get("paths").forEach(path -> deletes.add(new TreeDelete(path.asText(), from, to)));
       if (each.get("paths").isNull()) {
         List<TagCondition> match =
-            each.get("match").valueStream().map(tag -> TagCondition.is(tag.get("tag").asInt(), tag.get("value").asText())).toList();
+            each.get("match")
+                .valueStream()
+                .map(tag -> TagCondition.is(tag.get("tag").asInt(), tag.get("value").asText()))
+                .toList();
         List<String> columns = each.get("columns").valueStream().map(JsonNode::asText).toList();
         deletes.add(new TableDelete(record.get("table").asText(), from, to, match, null, columns));
       }
@@ -51,6 +54,9 @@ final class Copy {
   private static DeviceId device(JsonNode record) {
     return record.has("device")
         ? DeviceId.ofPath(record.get("device").asText())
-        : new DeviceId(true, record.get("table").asText(), List.of(record.at("/tags/" + Formats.TAG).asText()));
+        : new DeviceId(
+            true,
+            record.get("table").asText(),
+            List.of(record.at("/tags/" + Formats.TAG).asText()));
   }
 }

@@ -1,25 +1,25 @@
 package io.iotdbwal.model.resync;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Comparator;
-import io.iotdbwal.tsfile.DataFileName;
 import io.iotdbwal.change.Delete;
 import io.iotdbwal.change.DeviceId;
-import io.iotdbwal.testing.Entries;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.nio.file.Path;
-import java.util.Queue;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
 import io.iotdbwal.change.TableDelete;
 import io.iotdbwal.change.TagCondition;
 import io.iotdbwal.change.TimeRange;
 import io.iotdbwal.change.TreeDelete;
+import io.iotdbwal.testing.Entries;
+import io.iotdbwal.tsfile.DataFileName;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * One region of a simulated IoTDB, with memtables, TsFiles and a WAL. Flushes, compactions and
@@ -55,7 +55,9 @@ final class Database {
     this.files = files;
     this.table = table;
     this.name = table ? "plant" : "root.sg";
-    files.write(NODE.resolve("system/system.properties"), "cluster_id=c\ndata_node_id=1\n".getBytes(StandardCharsets.UTF_8));
+    files.write(
+        NODE.resolve("system/system.properties"),
+        "cluster_id=c\ndata_node_id=1\n".getBytes(StandardCharsets.UTF_8));
     files.createFolders(NODE.resolve("data/sequence"));
     files.createFolders(NODE.resolve("data/unsequence"));
     noteStart();
@@ -77,7 +79,13 @@ final class Database {
   Delete deleteOf(int device, String column, long from, long to) {
     DeviceId id = device(device);
     return table
-        ? new TableDelete(id.target(), from, to, List.of(TagCondition.is(1, id.tag(1))), null, Stream.ofNullable(column).toList())
+        ? new TableDelete(
+            id.target(),
+            from,
+            to,
+            List.of(TagCondition.is(1, id.tag(1))),
+            null,
+            Stream.ofNullable(column).toList())
         : new TreeDelete(id.target() + "." + Objects.requireNonNullElse(column, "*"), from, to);
   }
 
@@ -95,7 +103,11 @@ final class Database {
     StoredFile file = memtable(time > lastFlushed.getOrDefault(series(key), Long.MIN_VALUE), time);
     file.rows.put(key.device(), time, values);
     file.searchIndex = ++index;
-    wal.log(file.memtable, index, Formats.insert(file.memtable, index, key, values), () -> file.logged.put(key.device(), time, values));
+    wal.log(
+        file.memtable,
+        index,
+        Formats.insert(file.memtable, index, key, values),
+        () -> file.logged.put(key.device(), time, values));
     endRequest();
   }
 
@@ -105,7 +117,11 @@ final class Database {
     index++;
     for (StoredFile file : open) {
       file.rows.delete(delete);
-      wal.log(file.memtable, index, Formats.delete(file.memtable, index, delete), () -> file.logged.delete(delete));
+      wal.log(
+          file.memtable,
+          index,
+          Formats.delete(file.memtable, index, delete),
+          () -> file.logged.delete(delete));
     }
     if (open.isEmpty() && logged) {
       wal.log(-1, index, Formats.delete(-1, index, delete), () -> {});
@@ -169,12 +185,19 @@ final class Database {
   /** Begins to merge a partition's files, unless it has a memtable or fewer than one file. */
   void beginCompaction(long partition) {
     finish();
-    List<StoredFile> sources = stored.stream().filter(file -> file.name.partition() == partition).sorted(Comparator.comparing(file -> file.name, DataFileName.RANK)).toList();
+    List<StoredFile> sources =
+        stored.stream()
+            .filter(file -> file.name.partition() == partition)
+            .sorted(Comparator.comparing(file -> file.name, DataFileName.RANK))
+            .toList();
     if (sources.isEmpty() || sources.stream().anyMatch(file -> !file.sealed)) {
       return;
     }
     DataFileName first = sources.get(0).name;
-    StoredFile target = file(new DataFileName(true, partition, first.time(), first.version(), first.inner(), first.cross() + 1));
+    StoredFile target =
+        file(
+            new DataFileName(
+                true, partition, first.time(), first.version(), first.inner(), first.cross() + 1));
     for (StoredFile source : sources) {
       target.rows.putAll(source.visibleRows());
       target.searchIndex = Math.max(target.searchIndex, source.searchIndex);
@@ -255,7 +278,8 @@ final class Database {
   /** A file that IoTDB does not know of yet. */
   StoredFile file(DataFileName file) {
     Path folder = NODE.resolve("data").resolve(DataFileName.kind(file.sequence())).resolve(name);
-    return new StoredFile(files, file, folder.resolve("1/" + file.partition()).resolve(file.fileName()));
+    return new StoredFile(
+        files, file, folder.resolve("1/" + file.partition()).resolve(file.fileName()));
   }
 
   private void seal(StoredFile file) {
@@ -266,7 +290,8 @@ final class Database {
 
   private StoredFile memtable(boolean sequence, long time) {
     for (StoredFile file : openMemtables()) {
-      if (file.name.sequence() == sequence && file.name.partition() == Math.floorDiv(time, PARTITION)) {
+      if (file.name.sequence() == sequence
+          && file.name.partition() == Math.floorDiv(time, PARTITION)) {
         return file;
       }
     }

@@ -2,19 +2,19 @@ package io.iotdbwal.model.resync;
 
 import io.iotdbwal.change.Delete;
 import io.iotdbwal.change.DeviceId;
-import io.iotdbwal.testing.Entries;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
 import io.iotdbwal.change.TableDelete;
 import io.iotdbwal.change.TimeRange;
 import io.iotdbwal.change.TreeDelete;
+import io.iotdbwal.testing.Entries;
 import io.iotdbwal.testing.TsFileBuilder;
 import io.iotdbwal.testing.Wire;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** The bytes that IoTDB writes for the model's changes and files. Every table has one tag. */
 final class Formats {
@@ -50,7 +50,14 @@ final class Formats {
       Wire entry = new Wire().i8(6).i64(memtable).i16(44).i64(index);
       return entry.i32(1).str(tree.path()).i64(tree.from()).i64(tree.to()).bytes();
     }
-    return new Wire().i8(11).i64(memtable).i16(2003).i64(index).zvar(1).raw(deletions(List.of(delete))).bytes();
+    return new Wire()
+        .i8(11)
+        .i64(memtable)
+        .i16(2003)
+        .i64(index)
+        .zvar(1)
+        .raw(deletions(List.of(delete)))
+        .bytes();
   }
 
   static byte[] deletions(List<Delete> deletes) {
@@ -87,12 +94,17 @@ final class Formats {
   /** An index or a mark of 0 is none. {@code node} accepted the writes. */
   static byte[] resource(Rows rows, int node, long searchIndex, long mark) {
     Map<DeviceId, TimeRange> spans = new LinkedHashMap<>();
-    rows.cells.keySet().forEach(key -> spans.merge(key.device(), new TimeRange(key.time(), key.time()), TimeRange::span));
+    rows.cells
+        .keySet()
+        .forEach(
+            key ->
+                spans.merge(key.device(), new TimeRange(key.time(), key.time()), TimeRange::span));
     Wire file = new Wire().i8(1, 3).i32(spans.size());
     spans.values().forEach(span -> file.i64(span.from()).i64(span.to()));
     int place = 0;
     for (DeviceId device : spans.keySet()) {
-      file.deviceId(Stream.concat(Stream.of(device.target()), device.tags().stream()).toArray(String[]::new));
+      file.deviceId(
+          Stream.concat(Stream.of(device.target()), device.tags().stream()).toArray(String[]::new));
       file.i32(place++);
     }
     file.i64(0).i64(0).i32(-1).i8(1).i16(5).i32((searchIndex > 0 ? 1 : 0) + (mark > 0 ? 1 : 0));
@@ -107,7 +119,11 @@ final class Formats {
 
   static byte[] newCheckpoint() {
     Wire file = new Wire().raw("V2-WAL".getBytes(StandardCharsets.US_ASCII));
-    return file.i8(0).bin(new Wire().i64(0).bytes()).i8(0).bin(new Wire().i8(0).i32(0).bytes()).bytes();
+    return file.i8(0)
+        .bin(new Wire().i64(0).bytes())
+        .i8(0)
+        .bin(new Wire().i8(0).i32(0).bytes())
+        .bytes();
   }
 
   static byte[] checkpointRecord(boolean flushed, long memtable, Path tsFile, long firstVersion) {

@@ -1,20 +1,20 @@
 package io.iotdbwal.model.resync;
 
-import org.junit.jupiter.api.AfterAll;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.iotdbwal.change.TimeRange;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import io.iotdbwal.change.TimeRange;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Seeded runs of resyncs against a simulated IoTDB. docs/faults.md has the method. */
@@ -39,9 +39,13 @@ class ResyncModelTest {
         assertThat(rig.gapsIn("repaired_gaps")).as(run::story).containsAll(rig.gapIds());
       }
       if (!run.harmed) {
-        assertThat(rig.task.notifications()).as(run::story).allMatch(each -> each.get("reason").asText().equals("initial"));
+        assertThat(rig.task.notifications())
+            .as(run::story)
+            .allMatch(each -> each.get("reason").asText().equals("initial"));
       }
-      assertThat(rig.gauge("OpenResyncs") + rig.gauge("PartlyRepairedGaps")).as(run::story).isZero();
+      assertThat(rig.gauge("OpenResyncs") + rig.gauge("PartlyRepairedGaps"))
+          .as(run::story)
+          .isZero();
       assertFirstDeliveriesHaveGrowingPositions(rig.task.records(), run);
       assertThat(rig.stop().task.disk.openFiles()).isZero();
       assertThat(rig.task.jobs.running()).isEmpty();
@@ -54,14 +58,20 @@ class ResyncModelTest {
     System.out.println("COUNTS resyncs: " + COUNTS);
   }
 
-  private static void assertFirstDeliveriesHaveGrowingPositions(List<JsonNode> records, ResyncRun run) {
+  private static void assertFirstDeliveriesHaveGrowingPositions(
+      List<JsonNode> records, ResyncRun run) {
     Map<List<Long>, JsonNode> seen = new HashMap<>();
     long[] highest = {-1};
     for (JsonNode record : records) {
-      long[] position = Stream.of("epoch", "file", "entry", "row").mapToLong(part -> record.get("source").get(part).asLong()).toArray();
+      long[] position =
+          Stream.of("epoch", "file", "entry", "row")
+              .mapToLong(part -> record.get("source").get(part).asLong())
+              .toArray();
       JsonNode earlier = seen.putIfAbsent(LongStream.of(position).boxed().toList(), record);
       if (earlier == null) {
-        assertThat(Arrays.compare(position, highest)).as(() -> record + " in " + run.story()).isPositive();
+        assertThat(Arrays.compare(position, highest))
+            .as(() -> record + " in " + run.story())
+            .isPositive();
         highest = position;
       } else {
         assertThat(record).as(run::story).isEqualTo(earlier);
@@ -72,7 +82,14 @@ class ResyncModelTest {
   private static void count(ResyncRig rig, ResyncRun run) {
     COUNTS.merge(run.harmed ? "harmed runs" : "healthy runs", 1L, Long::sum);
     COUNTS.merge("gaps", (long) rig.gapIds().size(), Long::sum);
-    COUNTS.merge("chunks", rig.task.records().stream().filter(record -> !record.at("/source/snapshot").isNull()).map(record -> record.at("/source/epoch")).distinct().count(), Long::sum);
+    COUNTS.merge(
+        "chunks",
+        rig.task.records().stream()
+            .filter(record -> !record.at("/source/snapshot").isNull())
+            .map(record -> record.at("/source/epoch"))
+            .distinct()
+            .count(),
+        Long::sum);
     for (JsonNode done : rig.notifications("COMPLETED")) {
       done.get("causes").forEach(cause -> COUNTS.merge(cause.asText(), 1L, Long::sum));
     }

@@ -1,21 +1,22 @@
 package io.iotdbwal.model.resync;
 
-import io.iotdbwal.change.Delete;
-import io.iotdbwal.testing.FaultyDisk;
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import io.iotdbwal.testing.ManualThreads;
-import io.iotdbwal.testing.ManualTime;
-import java.nio.file.Path;
+import io.iotdbwal.change.Delete;
+import io.iotdbwal.change.TimeRange;
+import io.iotdbwal.connect.TaskRig;
+import io.iotdbwal.model.MemoryDisk;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.resync.ResyncRequest;
 import io.iotdbwal.resync.ResyncRequests;
-import org.apache.kafka.connect.source.SourceRecord;
-import io.iotdbwal.connect.TaskRig;
-import io.iotdbwal.change.TimeRange;
+import io.iotdbwal.testing.FaultyDisk;
 import io.iotdbwal.testing.FaultyDisk.Call;
-import io.iotdbwal.model.MemoryDisk;
+import io.iotdbwal.testing.ManualThreads;
+import io.iotdbwal.testing.ManualTime;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.kafka.connect.source.SourceRecord;
+
 /** A real task on a simulated {@link Database}, on one thread with a simulated clock and disk. */
 final class ResyncRig implements AutoCloseable {
   static final Path SLOT = Database.NODE.resolveSibling("wal-slots/plant");
@@ -52,7 +53,8 @@ final class ResyncRig implements AutoCloseable {
   /** Ends all disk faults. Each read of a TsFile takes a millisecond, so that chunks end. */
   void heal() {
     task.disk.heal();
-    task.disk.before(Call.READ, path -> path.toString().endsWith(".tsfile"), () -> task.time.advance(1));
+    task.disk.before(
+        Call.READ, path -> path.toString().endsWith(".tsfile"), () -> task.time.advance(1));
     for (Call call : List.of(Call.LIST, Call.STAT, Call.OPEN)) {
       task.disk.before(call, path -> inTask && path.startsWith(Database.NODE), this::race);
     }
@@ -72,7 +74,10 @@ final class ResyncRig implements AutoCloseable {
   /** Stores no offset first. */
   ResyncRig kill() {
     // A killed process writes nothing more.
-    FaultyDisk.Call.WRITES.forEach(call -> task.disk.fail(call, path -> path.startsWith(SLOT.resolve("resync")), new IOException("killed")));
+    FaultyDisk.Call.WRITES.forEach(
+        call ->
+            task.disk.fail(
+                call, path -> path.startsWith(SLOT.resolve("resync")), new IOException("killed")));
     task.stop();
     heal();
     running = false;
@@ -135,7 +140,9 @@ final class ResyncRig implements AutoCloseable {
 
   /** The records whose {@code source.snapshot} is this. */
   List<JsonNode> records(String snapshot) {
-    return task.records().stream().filter(record -> record.at("/source/snapshot").asText().equals(snapshot)).toList();
+    return task.records().stream()
+        .filter(record -> record.at("/source/snapshot").asText().equals(snapshot))
+        .toList();
   }
 
   /** The deletes that resyncs have sent. */
@@ -147,12 +154,18 @@ final class ResyncRig implements AutoCloseable {
   }
 
   List<JsonNode> notifications(String type) {
-    return task.notifications().stream().filter(each -> each.get("type").asText().equals(type)).toList();
+    return task.notifications().stream()
+        .filter(each -> each.get("type").asText().equals(type))
+        .toList();
   }
 
   /** The ids in one field of all notifications. */
   List<String> gapsIn(String field) {
-    return task.notifications().stream().flatMap(each -> each.get(field).valueStream()).map(JsonNode::asText).distinct().toList();
+    return task.notifications().stream()
+        .flatMap(each -> each.get(field).valueStream())
+        .map(JsonNode::asText)
+        .distinct()
+        .toList();
   }
 
   List<String> gapIds() {

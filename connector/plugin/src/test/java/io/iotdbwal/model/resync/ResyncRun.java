@@ -1,18 +1,19 @@
 package io.iotdbwal.model.resync;
 
 import ch.qos.logback.classic.spi.ILoggingEvent;
+import io.iotdbwal.change.Delete;
+import io.iotdbwal.change.TimeRange;
+import io.iotdbwal.connect.TaskRig.Delivery;
+import io.iotdbwal.testing.FaultyDisk.Call;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
-import io.iotdbwal.change.Delete;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import org.apache.kafka.connect.source.SourceRecord;
-import io.iotdbwal.change.TimeRange;
 import java.util.TreeMap;
-import io.iotdbwal.testing.FaultyDisk.Call;
-import io.iotdbwal.connect.TaskRig.Delivery;
+import org.apache.kafka.connect.source.SourceRecord;
+
 /** Turns a seed into a set-up and its steps, and takes them. */
 final class ResyncRun {
   private static final int DEVICES = 4;
@@ -52,8 +53,20 @@ final class ResyncRun {
     int pause = pick(List.of(2, 20, 10_000));
     int batch = pick(List.of(1, 5, 2048));
     rig.task.deliver(delivery);
-    rig.set("snapshot.clear.mode", clearsAlways ? "always" : "safe").set("snapshot.pause.max.ms", pause).set("max.batch.size", batch);
-    story.add("seed %s: %s table=%s async=%s logsEveryDelete=%s always=%s pause=%s batch=%s".formatted(seed, delivery, db.table, db.async, db.logsEveryDelete, clearsAlways, pause, batch));
+    rig.set("snapshot.clear.mode", clearsAlways ? "always" : "safe")
+        .set("snapshot.pause.max.ms", pause)
+        .set("max.batch.size", batch);
+    story.add(
+        "seed %s: %s table=%s async=%s logsEveryDelete=%s always=%s pause=%s batch=%s"
+            .formatted(
+                seed,
+                delivery,
+                db.table,
+                db.async,
+                db.logsEveryDelete,
+                clearsAlways,
+                pause,
+                batch));
     addHealthyActions();
     if (harmed) {
       addHarmfulActions();
@@ -118,7 +131,10 @@ final class ResyncRun {
     add(chance(50) ? 2 : 0, "load", this::load);
     add(chance(40) ? 1 : 0, "crash IoTDB", () -> db.restart(false));
     add(chance(30) ? 1 : 0, "restart IoTDB", () -> db.restart(true));
-    add(chance(30) ? 1 : 0, "request", () -> rig.request(new TimeRange(0, time() + 1000), chance(50)));
+    add(
+        chance(30) ? 1 : 0,
+        "request",
+        () -> rig.request(new TimeRange(0, time() + 1000), chance(50)));
     add(chance(30) ? 1 : 0, "fail reads", this::failReads);
     add(2, "heal", rig::heal);
   }
@@ -127,7 +143,15 @@ final class ResyncRun {
   private void race(int percent) {
     if (chance(percent) && !db.step() && chance(30)) {
       note("meanwhile");
-      pick(List.<Runnable>of(this::insert, this::insert, this::delete, db::beginFlush, this::compact, db.wal::roll, db.wal::cleanUp)).run();
+      pick(List.<Runnable>of(
+              this::insert,
+              this::insert,
+              this::delete,
+              db::beginFlush,
+              this::compact,
+              db.wal::roll,
+              db.wal::cleanUp))
+          .run();
     }
   }
 
@@ -143,7 +167,8 @@ final class ResyncRun {
   private void delete() {
     long from = time();
     long to = from + pick(List.of(0, 30, 1500));
-    Delete delete = db.deleteOf(random.nextInt(DEVICES), chance(30) ? pick(COLUMNS) : null, from, to);
+    Delete delete =
+        db.deleteOf(random.nextInt(DEVICES), chance(30) ? pick(COLUMNS) : null, from, to);
     note("  " + delete);
     if (!db.logsEveryDelete) {
       db.finish();
@@ -162,7 +187,10 @@ final class ResyncRun {
     for (int piece = 0, pieces = 1 + random.nextInt(2); piece < pieces; piece++) {
       Rows rows = new Rows();
       for (int row = 0; row < 4; row++) {
-        rows.put(db.device(random.nextInt(DEVICES)), piece * Database.PARTITION + 10L * random.nextInt(8), Map.of(pick(COLUMNS), ++value));
+        rows.put(
+            db.device(random.nextInt(DEVICES)),
+            piece * Database.PARTITION + 10L * random.nextInt(8),
+            Map.of(pick(COLUMNS), ++value));
       }
       note("  " + rows.lines());
       db.beginLoad(rows, piece > 0);
@@ -180,7 +208,9 @@ final class ResyncRun {
     rig.task.jobs.turn("resync");
     List<SourceRecord> sent = rig.task.sent();
     if (delivery == Delivery.AT_LEAST_ONCE && chance(30)) {
-      rig.task.acknowledge().commitFirst(Math.max(rig.task.committed(), sent.size() - random.nextInt(4)));
+      rig.task
+          .acknowledge()
+          .commitFirst(Math.max(rig.task.committed(), sent.size() - random.nextInt(4)));
     }
   }
 
@@ -220,7 +250,8 @@ final class ResyncRun {
 
   private void note(String line) {
     List<ILoggingEvent> log = rig.task.log();
-    log.subList(logged, log.size()).forEach(event -> story.add("  > " + event.getFormattedMessage()));
+    log.subList(logged, log.size())
+        .forEach(event -> story.add("  > " + event.getFormattedMessage()));
     logged = log.size();
     story.add(rig.task.time.monotonicMillis() + " " + line);
   }

@@ -1,15 +1,15 @@
 package io.iotdbwal.model.resync;
 
-import java.util.ArrayList;
-import java.util.Comparator;
 import io.iotdbwal.change.Delete;
 import io.iotdbwal.change.DeviceId;
-import java.util.List;
-import java.util.Map;
 import io.iotdbwal.change.PathPattern;
 import io.iotdbwal.change.TableDelete;
 import io.iotdbwal.change.TimeRange;
 import io.iotdbwal.change.TreeDelete;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 
 /** Cells by device, time and column. A table's row can exist with no cell. */

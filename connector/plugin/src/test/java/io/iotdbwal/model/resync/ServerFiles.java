@@ -1,11 +1,12 @@
 package io.iotdbwal.model.resync;
 
-import java.io.IOException;
-import io.iotdbwal.testing.ManualTime;
-import java.nio.file.Path;
-import java.io.UncheckedIOException;
-import io.iotdbwal.testing.Wire;
 import io.iotdbwal.model.MemoryDisk;
+import io.iotdbwal.testing.ManualTime;
+import io.iotdbwal.testing.Wire;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+
 /** The server's writes. Each takes a millisecond, so that file times show their order. */
 record ServerFiles(MemoryDisk disk, ManualTime time, Runnable afterEachChange) {
 

@@ -1,13 +1,13 @@
 package io.iotdbwal.model.resync;
 
-import java.util.ArrayList;
-import io.iotdbwal.tsfile.DataFileName;
 import io.iotdbwal.change.Delete;
+import io.iotdbwal.tsfile.DataFileName;
 import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** One TsFile of the model, or the memtable that will become it. */
 final class StoredFile {
@@ -65,6 +65,8 @@ final class StoredFile {
 
   /** The steps that delete it. */
   List<Runnable> removal() {
-    return Stream.of("", ".resource", ".mods2").<Runnable>map(end -> () -> files.delete(beside(end))).toList();
+    return Stream.of("", ".resource", ".mods2")
+        .<Runnable>map(end -> () -> files.delete(beside(end)))
+        .toList();
   }
 }

@@ -1,18 +1,18 @@
 package io.iotdbwal.model.resync;
 
+import io.iotdbwal.testing.FileName;
+import io.iotdbwal.testing.WalWriter;
+import io.iotdbwal.testing.Wire;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import io.iotdbwal.testing.FileName;
 import java.util.HashSet;
 import java.util.List;
 import java.util.NavigableMap;
-import java.nio.file.Path;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import io.iotdbwal.testing.WalWriter;
-import io.iotdbwal.testing.Wire;
 
 /** A region's WAL and checkpoint files. What is buffered reaches them at {@link #sync}. */
 final class Wal {
@@ -106,6 +106,13 @@ final class Wal {
 
   void delete(long version) {
     files.delete(versions.remove(version).path());
+  }
+
+  /** As DROP DATABASE or a migration does. */
+  void remove() {
+    List.copyOf(versions.keySet()).forEach(this::delete);
+    files.delete(checkpointFile());
+    files.delete(folder);
   }
 
   void loseBuffer() {

@@ -1,9 +1,9 @@
 package io.iotdbwal.testing;
 
-import java.util.Collection;
-import java.util.List;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
 import net.jpountz.lz4.LZ4Factory;
 
 /** Builds the bytes of a V2 or V3 file, for what no server writes on demand. */
