@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param from the first time that it covers, in the cluster's unit. Null if unbounded or unknown
  * @param to the last time, likewise
  * @param rows the rows sent so far
- * @param clear the deletes that go before the rows: {@code none}, {@code proven_deletes}, {@code
- *     known_devices} or {@code whole_range}
+ * @param clear the deletes that go before the rows: {@code "none"}, {@code "proven_deletes"},
+ *     {@code "known_devices"} or {@code "whole_range"}
  * @param repairedGaps the {@link GapEvent#id ids} of the gaps that are now repaired
  * @param partlyRepairedGaps the ids of gaps whose rows were sent, but whose deletes may be lost
  * @param message for people: why it waits or has stopped, or what is still missing
