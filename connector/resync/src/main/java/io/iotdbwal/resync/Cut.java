@@ -113,17 +113,17 @@ final class Cut implements Closeable {
   }
 
   private void open(DataListing listing, TimeRange times, Inventory known) throws IOException {
-    for (Map.Entry<DataFileName, Path> each : listing.sealed().entrySet()) {
-      Path path = each.getValue();
-      DataFile file = known.files().get(each.getKey());
+    for (DataFileName name : listing.sealed().keySet()) {
+      Path path = listing.pathOf(name);
+      DataFile file = known.files().get(name);
       file = file == null ? DataFile.read(region, path) : file;
       if (file.overlaps(times)) {
         List<Deletion> deletions =
-            listing.withDeletions().contains(each.getKey())
+            listing.withDeletions().contains(name)
                 ? DeletionFiles.read(region.disk(), path)
                 : List.of();
         OpenFile content = region.task().throttle.meter(Opened.open(region.disk(), path));
-        files.add(new SealedFile(each.getKey(), path, content, deletions));
+        files.add(new SealedFile(name, path, content, deletions));
         tables.addAll(file.tables());
       }
     }

@@ -29,6 +29,12 @@ record DataFile(
     long sealedAt,
     Deletions deletions) {
 
+  DataFile {
+    // An inventory can have a hundred thousand of these, and most of the sets are empty.
+    tables = Set.copyOf(tables);
+    marks = Set.copyOf(marks);
+  }
+
   /**
    * How far the file's deletions were read.
    *

@@ -103,8 +103,11 @@ final class DataFolders {
             listing.compactionLogs().add(folder.resolve(name));
           } else if (name.endsWith(DataFileName.SUFFIX)) {
             DataFileName file = parse(sequence, partition, folder.resolve(name));
-            (names.contains(name + RESOURCE_SUFFIX) ? listing.sealed() : listing.unsealed())
-                .put(file, folder.resolve(name));
+            if (names.contains(name + RESOURCE_SUFFIX)) {
+              listing.sealed().put(file, folder);
+            } else {
+              listing.unsealed().put(file, folder.resolve(name));
+            }
             if (DeletionFiles.SUFFIXES.stream().anyMatch(end -> names.contains(name + end))) {
               listing.withDeletions().add(file);
             }
@@ -125,7 +128,7 @@ final class DataFolders {
     DataFileName name =
         DataFileName.parse(
             DataFileName.kind(sequence) + "/" + partition + "/" + file.getFileName());
-    if (name == null) {
+    if (name == null || !file.endsWith(name.fileName())) {
       throw new IOException(Text.quote(file) + " does not have a name that IoTDB gives a TsFile");
     }
     return name;

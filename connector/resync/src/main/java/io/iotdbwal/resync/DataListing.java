@@ -9,12 +9,14 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /**
  * The names in some of a region's partitions.
  *
- * @param unsealed TsFiles that have no resource file
+ * @param sealed the folder of each. There can be many, and they share these paths
+ * @param unsealed the path of each TsFile that has no resource file
  * @param withDeletions the TsFiles that have a deletion file
  */
 record DataListing(
@@ -25,6 +27,10 @@ record DataListing(
 
   static DataListing empty() {
     return new DataListing(new HashMap<>(), new HashMap<>(), new HashSet<>(), new HashSet<>());
+  }
+
+  Path pathOf(DataFileName sealedFile) {
+    return Objects.requireNonNull(sealed.get(sealedFile)).resolve(sealedFile.fileName());
   }
 
   void add(DataListing other) {

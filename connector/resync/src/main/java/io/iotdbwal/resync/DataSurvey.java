@@ -53,7 +53,8 @@ public final class DataSurvey {
       if (mustStop()) {
         return;
       }
-      Collection<Path> sealed = folders.list(partition).sealed().values();
+      DataListing listing = folders.list(partition);
+      List<Path> sealed = listing.sealed().keySet().stream().map(listing::pathOf).toList();
       measure(sealed);
       if (sealed.isEmpty()) {
         continue;

@@ -30,7 +30,9 @@ final class HistoryCheck {
     if (history != History.NONE_YET || added.isEmpty()) {
       return false;
     }
-    long logCreatedAt = logCreatedAt(region);
+    // Another node's files come before any of this node's own.
+    boolean first = previous == null || previous.files().isEmpty();
+    long logCreatedAt = first ? logCreatedAt(region) : 0;
     return added.entrySet().stream()
         .anyMatch(
             each ->

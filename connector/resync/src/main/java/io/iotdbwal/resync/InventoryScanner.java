@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -64,12 +63,10 @@ final class InventoryScanner {
         same = same && folders.stamps(each.getKey()).equals(each.getValue().stamps());
       }
       for (DataFileName name : scan.listing().withDeletions()) {
-        Path path = scan.listing().sealed().get(name);
-        same =
-            same
-                && (path == null
-                    || DeletionFiles.size(region.disk(), path).bytes()
-                        == scan.inventory().deletionsOf(name).bytes());
+        if (same && scan.listing().sealed().containsKey(name)) {
+          long bytes = DeletionFiles.size(region.disk(), scan.listing().pathOf(name)).bytes();
+          same = bytes == scan.inventory().deletionsOf(name).bytes();
+        }
       }
       started += same ? 1 : 0;
       return same;
@@ -138,7 +135,7 @@ final class InventoryScanner {
   private boolean describe(
       Pass own, DataListing listing, DataFileName name, @Nullable Inventory previous)
       throws IOException {
-    Path path = Objects.requireNonNull(listing.sealed().get(name));
+    Path path = listing.pathOf(name);
     DataFile known =
         own.files.getOrDefault(name, previous == null ? null : previous.files().get(name));
     DataFile file = known == null ? DataFile.read(region, path) : known;

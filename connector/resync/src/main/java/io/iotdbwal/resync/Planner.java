@@ -7,7 +7,6 @@ import io.iotdbwal.source.Notification.Clear;
 import io.iotdbwal.source.ResyncReason;
 import io.iotdbwal.tsfile.DataFileName;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -95,9 +94,8 @@ final class Planner {
   }
 
   private List<Deletion> deletionsOf(Scan scan, DataFileName name) throws IOException {
-    Path path = Objects.requireNonNull(scan.listing().sealed().get(name));
     return scan.listing().withDeletions().contains(name)
-        ? DeletionFiles.read(region.disk(), path)
+        ? DeletionFiles.read(region.disk(), scan.listing().pathOf(name))
         : List.of();
   }
 }

@@ -9,9 +9,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Tells from file times when IoTDB was started, and what it had logged by then. */
 final class Restarts {
+  private static final Logger LOG = LoggerFactory.getLogger(Restarts.class);
+
   /** IoTDB counts its starts in this file, and so rewrites it at each. */
   private static final String COUNTER = "pipe/reboot_times.txt";
 
@@ -31,8 +35,12 @@ final class Restarts {
   }
 
   /** Takes note of the latest start before replay lets the slot reclaim the files that show it. */
-  void lookBeforeReplay(long generation) throws IOException {
-    loggedBefore(startedAt(region), generation);
+  void lookBeforeReplay(long generation) {
+    try {
+      loggedBefore(startedAt(region), generation);
+    } catch (IOException e) {
+      LOG.debug("The first scan of region {} will look again", region.region(), e);
+    }
   }
 
   /**

@@ -147,7 +147,7 @@ final class StateStore {
   }
 
   private void delete(String name) throws IOException {
-    if (folder != null) {
+    if (folder != null && disk.stat(folder.resolve(name)) != null) {
       disk.delete(folder.resolve(name));
     }
   }
