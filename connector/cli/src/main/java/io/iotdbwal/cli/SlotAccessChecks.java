@@ -202,7 +202,7 @@ final class SlotAccessChecks {
           !roots.contains(folder)
               || name.equals(SlotLayout.REGIONS)
               || name.equals(SlotLayout.EVIDENCE)
-              || name.equals(SlotFolder.RESYNC);
+              || name.equals(SlotLayout.RESYNC);
       Path found =
           ours && Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)
               ? findForeign(path, worker)

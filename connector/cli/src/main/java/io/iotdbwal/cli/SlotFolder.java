@@ -3,6 +3,7 @@ package io.iotdbwal.cli;
 import io.iotdbwal.connect.task.SlotLease;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.node.DataNode;
+import io.iotdbwal.slot.Claims;
 import io.iotdbwal.slot.FirstStart;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.slot.SlotLayout;
@@ -13,10 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The first folder of a slot that exists. {@link Slot#open} would create or change it. */
 record SlotFolder(Path path) {
-  static final String RESYNC = "resync";
-
-  private static final String CLAIM = ".claim";
-  private static final String CONNECTOR_CLAIM = SlotLease.CONNECTOR_ROLE + CLAIM;
 
   /** Null if there is no such slot. Refuses another connector's. */
   static @Nullable SlotFolder find(DataNode node, SlotSettings settings) throws IOException {
@@ -32,14 +29,17 @@ record SlotFolder(Path path) {
   /** Whether a task has run here, and Connect has stored where it began. */
   boolean isPastFirstStart(DataNode node, SlotSettings settings) throws IOException {
     FirstStart unstored = new FirstStart(Disk.LOCAL, node, settings);
-    return Disk.LOCAL.list(path).stream()
-            .anyMatch(name -> name.endsWith(CLAIM) && !name.equals(CONNECTOR_CLAIM))
+    return claims().taken().stream().anyMatch(role -> !role.equals(SlotLease.CONNECTOR_ROLE))
         && unstored.read(true) == null
         && unstored.read(false) == null;
   }
 
   /** False after a stop or a pause. A worker that was killed leaves its claim behind. */
   boolean isClaimed() throws IOException {
-    return Disk.LOCAL.stat(path.resolve(CONNECTOR_CLAIM)) != null;
+    return claims().isTaken(SlotLease.CONNECTOR_ROLE);
+  }
+
+  private Claims claims() {
+    return new Claims(Disk.LOCAL, path);
   }
 }

@@ -4,6 +4,7 @@ import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
@@ -25,7 +26,8 @@ public final class Claims {
     boolean isHeld() throws IOException;
   }
 
-  Claims(Disk disk, Path root) {
+  /** {@code root} is the first of the slot's folders. */
+  public Claims(Disk disk, Path root) {
     this.disk = disk;
     this.root = root;
   }
@@ -52,7 +54,15 @@ public final class Claims {
 
   /** Whether a connector or task instance has started on this slot. */
   public boolean isAnyTaken() throws IOException {
-    return SlotMetadata.list(disk, root).stream().anyMatch(name -> name.endsWith(SUFFIX));
+    return !taken().isEmpty();
+  }
+
+  /** The roles that some instance has. */
+  public List<String> taken() throws IOException {
+    return SlotMetadata.list(disk, root).stream()
+        .filter(name -> name.endsWith(SUFFIX))
+        .map(name -> name.substring(0, name.length() - SUFFIX.length()))
+        .toList();
   }
 
   /** Ends the claim on a role, whoever has it. */
@@ -66,11 +76,7 @@ public final class Claims {
 
   /** Ends the claims on every role but these, since no successor will come for them. */
   public void releaseAllBut(Set<String> roles) throws IOException {
-    SlotMetadata.list(disk, root).stream()
-        .filter(name -> name.endsWith(SUFFIX))
-        .map(name -> name.substring(0, name.length() - SUFFIX.length()))
-        .filter(role -> !roles.contains(role))
-        .forEach(this::release);
+    taken().stream().filter(role -> !roles.contains(role)).forEach(this::release);
   }
 
   private Path file(String role) {

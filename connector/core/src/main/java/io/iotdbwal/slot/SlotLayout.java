@@ -24,7 +24,7 @@ public final class SlotLayout {
   static final String HISTORY = "history";
 
   /** The folder of each region's open resyncs and its inventory of data files. */
-  static final String RESYNC = "resync";
+  public static final String RESYNC = "resync";
 
   /** Ends the name of a request for a resync, until a task has taken it. */
   public static final String REQUEST_SUFFIX = ".request";
