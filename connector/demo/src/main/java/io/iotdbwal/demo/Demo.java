@@ -16,8 +16,9 @@ import picocli.CommandLine.Option;
 @Command(
     name = "iotdb-wal demo",
     description = {
-      "Starts real IoTDB, Kafka and Connect with the packaged plugin, writes data, and shows the"
-          + " records, an outage, a gap and the gauges. Then it takes your own SQL until Ctrl-C."
+      "Starts real IoTDB, Kafka and Connect with the packaged plugin, and shows a snapshot, live"
+          + " changes, a loaded TsFile, an outage, and a gap that repairs itself. Then it takes"
+          + " your own SQL until Ctrl-C."
     },
     sortOptions = false,
     exitCodeListHeading = "Exit status:%n",

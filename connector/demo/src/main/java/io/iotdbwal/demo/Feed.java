@@ -3,6 +3,7 @@ package io.iotdbwal.demo;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iotdbwal.client.GapAwareConsumer;
 import io.iotdbwal.client.GapEvent;
+import io.iotdbwal.client.ResyncNotification;
 import io.iotdbwal.client.WalGapException;
 import io.iotdbwal.testing.servers.JsonText;
 import io.iotdbwal.testing.servers.SandboxException;
@@ -19,9 +20,13 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 
 /** The downstream side: reads the connector's topics as an application would. */
 final class Feed implements AutoCloseable {
+  private static final String NOTIFICATIONS = "iotdb-notifications";
+
   private final Stage stage;
   private final GapAwareConsumer<String, String> consumer;
   private final List<GapEvent> gaps = new ArrayList<>();
+  private final List<ResyncNotification> notifications = new ArrayList<>();
+  private int printedNotifications;
 
   Feed(Stage stage) {
     this.stage = stage;
@@ -37,27 +42,25 @@ final class Feed implements AutoCloseable {
             new StringDeserializer(),
             new StringDeserializer(),
             "iotdb-gaps");
-    consumer.subscribe(Pattern.compile("iotdb\\..*"));
+    consumer.subscribe(Pattern.compile("iotdb\\..*|" + NOTIFICATIONS));
   }
 
   static void print(ConsumerRecord<String, String> record) {
     System.out.println("  " + record.topic() + "  " + record.value());
   }
 
-  /** Waits for one record, prints it, and gives its value. */
-  JsonNode next() {
+  /** Waits for so many data records, prints them, and gives their values. */
+  List<JsonNode> next(int count) {
     List<JsonNode> values = new ArrayList<>();
     readUntil(
-        "a record",
-        () -> !values.isEmpty(),
+        count + " record(s)",
+        () -> values.size() >= count,
         record -> {
           print(record);
           values.add(JsonText.parse(record.value()));
         });
-    if (values.size() > 1) {
-      throw new SandboxException("One change gave " + values.size() + " records");
-    }
-    return values.get(0);
+    Checks.require(values.size() == count, values.size() + " records came, not " + count);
+    return values;
   }
 
   void readUntil(
@@ -70,11 +73,17 @@ final class Feed implements AutoCloseable {
         });
   }
 
-  /** Hands over the records that have come, and prints each gap. */
+  /** Hands over the data records that have come, keeps the notifications, and prints each gap. */
   void read(Consumer<ConsumerRecord<String, String>> action) {
     stage.requireHealthy();
     try {
-      consumer.poll(Duration.ofMillis(300)).forEach(action);
+      for (ConsumerRecord<String, String> record : consumer.poll(Duration.ofMillis(300))) {
+        if (record.topic().equals(NOTIFICATIONS)) {
+          notifications.add(ResyncNotification.parse(record.value()));
+        } else {
+          action.accept(record);
+        }
+      }
     } catch (WalGapException gap) {
       System.out.println("  poll() threw WalGapException: " + gap.getMessage());
       gaps.add(gap.event().orElseThrow(() -> new SandboxException("Unreadable gap event", gap)));
@@ -85,6 +94,34 @@ final class Feed implements AutoCloseable {
   /** Every gap so far. */
   List<GapEvent> gaps() {
     return gaps;
+  }
+
+  /** The notifications so far of completed resyncs with one reason. */
+  List<ResyncNotification> completed(String reason) {
+    return notifications.stream()
+        .filter(each -> each.type().equals("COMPLETED") && each.reason().equals(reason))
+        .toList();
+  }
+
+  /** Prints the main fields of the notifications that came since the last call. */
+  void printNotifications() {
+    while (printedNotifications < notifications.size()) {
+      ResyncNotification each = notifications.get(printedNotifications++);
+      System.out.printf(
+          "  %s  %s region=%s reason=%s rows=%d%s%s%s%n",
+          NOTIFICATIONS,
+          each.type(),
+          each.region(),
+          each.reason(),
+          each.rows(),
+          field("repaired_gaps", each.repairedGaps()),
+          field("partly_repaired_gaps", each.partlyRepairedGaps()),
+          each.message() == null ? "" : " message=" + each.message());
+    }
+  }
+
+  private static String field(String name, List<String> values) {
+    return values.isEmpty() ? "" : " " + name + "=" + values;
   }
 
   @Override

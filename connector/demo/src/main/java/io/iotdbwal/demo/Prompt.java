@@ -35,6 +35,7 @@ final class Prompt {
     input.start();
     while (true) {
       feed.read(Feed::print);
+      feed.printNotifications();
     }
   }
 

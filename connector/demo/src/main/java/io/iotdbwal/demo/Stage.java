@@ -17,6 +17,14 @@ final class Stage {
   static final String CONNECTOR = "demo";
   static final int SLOT_BYTES = 1 << 20;
 
+  /** The connector's settings that are not defaults. */
+  static final Map<String, String> SETTINGS =
+      Map.of(
+          "snapshot.mode", "when_needed",
+          "snapshot.clear.mode", "always",
+          "notification.enabled.channels", "log,sink",
+          "slot.max.bytes", String.valueOf(SLOT_BYTES));
+
   private final Sandbox sandbox;
   private final IotdbCluster iotdb;
   private final KafkaBroker broker;
@@ -50,11 +58,17 @@ final class Stage {
     broker.awaitReady();
     progress("Kafka is up");
     progress("Connect " + worker.awaitReady().rest().version() + " is up");
+  }
+
+  void startConnector() {
     Map<String, String> config = node().connectorConfig();
-    config.put("slot.max.bytes", String.valueOf(SLOT_BYTES));
+    config.putAll(SETTINGS);
     worker.rest().put(CONNECTOR, config);
     worker.rest().awaitRunning(CONNECTOR);
-    progress("The connector is running");
+  }
+
+  Path dir() {
+    return sandbox.dir();
   }
 
   IotdbNode node() {

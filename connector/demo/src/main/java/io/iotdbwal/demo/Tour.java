@@ -1,21 +1,18 @@
 package io.iotdbwal.demo;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.iotdbwal.client.GapEvent;
 import io.iotdbwal.testing.servers.IotdbClient;
-import io.iotdbwal.testing.servers.JsonText;
-import io.iotdbwal.testing.servers.Metrics;
 import io.iotdbwal.testing.servers.SandboxException;
-import io.iotdbwal.testing.servers.Wait;
-import java.util.HashMap;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.OptionalLong;
-import java.util.Random;
-import java.util.function.ToLongFunction;
+import java.util.TreeMap;
 import org.apache.tsfile.enums.TSDataType;
+import org.apache.tsfile.exception.write.WriteProcessException;
+import org.apache.tsfile.write.TsFileWriter;
 import org.apache.tsfile.write.record.Tablet;
+import org.apache.tsfile.write.schema.IMeasurementSchema;
 import org.apache.tsfile.write.schema.MeasurementSchema;
 
 /** What the demo shows, step by step. Each step checks its outcome. */
@@ -23,15 +20,8 @@ final class Tour {
   static final String TREE_DATABASE = "root.factory";
   static final String TABLE_DATABASE = "plant";
 
-  private static final String GAUGE_PREFIX = "subscription_consensus_wal_";
-  private static final long START = 1_767_225_600_000L;
-  private static final int ROWS_PER_REQUEST = 1000;
-
   private final Stage stage;
   private final Feed feed;
-  private final Random random = new Random(1);
-  private final Map<Long, Double> undelivered = new HashMap<>();
-  private long lastTime = START + 1000;
 
   Tour(Stage stage, Feed feed) {
     this.stage = stage;
@@ -41,16 +31,46 @@ final class Tour {
   void run() {
     try (IotdbClient tree = stage.node().tree();
         IotdbClient table = stage.node().table(null)) {
+      heading("1. A snapshot: IoTDB holds data before the connector starts");
+      snapshot(tree);
+      heading("2. Live changes: each statement, then its record as a Kafka consumer gets it");
       treeModel(tree);
+      heading("3. The same in the table model");
       tableModel(table);
-      outageWithinSlot(tree);
-      outageBeyondSlot(tree);
+      heading("4. A load: the rows of a loaded TsFile are in no WAL file");
+      load(tree);
+      Outages outages = new Outages(stage, feed, tree);
+      heading("5. An outage: IoTDB deletes WAL that was not read yet, and the slot keeps it");
+      outages.withinSlot();
+      heading("6. A gap: a longer outage overruns the slot, which this demo limits to 1 MiB");
+      outages.beyondSlot();
+      heading("7. The gap repairs itself: its time range is cleared and sent again from TsFiles");
+      outages.repair();
     }
-    System.out.println("\nEvery record, the gap and the gauges were checked against the writes.");
+    System.out.println("\nThe records, the gap and its repair were checked against the writes.");
+  }
+
+  private void snapshot(IotdbClient tree) {
+    execute(
+        tree,
+        "INSERT INTO root.factory.oven(time, temp)"
+            + " VALUES (1767225000000, 20.5), (1767225300000, 140.5)");
+    int deleted = stage.node().flushAwayWal(TREE_DATABASE);
+    Checks.require(deleted > 0, "IoTDB deleted no WAL file");
+    System.out.println("  Ran FLUSH. IoTDB deleted its WAL, so these rows are only in a TsFile.");
+    System.out.println("  Starting the connector with:");
+    new TreeMap<>(Stage.SETTINGS)
+        .forEach((key, value) -> System.out.println("    " + key + "=" + value));
+    stage.startConnector();
+    showResync(
+        "initial",
+        """
+        {"device": "root.factory.oven", "time": 1767225000000, "values": {"temp": 20.5}}""",
+        """
+        {"device": "root.factory.oven", "time": 1767225300000, "values": {"temp": 140.5}}""");
   }
 
   private void treeModel(IotdbClient tree) {
-    heading("1. Tree model: each statement, then its record as a Kafka consumer gets it");
     show(
         tree,
         "INSERT INTO root.factory.oven(time, temp, door_open) VALUES (1767225600000, 212.5, false)",
@@ -59,13 +79,12 @@ final class Tour {
          "values": {"temp": 212.5, "door_open": false}}""");
     show(
         tree,
-        "DELETE FROM root.factory.oven.temp WHERE time <= 1767225600000",
+        "DELETE FROM root.factory.oven.temp WHERE time <= 1767225000000",
         """
-        {"op": "delete", "delete": [{"paths": ["root.factory.oven.temp"], "to": 1767225600000}]}""");
+        {"op": "delete", "delete": [{"paths": ["root.factory.oven.temp"], "to": 1767225000000}]}""");
   }
 
   private void tableModel(IotdbClient table) {
-    heading("2. Table model");
     execute(table, "CREATE DATABASE " + TABLE_DATABASE);
     execute(table, "USE " + TABLE_DATABASE);
     execute(table, "CREATE TABLE pump(line STRING TAG, rpm INT32 FIELD, state STRING FIELD)");
@@ -83,119 +102,52 @@ final class Tour {
          "delete": [{"match": [{"tag": 1, "is": "equal", "value": "a"}]}]}""");
   }
 
-  private void outageWithinSlot(IotdbClient tree) {
-    heading("3. An outage: IoTDB deletes WAL that was not read yet, and the slot keeps it");
-    int rows = writeWhilePaused(tree, 30);
-    resumeAndRead();
-    check(undelivered.isEmpty() && feed.gaps().isEmpty(), "rows were lost within the slot's limit");
-    System.out.printf("  Resumed. All %,d rows arrived. No gap:%n", rows);
-    showGauges();
-  }
-
-  private void outageBeyondSlot(IotdbClient tree) {
-    heading("4. A gap: a longer outage overruns the slot, which this demo limits to 1 MiB");
-    int rows = writeWhilePaused(tree, 100);
-    resumeAndRead();
-    check(!undelivered.isEmpty(), "the slot kept more than its limit");
-    feed.readUntil(
-        "gap events that account for " + undelivered.size() + " lost rows",
-        () -> lostRequests() * ROWS_PER_REQUEST == undelivered.size(),
-        record -> check(false, "a record came twice: " + record.value()));
-    System.out.printf(
-        "  Resumed. %,d of %,d rows arrived. The gap accounts for the rest: %d requests of %,d.%n",
-        rows - undelivered.size(), rows, lostRequests(), ROWS_PER_REQUEST);
-    showGauges();
-  }
-
-  private int writeWhilePaused(IotdbClient tree, int requests) {
-    stage.worker().rest().pause(Stage.CONNECTOR);
-    for (int request = 0; request < requests; request++) {
-      Tablet tablet =
-          new Tablet(
-              TREE_DATABASE + ".fan",
-              List.of(new MeasurementSchema("vibration", TSDataType.DOUBLE)),
-              ROWS_PER_REQUEST);
-      for (int row = 0; row < ROWS_PER_REQUEST; row++) {
-        double value = random.nextGaussian();
-        lastTime += 1 + random.nextInt(1000);
-        tablet.addTimestamp(row, lastTime);
-        tablet.addValue(row, 0, value);
-        undelivered.put(lastTime, value);
-      }
-      tree.insert(tablet);
-    }
-    int deleted = stage.node().flushAwayWal(TREE_DATABASE);
-    check(deleted > 0, "IoTDB deleted no WAL file");
-    System.out.printf(
-        "  Paused the connector, wrote %,d rows and ran FLUSH. IoTDB deleted %d WAL files.%n",
-        requests * ROWS_PER_REQUEST, deleted);
-    Wait.until("the slot to hold files within its limit", this::slotIsWithinLimit);
-    print(stage.gauges(), "iotdb_wal_slot_bytes");
-    return requests * ROWS_PER_REQUEST;
-  }
-
-  private boolean slotIsWithinLimit() {
-    long bytes = stage.gauges().sum("iotdb_wal_slot_bytes").orElse(0);
-    return bytes > Stage.SLOT_BYTES / 8 && bytes <= Stage.SLOT_BYTES;
-  }
-
-  private void resumeAndRead() {
-    stage.worker().rest().resume(Stage.CONNECTOR);
-    feed.readUntil(
-        "the last row",
-        () -> !undelivered.containsKey(lastTime),
-        record -> {
-          JsonNode row = JsonText.parse(record.value());
-          Double written = undelivered.remove(row.path("time").asLong());
-          check(
-              Objects.equals(written, row.at("/values/vibration").asDouble()),
-              "a record differs from what was written: " + record.value());
-        });
-    Wait.until(
-        "the slot to drain",
-        () -> stage.gauges().sum("iotdb_wal_slot_bytes").equals(OptionalLong.of(0)));
-  }
-
-  private long lostRequests() {
-    return total(gap -> Objects.requireNonNullElse(gap.searchIndexGap(), 0L));
-  }
-
-  private long total(ToLongFunction<GapEvent> count) {
-    return feed.gaps().stream().mapToLong(count).sum();
-  }
-
-  private void showGauges() {
-    Metrics gauges = stage.gauges();
-    print(gauges, GAUGE_PREFIX);
-    Map.of(
-            "file_gap", total(GapEvent::skippedFiles),
-            "file_gap_entries", total(GapEvent::knownEntries),
-            "gap", lostRequests())
-        .forEach(
-            (name, expected) ->
-                check(
-                    gauges.sum(GAUGE_PREFIX + name).equals(OptionalLong.of(expected)),
-                    GAUGE_PREFIX + name + " is not " + expected));
+  private void load(IotdbClient tree) {
+    Path file = stage.dir().resolve("kiln.tsfile");
+    writeTsFile(file, "root.factory.kiln", Map.of(1767139200000L, 850.5, 1767139260000L, 910.5));
+    execute(tree, "LOAD '" + file.toString().replace("'", "''") + "'");
+    showResync(
+        "load",
+        """
+        {"device": "root.factory.kiln", "time": 1767139200000, "values": {"temp": 850.5}}""",
+        """
+        {"device": "root.factory.kiln", "time": 1767139260000, "values": {"temp": 910.5}}""");
   }
 
   private void show(IotdbClient client, String sql, String expected) {
     execute(client, sql);
-    check(contains(feed.next(), JsonText.parse(expected)), "the record lacks " + expected);
+    JsonNode record = feed.next(1).get(0);
+    Checks.requireFields(record, expected);
+    Checks.requireFields(record, "{\"source\": {\"snapshot\": null}}");
   }
 
-  private static boolean contains(JsonNode actual, JsonNode part) {
-    if (part.isObject()) {
-      return part.properties().stream()
-          .allMatch(field -> contains(actual.path(field.getKey()), field.getValue()));
+  private void showResync(String reason, String... expected) {
+    List<JsonNode> rows = feed.next(expected.length);
+    for (int i = 0; i < expected.length; i++) {
+      Checks.requireFields(rows.get(i), expected[i]);
+      Checks.requireFields(rows.get(i), "{\"source\": {\"snapshot\": \"" + reason + "\"}}");
     }
-    if (part.isArray()) {
-      boolean same = actual.size() == part.size();
-      for (int i = 0; i < part.size(); i++) {
-        same &= contains(actual.path(i), part.get(i));
-      }
-      return same;
+    feed.readUntil(
+        "the notification that the resync is completed",
+        () -> !feed.completed(reason).isEmpty(),
+        record -> Checks.require(false, "a further record came: " + record.value()));
+    feed.printNotifications();
+  }
+
+  private static void writeTsFile(Path file, String device, Map<Long, Double> temperatures) {
+    IMeasurementSchema temp = new MeasurementSchema("temp", TSDataType.DOUBLE);
+    Tablet tablet = new Tablet(device, List.of(temp), temperatures.size());
+    int row = 0;
+    for (Map.Entry<Long, Double> each : new TreeMap<>(temperatures).entrySet()) {
+      tablet.addTimestamp(row, each.getKey());
+      tablet.addValue(row++, 0, each.getValue().doubleValue());
     }
-    return part.equals(actual);
+    try (TsFileWriter writer = new TsFileWriter(file.toFile())) {
+      writer.registerTimeseries(device, temp);
+      writer.writeTree(tablet);
+    } catch (IOException | WriteProcessException e) {
+      throw new SandboxException("Cannot write " + file, e);
+    }
   }
 
   private static void execute(IotdbClient client, String sql) {
@@ -203,19 +155,7 @@ final class Tour {
     client.execute(sql);
   }
 
-  private static void print(Metrics gauges, String prefix) {
-    gauges.samples().stream()
-        .filter(sample -> sample.name().startsWith(prefix))
-        .forEach(sample -> System.out.println("  " + sample.line()));
-  }
-
   private static void heading(String text) {
     System.out.println("\n" + text);
-  }
-
-  private static void check(boolean holds, String otherwise) {
-    if (!holds) {
-      throw new SandboxException("Check failed: " + otherwise);
-    }
   }
 }

@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,13 +27,27 @@ class DemoIT {
     try {
       await("the demo to end").atMost(Duration.ofMinutes(5)).until(() -> !demo.isAlive());
       assertThat(demo.exitValue()).as(output()).isZero();
-      assertThat(output())
-          .contains(
-              "\"device\":\"root.factory.oven\"",
-              "\"table\":\"pump\"",
-              "WalGapException",
-              "slot_limit")
-          .containsPattern("subscription_consensus_wal_file_gap\\{.*} [1-9]");
+      assertThat(step(1))
+          .containsPattern("root.factory.oven\".*\"snapshot\":\"initial\"")
+          .containsPattern("COMPLETED .* reason=initial rows=2");
+      assertThat(step(2))
+          .containsPattern("\"temp\":212.5.*\"snapshot\":null")
+          .contains("\"op\":\"delete\"");
+      assertThat(step(3)).contains("\"table\":\"pump\"", "\"op\":\"delete\"");
+      assertThat(step(4))
+          .containsPattern("root.factory.kiln\".*\"snapshot\":\"load\"")
+          .containsPattern("COMPLETED .* reason=load rows=2");
+      assertThat(step(5)).containsPattern("subscription_consensus_wal_file_gap\\{.*} 0");
+      assertThat(step(6)).contains("WalGapException", "slot_limit");
+      String gap = group("\"id\" : \"(.+)\"", step(6));
+      assertThat(group("COMPLETED .* repaired_gaps=(.+)", step(7))).contains(gap);
+      assertThat(step(7))
+          .containsPattern("\"op\":\"delete\".*\"snapshot\":\"repair\"")
+          .containsPattern("root.factory.fan\".*\"snapshot\":\"repair\"")
+          .containsPattern("now has all 130.?000")
+          .containsPattern("subscription_consensus_wal_file_gap\\{.*} [1-9]")
+          .containsPattern("iotdb_wal_resync_rows\\{.*} [1-9]")
+          .containsPattern("iotdb_wal_open_resyncs\\{.*} 0");
       assertThat(dir.resolve("tmp")).isEmptyDirectory();
     } finally {
       demo.destroyForcibly();
@@ -79,6 +95,17 @@ class DemoIT {
     builder.environment().put("IOTDB_WAL_NO_BUILD", "1");
     builder.environment().put("JAVA_OPTS", "-Djava.io.tmpdir=tmp");
     return builder.start();
+  }
+
+  /** What the demo printed under one heading. */
+  private String step(int number) {
+    return group("(?s)\n" + number + "\\. (.*?)\n\n", output());
+  }
+
+  private static String group(String regex, String text) {
+    Matcher found = Pattern.compile(regex).matcher(text);
+    assertThat(found.find()).as("%s in %s", regex, text).isTrue();
+    return found.group(1);
   }
 
   private String output() {
