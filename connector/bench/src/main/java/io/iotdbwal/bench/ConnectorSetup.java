@@ -39,7 +39,7 @@ record ConnectorSetup(Source source, String converter, Map<String, String> chang
     return changes.isEmpty() ? label : label + ", " + changes;
   }
 
-  /** The connector of {@code config/}, with topics that start with its name. */
+  /** The connector of {@code config/} on the log alone, with topics that start with its name. */
   Map<String, String> config(String name, Path dataNode) {
     Map<String, String> config = ShippedSettings.connector();
     config.put("name", name);
@@ -47,7 +47,9 @@ record ConnectorSetup(Source source, String converter, Map<String, String> chang
     config.put("topic.prefix", name);
     config.put("gap.topic", "iotdb-gaps");
     config.put("heartbeat.topic", "iotdb-heartbeat");
+    config.put("notification.sink.topic.name", "iotdb-notifications");
     config.put("gap.policy", "fail");
+    config.put("snapshot.mode", "no_data");
     config.put("record.format", source == Source.TABLET ? "tablet" : "row");
     config.put("value.converter", converter);
     config.put("value.converter.schemas.enable", "false");

@@ -38,6 +38,7 @@ public final class MemoryTask extends SourceTask {
           .field("row", Schema.INT32_SCHEMA)
           .field("search_index", Schema.OPTIONAL_INT64_SCHEMA)
           .field("time_unit", Schema.OPTIONAL_STRING_SCHEMA)
+          .field("snapshot", Schema.OPTIONAL_STRING_SCHEMA)
           .build();
   private static final Schema ROW =
       SchemaBuilder.struct()
@@ -132,10 +133,11 @@ public final class MemoryTask extends SourceTask {
     return Objects.requireNonNull(config.get(key), key);
   }
 
+  /** Fields beyond the given values stay null. */
   private static Struct struct(Schema schema, Object... values) {
     Struct struct = new Struct(schema);
-    for (Field field : schema.fields()) {
-      struct.put(field, values[field.index()]);
+    for (int i = 0; i < values.length; i++) {
+      struct.put(schema.fields().get(i), values[i]);
     }
     return struct;
   }
