@@ -52,6 +52,10 @@
     </dependency>
     <dependency>
       <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-testkit-files</artifactId>
       <scope>compile</scope>
     </dependency>

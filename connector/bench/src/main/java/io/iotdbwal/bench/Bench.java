@@ -27,16 +27,18 @@ import picocli.CommandLine.Option;
     },
     footerHeading = "%nParts:%n",
     footer = {
-      "  decode      The decoder against IoTDB's own reader, with JMH",
-      "  throughput  Into Kafka, against Connect's limit and IoTDB's subscription",
-      "  shapes      Single-row inserts, and a table of 200 columns",
-      "  backlog     Ten times the backlog, in a heap of 256 MB",
-      "  regions     200 regions in a heap of 512 MB, and their idle CPU",
-      "  restart     What a restart deep in a backlog reads",
-      "  latency     From IoTDB's acknowledgement to a consumer, at 500 rows a second",
+      "  decode        The decoder against IoTDB's own reader, with JMH",
+      "  throughput    Into Kafka, against Connect's limit and IoTDB's subscription",
+      "  shapes        Single-row inserts, and a table of 200 columns",
+      "  backlog       Ten times the backlog, in a heap of 256 MB",
+      "  regions       200 regions in a heap of 512 MB, and their idle CPU",
+      "  restart       What a restart deep in a backlog reads",
+      "  latency       From IoTDB's acknowledgement to a consumer, at 500 rows a second",
       "Only when named:",
-      "  settings    The producer's and the worker's settings in config/ against others",
-      "  profile     Where the task's thread spends its time, with each converter"
+      "  snapshot      20 million rows as tablets, in a heap of 256 MB, beside live writes",
+      "  snapshot_row  The same in row format",
+      "  settings      The producer's and the worker's settings in config/ against others",
+      "  profile       Where the task's thread spends its time, with each converter"
     },
     sortOptions = false,
     exitCodeListHeading = "%nExit status:%n",
@@ -55,6 +57,8 @@ public final class Bench implements Callable<Integer> {
     REGIONS,
     RESTART,
     LATENCY,
+    SNAPSHOT,
+    SNAPSHOT_ROW,
     SETTINGS,
     PROFILE
   }
@@ -181,6 +185,8 @@ public final class Bench implements Callable<Integer> {
       case REGIONS -> Memory.manyRegions(rig, Duration.ofSeconds(settle));
       case RESTART -> Restart.run(rig);
       case LATENCY -> Latency.run(rig);
+      case SNAPSHOT -> Snapshot.run(rig, ConnectorSetup.Source.TABLET);
+      case SNAPSHOT_ROW -> Snapshot.run(rig, ConnectorSetup.Source.ROW);
       case SETTINGS -> SettingsComparison.compare(rig);
       case PROFILE -> Profile.run(rig);
     }

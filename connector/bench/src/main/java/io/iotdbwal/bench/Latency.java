@@ -2,7 +2,6 @@ package io.iotdbwal.bench;
 
 import io.iotdbwal.bench.ConnectorSetup.Source;
 import io.iotdbwal.testing.servers.ConnectWorker;
-import io.iotdbwal.testing.servers.IotdbClient;
 import io.iotdbwal.testing.servers.IotdbNode;
 import io.iotdbwal.testing.servers.SandboxException;
 import io.iotdbwal.testing.servers.Wait;
@@ -33,7 +32,7 @@ final class Latency {
     int rows = Math.max(2 * ROWS_PER_SECOND, rig.scaled(40 * ROWS_PER_SECOND));
     Workload workload = Workload.singleRows("latency", rows);
     IotdbNode node = rig.iotdb().node(0);
-    setWalDelay(node, 1);
+    rig.setWalDelay(1);
     Loader.createDatabase(node, workload);
 
     String name = rig.newName();
@@ -54,13 +53,7 @@ final class Latency {
       topic.drainInto(delivery).check(workload.expected(), "The latency run");
     }
     latency.report(rig.report, setup);
-    setWalDelay(node, 1000);
-  }
-
-  private static void setWalDelay(IotdbNode node, int millis) {
-    try (IotdbClient client = node.tree()) {
-      client.execute("SET CONFIGURATION 'wal_async_mode_fsync_delay_in_ms' = '" + millis + "'");
-    }
+    rig.setWalDelay(Rig.DEFAULT_WAL_DELAY_MILLIS);
   }
 
   private void write(IotdbNode node) {

@@ -50,17 +50,23 @@ final class Loader implements AutoCloseable {
     }
   }
 
-  /** Writes all of a workload into a new database, from several clients. */
+  /** Writes all of a workload into a new database. */
   static void load(IotdbNode node, Workload workload) {
     createDatabase(node, workload);
-    // The first insert makes the region.
-    write(node, workload, 0, workload.inserts());
+    load(node, workload, 0, workload.inserts());
+  }
+
+  /** Writes some of a workload's inserts, from several clients. */
+  static void load(IotdbNode node, Workload workload, int from, int to) {
+    // A database's first insert makes its region.
+    write(node, workload, from, from + 1, 1);
     try {
-      IntStream.rangeClosed(1, CLIENTS)
+      IntStream.rangeClosed(from + 1, from + CLIENTS)
           .mapToObj(
               first ->
                   CompletableFuture.runAsync(
-                      () -> write(node, workload, first, CLIENTS), job -> new Thread(job).start()))
+                      () -> write(node, workload, first, to, CLIENTS),
+                      job -> new Thread(job).start()))
           .toList()
           .forEach(CompletableFuture::join);
     } catch (CompletionException e) {
@@ -68,9 +74,9 @@ final class Loader implements AutoCloseable {
     }
   }
 
-  private static void write(IotdbNode node, Workload workload, int first, int step) {
+  private static void write(IotdbNode node, Workload workload, int first, int to, int step) {
     try (Loader loader = new Loader(node, workload)) {
-      for (int insert = first; insert < workload.inserts(); insert += step) {
+      for (int insert = first; insert < to; insert += step) {
         loader.insert(insert);
       }
     }

@@ -1,6 +1,7 @@
 package io.iotdbwal.bench;
 
 import io.iotdbwal.testing.servers.ConnectWorker;
+import io.iotdbwal.testing.servers.IotdbClient;
 import io.iotdbwal.testing.servers.IotdbCluster;
 import io.iotdbwal.testing.servers.KafkaBroker;
 import io.iotdbwal.testing.servers.KafkaRelease;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The servers and backlogs of one run. Each is made when a part first asks for it. */
 final class Rig {
+  static final int DEFAULT_WAL_DELAY_MILLIS = 1000;
+
   final Sandbox sandbox;
   final Report report;
   final int rounds;
@@ -79,6 +82,16 @@ final class Rig {
     return iotdb;
   }
 
+  void setWalDelay(int millis) {
+    execute("SET CONFIGURATION 'wal_async_mode_fsync_delay_in_ms' = '" + millis + "'");
+  }
+
+  void execute(String sql) {
+    try (IotdbClient client = iotdb().node(0).tree()) {
+      client.execute(sql);
+    }
+  }
+
   KafkaBroker broker() {
     if (broker == null) {
       report.progress("Starting Kafka");
@@ -109,22 +122,29 @@ final class Rig {
    * @param changes settings that differ from those of {@code config/}
    */
   ConnectWorker newWorker(String heap, Map<String, String> changes) {
-    KafkaBroker kafka = broker();
-    report.progress("Starting a worker with a heap of " + heap);
-    ConnectWorker started =
-        sandbox
-            .worker(kafka, newName())
-            .heap(heap)
-            .jvmOption("-Xms" + heap)
-            .jvmOption("-Xlog:gc:file=" + Heap.LOG)
-            .plugin(ownJar())
-            .property(
-                "offset.flush.interval.ms", ShippedSettings.worker("offset.flush.interval.ms"))
-            // Kafka's defaults, where the sandbox has shorter ones.
-            .property("session.timeout.ms", "10000")
-            .property("heartbeat.interval.ms", "3000");
+    ConnectWorker started = unstartedWorker(heap);
     changes.forEach(started::property);
     return started.start().awaitReady();
+  }
+
+  /** The same, with an agent that serves its gauges. */
+  ConnectWorker newWorkerWithGauges(String heap) {
+    return unstartedWorker(heap).withJmxAgent().start().awaitReady();
+  }
+
+  private ConnectWorker unstartedWorker(String heap) {
+    KafkaBroker kafka = broker();
+    report.progress("Starting a worker with a heap of " + heap);
+    return sandbox
+        .worker(kafka, newName())
+        .heap(heap)
+        .jvmOption("-Xms" + heap)
+        .jvmOption("-Xlog:gc:file=" + Heap.LOG)
+        .plugin(ownJar())
+        .property("offset.flush.interval.ms", ShippedSettings.worker("offset.flush.interval.ms"))
+        // Kafka's defaults, where the sandbox has shorter ones.
+        .property("session.timeout.ms", "10000")
+        .property("heartbeat.interval.ms", "3000");
   }
 
   private RecordedBacklog backlog(Workload workload) {

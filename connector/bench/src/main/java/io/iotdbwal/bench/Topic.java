@@ -7,8 +7,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaFuture;
@@ -67,10 +69,15 @@ final class Topic implements AutoCloseable {
 
   /** Reads the rest of the topic, once nothing writes to it any more. */
   Delivery drainInto(Delivery delivery) {
-    for (long end = end(); consumer.position(partition) < end; ) {
-      delivery.addAll(poll().records(partition));
-    }
+    drain(delivery::addAll);
     return delivery;
+  }
+
+  /** Reads up to the topic's present end. */
+  void drain(Consumer<List<ConsumerRecord<byte[], byte[]>>> action) {
+    for (long end = end(); consumer.position(partition) < end; ) {
+      action.accept(poll().records(partition));
+    }
   }
 
   /** Deletes the topic, so that writing it out to disk does not slow the next run. */

@@ -9,13 +9,18 @@ import java.util.stream.IntStream;
  *
  * @param table whether the rows go into a table with the device as its tag, not into a tree
  */
-record Workload(String name, boolean table, int columns, int rowsPerInsert, int inserts) {
+record Workload(
+    String name, boolean table, int columns, int rowsPerInsert, int inserts, int devices) {
   static final int DEVICES = 100;
   static final int TABLET_ROWS = 100;
   static final String TABLE = "readings";
   static final String TAG = "device";
   static final long FIRST_TIME = 1_767_225_600_000L;
   static final long TIME_STEP = 1000;
+
+  Workload(String name, boolean table, int columns, int rowsPerInsert, int inserts) {
+    this(name, table, columns, rowsPerInsert, inserts, DEVICES);
+  }
 
   /** Aligned tablets of 100 rows and 10 columns. */
   static Workload tablets(String name, int rows) {
@@ -37,6 +42,10 @@ record Workload(String name, boolean table, int columns, int rowsPerInsert, int 
     return (((hash >>> 32) * 10_000) >>> 32) / 100.0;
   }
 
+  Workload over(int otherDevices) {
+    return new Workload(name, table, columns, rowsPerInsert, inserts, otherDevices);
+  }
+
   long rows() {
     return (long) inserts * rowsPerInsert;
   }
@@ -54,7 +63,7 @@ record Workload(String name, boolean table, int columns, int rowsPerInsert, int 
   }
 
   int device(int insert) {
-    return insert % DEVICES;
+    return insert % devices;
   }
 
   /** The device's path, or its tag in a table. */
@@ -63,13 +72,28 @@ record Workload(String name, boolean table, int columns, int rowsPerInsert, int 
   }
 
   long time(int insert, int row) {
-    return FIRST_TIME + ((long) (insert / DEVICES) * rowsPerInsert + row) * TIME_STEP;
+    return FIRST_TIME + ((long) (insert / devices) * rowsPerInsert + row) * TIME_STEP;
+  }
+
+  /** The insert that holds a row. */
+  int insertOf(String deviceName, long time) {
+    int device = Integer.parseInt(deviceName.substring(deviceName.lastIndexOf('d') + 1));
+    return (int) ((time - FIRST_TIME) / TIME_STEP / rowsPerInsert) * devices + device;
+  }
+
+  /** From this insert on, the formula gives only times after all of the workload's own. */
+  int firstLaterInsert() {
+    return (inserts + devices - 1) / devices * devices;
   }
 
   Tally expected() {
+    return expected(0, inserts);
+  }
+
+  Tally expected(int from, int to) {
     Tally tally = new Tally();
     List<String> names = columnNames();
-    for (int insert = 0; insert < inserts; insert++) {
+    for (int insert = from; insert < to; insert++) {
       int device = device(insert);
       String name = deviceName(device);
       for (int row = 0; row < rowsPerInsert; row++) {
