@@ -226,7 +226,7 @@ final class ServerChecks {
           "Set "
               + Keys.REPLICATED_INSERTS
               + "=skip"
-              + (config.resync(1).sendsHistory() ? " and snapshot.mode=no_data" : "")
+              + (config.sendsHistory() ? " and snapshot.mode=no_data" : "")
               + ", and run a connector on every DataNode");
     } else if (factor == null) {
       findings.unchecked(

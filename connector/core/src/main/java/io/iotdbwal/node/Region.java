@@ -17,6 +17,11 @@ public record Region(String folder, String database, int id) {
         : null;
   }
 
+  /** Whether its database has the table model, and not the tree model. */
+  public boolean isTableModel() {
+    return !database.startsWith("root.");
+  }
+
   @Override
   public String toString() {
     return Text.quote(folder);

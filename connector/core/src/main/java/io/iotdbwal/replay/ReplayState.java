@@ -36,8 +36,11 @@ import org.jspecify.annotations.Nullable;
  * nothing is held and no gap is open, so it never passes what is not yet an event.
  */
 final class ReplayState {
-  /** IoTDB writes a delete into the deletion files right after it has logged it. */
-  private static final long DELETE_MILLIS = 1000;
+  /**
+   * IoTDB logs a delete, writes the deletion files, and then logs a separator. A delete that fails
+   * gets none, so the wait for it ends after this long.
+   */
+  private static final long DELETE_MILLIS = 60_000;
 
   private final Region region;
   private final ReplayContext context;

@@ -1,9 +1,11 @@
 package io.iotdbwal.resync;
 
 import io.iotdbwal.source.Position;
+import io.iotdbwal.tsfile.DataFileName;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.Set;
-import java.util.function.LongPredicate;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,10 +16,14 @@ import org.jspecify.annotations.Nullable;
  * Then the stored offset must pass that point, since a restart could still find a gap before it.
  */
 final class Baseline {
+  /** The pause after storing an inventory is this many times as long as that took. */
+  private static final long PAUSE_FACTOR = 100;
+
+  private final RegionContext region;
   private final RegionState state;
-  private final LogLag lag;
   private @Nullable Inventory inventory;
   private @Nullable Candidate candidate;
+  private long pausedUntil = Long.MIN_VALUE;
 
   /** Files with search indexes up to this one need not be found in the log. */
   private long trustedIndex;
@@ -25,19 +31,17 @@ final class Baseline {
   private static final class Candidate {
     final Scan scan;
     final Set<Long> sealedMemtables;
-    final LogLag.@Nullable Wait deletes;
     @Nullable Position provenAt;
 
-    Candidate(Scan scan, Set<Long> sealedMemtables, LogLag.@Nullable Wait deletes) {
+    Candidate(Scan scan, Set<Long> sealedMemtables) {
       this.scan = scan;
       this.sealedMemtables = sealedMemtables;
-      this.deletes = deletes;
     }
   }
 
-  Baseline(RegionState state, LogLag lag, @Nullable Inventory inventory) {
+  Baseline(RegionContext region, RegionState state, @Nullable Inventory inventory) {
+    this.region = region;
     this.state = state;
-    this.lag = lag;
     this.inventory = inventory;
     this.trustedIndex = inventory == null ? -1 : inventory.highestSearchIndex();
   }
@@ -47,7 +51,6 @@ final class Baseline {
     return inventory;
   }
 
-  /** Whether a candidate is waiting. The oldest is kept, so that one gets through. */
   boolean hasCandidate() {
     return candidate != null;
   }
@@ -56,13 +59,27 @@ final class Baseline {
     return candidate != null && candidate.provenAt != null;
   }
 
-  /** {@code sealedMemtables} are those whose rows the scan's files hold. */
-  void offer(Scan scan, Set<Long> sealedMemtables) {
-    Inventory now = scan.inventory();
-    if (!now.equals(inventory) || !sealedMemtables.isEmpty()) {
-      boolean deletes = inventory != null && now.hasDeletionsSince(inventory);
-      candidate = new Candidate(scan, sealedMemtables, deletes ? lag.await() : null);
+  /**
+   * Takes a scan as the candidate, and says so, unless one is waiting: keeping the oldest lets one
+   * get through.
+   *
+   * @param published the memtables of which rows had been published when the scan began
+   */
+  boolean offer(Scan scan, Set<Long> published) throws IOException {
+    if (candidate != null || region.now() < pausedUntil || region.task().isFinite()) {
+      return false;
     }
+    Set<DataFileName> unsealed = scan.listing().unsealed().keySet();
+    if (scan.inventory().equals(inventory) && published.size() <= unsealed.size()) {
+      return false; // Nothing was flushed.
+    }
+    Set<Long> sealed = new HashSet<>(published);
+    if (!sealed.isEmpty() && !unsealed.isEmpty()) {
+      OpenMemtables memtables = OpenMemtables.read(region);
+      sealed.removeIf(id -> memtables.mayBeIn(id, unsealed));
+    }
+    candidate = new Candidate(scan, sealed);
+    return true;
   }
 
   /** After a loss, the candidate may hold what was lost. */
@@ -76,32 +93,39 @@ final class Baseline {
   }
 
   /** Whether the log has shown every write of this node's that these files hold. */
-  boolean isLogged(Inventory files, LogEnd log) {
+  boolean hasShownIndexes(Inventory files, LogEnd log) {
     return files.highestSearchIndex() <= Math.max(trustedIndex, log.lastIndex());
   }
 
-  /** Takes the candidate's next step, if it can. {@code undecided} tests a scan's number. */
-  void advance(LogEnd log, @Nullable Position stored, LongPredicate undecided) throws IOException {
+  /** Takes the candidate's next step, if it can. */
+  void advance(LogEnd log, @Nullable Position stored, Predicate<Scan> accountedFor)
+      throws IOException {
     Candidate next = candidate;
-    if (next == null) {
-      return;
-    }
-    if (next.provenAt == null
-        && (next.deletes == null || next.deletes.isOver(log))
-        && isLogged(next.scan.inventory(), log)
-        && !undecided.test(next.scan.number())) {
+    if (next != null && next.provenAt == null && accountedFor.test(next.scan)) {
+      // What a restarted IoTDB logs proves nothing of what it had buffered.
+      Boot boot = next.scan.inventory().boot();
+      candidate = Boot.latest(region, boot).equals(boot) ? next : null;
       next.provenAt = log.checkpoint().position();
     }
-    if (next.provenAt != null && stored != null && !stored.isBefore(next.provenAt)) {
+    next = candidate;
+    if (next != null
+        && next.provenAt != null
+        && stored != null
+        && !stored.isBefore(next.provenAt)) {
       candidate = null;
-      if (!next.scan.inventory().equals(inventory)) {
-        state.save(); // The jobs that the old inventory led to.
-        state.store.writeInventory(next.provenAt, next.scan.inventory());
-      }
-      inventory = next.scan.inventory();
-      trust(inventory);
-      state.published.forget(next.sealedMemtables);
-      state.loggedDeletes.inventoryStored(next.scan.number());
+      accept(next);
     }
+  }
+
+  private void accept(Candidate next) throws IOException {
+    if (!next.scan.inventory().equals(inventory)) {
+      long began = region.now();
+      state.storeInventory(next.provenAt, next.scan.inventory());
+      pausedUntil = began + PAUSE_FACTOR * (region.now() - began);
+    }
+    inventory = next.scan.inventory();
+    trust(inventory);
+    state.published.forget(next.sealedMemtables);
+    state.loggedDeletes.inventoryStored(next.scan.number());
   }
 }

@@ -9,9 +9,11 @@ import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.Position;
 import io.iotdbwal.source.ResyncReason;
 import io.iotdbwal.source.SourceEvent;
+import io.iotdbwal.tsfile.DataFileName;
 import io.iotdbwal.tsfile.MergedRows;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -99,6 +101,11 @@ final class Chunk {
   /** The offset of the chunk's records, or null while it has none. */
   @Nullable Checkpoint checkpoint() {
     return checkpoint;
+  }
+
+  /** The sealed files that it reads. */
+  Map<DataFileName, DataFile> files() {
+    return cut.described();
   }
 
   long rowsSent() {

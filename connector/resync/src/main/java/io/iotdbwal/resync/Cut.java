@@ -12,10 +12,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,7 +26,7 @@ final class Cut implements Closeable {
 
   private final RegionContext region;
   private final List<SealedFile> files = new ArrayList<>();
-  private final Set<String> tables = new HashSet<>();
+  private final Map<DataFileName, DataFile> described = new HashMap<>();
   private final Map<Long, DataFileName> memtables = new HashMap<>();
   private volatile boolean closed;
 
@@ -70,9 +68,9 @@ final class Cut implements Closeable {
     return files;
   }
 
-  /** The tables of the sealed files. */
-  Set<String> tables() {
-    return tables;
+  /** What the resource files say of the sealed files. */
+  Map<DataFileName, DataFile> described() {
+    return described;
   }
 
   /** The file that each open memtable will become, by id. */
@@ -124,7 +122,7 @@ final class Cut implements Closeable {
                 : List.of();
         OpenFile content = region.task().throttle.meter(Opened.open(region.disk(), path));
         files.add(new SealedFile(name, path, content, deletions));
-        tables.addAll(file.tables());
+        described.put(name, file);
       }
     }
   }

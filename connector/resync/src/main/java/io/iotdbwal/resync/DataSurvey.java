@@ -41,7 +41,7 @@ public final class DataSurvey {
       throws IOException {
     DataSurvey survey = new DataSurvey(disk, mayGoOn);
     for (Region region : regions) {
-      survey.add(new DataFolders(disk, dataDirs, region), !region.database().startsWith("root."));
+      survey.add(new DataFolders(disk, dataDirs, region), region.isTableModel());
     }
     return new Result(survey.files, survey.bytes, survey.span, survey.cutShort);
   }

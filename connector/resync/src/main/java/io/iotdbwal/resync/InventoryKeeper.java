@@ -1,12 +1,8 @@
 package io.iotdbwal.resync;
 
-import io.iotdbwal.change.TableDelete;
-import io.iotdbwal.resync.StoredState.History;
+import io.iotdbwal.change.Delete;
 import io.iotdbwal.source.Position;
-import io.iotdbwal.source.ResyncReason;
-import io.iotdbwal.tsfile.DataFileName;
 import java.io.IOException;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +31,6 @@ final class InventoryKeeper {
   private final UnloggedChanges unlogged;
   private final Baseline baseline;
   private final Planner planner;
-  private final LogLag lag = new LogLag();
   private final Obstacle obstacle = new Obstacle();
   private @Nullable Inventory previous;
   private @Nullable Scan latest;
@@ -64,14 +59,19 @@ final class InventoryKeeper {
     this.state = state;
     this.previous = previous;
     this.scanner = new InventoryScanner(region);
-    this.unlogged = new UnloggedChanges(region, state, restarts, lag);
-    this.baseline = new Baseline(state, lag, complete ? previous : null);
-    this.planner = new Planner(region, state);
+    this.baseline = new Baseline(region, state, complete ? previous : null);
+    this.unlogged = new UnloggedChanges(region, state, baseline, restarts);
+    this.planner = new Planner(region, state, baseline);
   }
 
   /** Null until the first scan has ended. */
   @Nullable Inventory latest() {
     return latest == null ? null : latest.inventory();
+  }
+
+  /** Null if there is none. */
+  @Nullable Inventory baseline() {
+    return baseline.inventory();
   }
 
   Obstacle obstacle() {
@@ -94,13 +94,12 @@ final class InventoryKeeper {
 
   /** Called when changes of the log were lost. */
   void afterLoss() {
-    baseline.dropCandidate();
-    unlogged.forgetDeletes();
+    unlogged.afterLoss();
     scanAnew();
   }
 
-  void noteLogged(TableDelete delete) {
-    if (!unreadable) {
+  void noteLogged(Delete delete) {
+    if (region.tracksDeletes() && (previous != null || !unreadable)) {
       state.loggedDeletes.noteLogged(delete, scanner.started());
     }
   }
@@ -125,7 +124,7 @@ final class InventoryKeeper {
       skipFailedUntil = began + pauseMillis(); // The scan itself may have to wait for the log.
       return false;
     }
-    lag.looked(region.now(), !scan.listing().unsealed().isEmpty());
+    unlogged.unchanged(scan);
     scanMillis = region.now() - began;
     scanAt = region.now() + pauseMillis();
     return true;
@@ -135,12 +134,16 @@ final class InventoryKeeper {
   void work(LogEnd log, @Nullable Position stored) {
     unlogged.resolve(log);
     try {
-      baseline.advance(log, stored, unlogged::hasSuspectsThrough);
+      baseline.advance(log, stored, scan -> unlogged.isAccountedFor(scan, log));
     } catch (IOException e) {
       // The older baseline stays, which only makes a repair larger.
       LOG.debug("Cannot store the inventory of region {}", region.region(), e);
     }
-    releaseWaitingJobs(log);
+    if (latest != null
+        && state.jobs.all().stream().anyMatch(Job::isWaiting)
+        && unlogged.isLogged(latest, log)) {
+      planner.release(latest);
+    }
     long began = region.now();
     boolean offered = false;
     if (began >= scanAt) {
@@ -150,7 +153,7 @@ final class InventoryKeeper {
         fail(e, began);
       }
     }
-    boolean waiting = unlogged.hasSuspectsThrough(Long.MAX_VALUE) || baseline.awaitsStoredOffset();
+    boolean waiting = unlogged.hasDeadline() || baseline.awaitsStoredOffset();
     recheckAt = offered ? began : waiting ? began + RECHECK_MILLIS : Long.MAX_VALUE;
   }
 
@@ -166,83 +169,31 @@ final class InventoryKeeper {
       return false;
     }
     unreadable = false;
-    lag.looked(region.now(), !scan.listing().unsealed().isEmpty() || !scan.added().isEmpty());
     if (previous == null) {
       storeFirst(scan.inventory());
     }
-    boolean first = previous == null || previous.startedAt() != scan.inventory().startedAt();
-    History history = state.history();
-    unlogged.examine(scan, previous, baseline.inventory(), log);
+    unlogged.examine(scan, previous, log);
     previous = scan.inventory();
     latest = scan;
-    if (state.jobs.hasUnplannedRepair()) {
-      baseline.dropCandidate();
-    }
     if (state.jobs.hasUnplanned() && scan.number() <= scannedBeforeLoss) {
       return false;
     }
-    // After a restart the log uses search indexes again, so it may never show the old ones.
-    boolean covered = first || history != state.history() || state.jobs.hasUnplannedRepair();
-    plan(scan, log);
-    if (covered) {
-      baseline.trust(scan.inventory());
-    }
-    boolean offered = !baseline.hasCandidate() && !region.task().isFinite();
-    if (offered) {
-      baseline.offer(scan, sealedMemtables(scan));
-    }
+    planner.plan(scan, log);
+    boolean offered = baseline.offer(scan, publishedBeforeScan);
     obstacle.clear();
     scanAt = region.task().isFinite() ? Long.MAX_VALUE : region.now() + pauseMillis();
-    return offered && baseline.hasCandidate();
+    return offered;
   }
 
   /** If a restart took its own first inventory, a load in between would go unnoticed. */
   private void storeFirst(Inventory inventory) throws IOException {
     try {
-      state.store.writeInventory(null, inventory);
+      state.storeInventory(null, inventory);
     } catch (IOException e) {
       if (region.settings().sendsHistory()) {
         throw e;
       }
       LOG.debug("Cannot store the inventory of region {}", region.region(), e);
-    }
-  }
-
-  /** Requests come first, so that a repair that must wait does not hold them up. */
-  private void plan(Scan scan, LogEnd log) throws IOException {
-    for (ResyncReason reason : List.of(ResyncReason.REQUEST, ResyncReason.REPAIR)) {
-      for (Job job : state.jobs.all()) {
-        if (!job.planned() && job.reason() == reason) {
-          planner.plan(job, scan, baseline.inventory(), log);
-        }
-      }
-    }
-  }
-
-  private Set<Long> sealedMemtables(Scan scan) throws IOException {
-    Set<Long> sealed = new HashSet<>(publishedBeforeScan);
-    Set<DataFileName> unsealed = scan.listing().unsealed().keySet();
-    if (!sealed.isEmpty() && !unsealed.isEmpty()) {
-      if (scan.inventory().equals(baseline.inventory()) && sealed.size() <= unsealed.size()) {
-        return Set.of(); // Nothing was flushed, so the checkpoint need not be read.
-      }
-      OpenMemtables memtables = OpenMemtables.read(region);
-      sealed.removeIf(id -> memtables.mayBeIn(id, unsealed));
-    }
-    return sealed;
-  }
-
-  private void releaseWaitingJobs(LogEnd log) {
-    Scan scan = latest;
-    for (Job job : state.jobs.all()) {
-      if (scan != null
-          && !job.awaits().isEmpty()
-          && scan.listing().unsealed().keySet().stream()
-              .noneMatch(name -> job.awaits().contains(name.toString()))
-          && baseline.isLogged(scan.inventory(), log)) {
-        state.jobs.remove(job);
-        state.jobs.add(job.plannedAs(job.scope(), Set.of()));
-      }
     }
   }
 

@@ -1,6 +1,5 @@
 package io.iotdbwal.resync;
 
-import io.iotdbwal.change.Delete;
 import io.iotdbwal.format.Deletion;
 import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.io.Time;
@@ -12,11 +11,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Takes inventories in short steps. It reads only what has changed since the last one. */
 final class InventoryScanner {
+  /** After this long, an unsealed file from before a start is taken to be left over. */
+  private static final long RECOVERY_MILLIS = 600_000;
+
   private final RegionContext region;
 
   /** Listings that stay valid while their folders keep these stamps. */
@@ -29,12 +32,14 @@ final class InventoryScanner {
 
   /** The pass that is under way. What it has read outlasts a step that fails. */
   private static final class Pass {
+    final Boot boot;
     final NavigableSet<Long> partitions;
     final DataListing listing = DataListing.empty();
     final Map<DataFileName, DataFile> files = new HashMap<>();
-    final Map<DataFileName, Scan.Added> added = new HashMap<>();
+    final Map<DataFileName, Scan.Read> deletions = new HashMap<>();
 
-    Pass(NavigableSet<Long> partitions) {
+    Pass(Boot boot, NavigableSet<Long> partitions) {
+      this.boot = boot;
       this.partitions = partitions;
     }
   }
@@ -58,14 +63,16 @@ final class InventoryScanner {
       DataFolders folders = region.folders();
       boolean same =
           folders.partitions().equals(listed.keySet())
-              && Restarts.startedAt(region) == scan.inventory().startedAt();
+              && Boot.latest(region, scan.inventory().boot()).equals(scan.inventory().boot());
       for (Map.Entry<Long, Listed> each : listed.entrySet()) {
         same = same && folders.stamps(each.getKey()).equals(each.getValue().stamps());
       }
       for (DataFileName name : scan.listing().withDeletions()) {
         if (same && scan.listing().sealed().containsKey(name)) {
           long bytes = DeletionFiles.size(region.disk(), scan.listing().pathOf(name)).bytes();
-          same = bytes == scan.inventory().deletionsOf(name).bytes();
+          same =
+              bytes
+                  == Objects.requireNonNull(scan.inventory().files().get(name)).deletions().bytes();
         }
       }
       started += same ? 1 : 0;
@@ -79,7 +86,8 @@ final class InventoryScanner {
   @Nullable Scan step(@Nullable Inventory previous) throws IOException {
     long deadline = region.task().endOfSlice();
     if (pass == null) {
-      pass = new Pass(region.folders().partitions());
+      Boot boot = Boot.latest(region, previous == null ? Boot.UNKNOWN : previous.boot());
+      pass = new Pass(boot, region.folders().partitions());
       listed.keySet().retainAll(pass.partitions);
       started++;
     }
@@ -94,11 +102,25 @@ final class InventoryScanner {
       }
     }
     region.folders().partitions(); // A folder that was unmounted meanwhile has looked empty.
+    requireOneBoot(own, previous);
     own.files.keySet().retainAll(own.listing.sealed().keySet());
-    own.added.keySet().retainAll(own.files.keySet());
-    Inventory inventory = new Inventory(Restarts.startedAt(region), own.files);
+    own.deletions.keySet().retainAll(own.files.keySet());
+    Inventory inventory = new Inventory(own.boot, own.files);
     pass = null;
-    return new Scan(started, inventory, own.listing, own.added);
+    return new Scan(started, inventory, own.listing, own.deletions);
+  }
+
+  /** A pass across a start, or during its recovery, could take recovered files for loads. */
+  private void requireOneBoot(Pass own, @Nullable Inventory previous) throws IOException {
+    boolean recovering =
+        previous != null
+            && !previous.boot().equals(own.boot)
+            && region.task().replay.time().wallMillis() - own.boot.at() < RECOVERY_MILLIS
+            && own.listing.unsealed().keySet().stream().anyMatch(own.boot::follows);
+    if (recovering || !Boot.latest(region, own.boot).equals(own.boot)) {
+      pass = null;
+      throw new NotReadyException("IoTDB is starting", /* brief= */ true);
+    }
   }
 
   /** Returns false if the time ran out first. */
@@ -147,9 +169,8 @@ final class InventoryScanner {
     if (grown) {
       List<Deletion> all = size.bytes() == 0 ? List.of() : DeletionFiles.read(region.disk(), path);
       file = file.with(DataFile.Deletions.of(size.bytes(), all));
-      List<Delete> added = previous == null ? null : previous.deletionsOf(name).added(all);
-      if (added != null) {
-        own.added.put(name, new Scan.Added(added, size.writtenAt()));
+      if (previous != null) {
+        own.deletions.put(name, new Scan.Read(all, size.writtenAt()));
       }
     }
     own.files.put(name, file);

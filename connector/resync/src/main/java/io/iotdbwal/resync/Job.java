@@ -6,124 +6,79 @@ import io.iotdbwal.source.ResyncReason;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One open resync of a region.
  *
- * @param planned false until the files were compared with the inventory. Only a request has a scope
- *     before that
- * @param gaps the ids of the gaps that it repairs
- * @param clears whether a request asks for a clear of the whole range
- * @param closes the ids of the {@link Unrepaired} entries that it takes over
- * @param awaits the TsFiles that must be sealed before it begins
+ * @param planned false until the files were compared with the baseline, which adds to the scope
+ * @param awaits null, or the TsFiles that must be sealed and logged before it begins
  * @param progress as far as the stored offset confirms it
  */
 record Job(
     String id,
     ResyncReason reason,
-    List<Cause> causes,
+    Purpose purpose,
     boolean planned,
     Scope scope,
-    List<String> gaps,
-    boolean clears,
-    List<String> closes,
-    Set<String> awaits,
+    @Nullable Set<String> awaits,
     Progress progress) {
 
-  /** Keeps the stored state and each notification small. The latest ids are kept. */
-  private static final int MAX_GAPS = 1000;
+  static Job of(ResyncReason reason, Cause cause, Scope scope) {
+    return new Job(newId(), reason, Purpose.of(cause, List.of()), true, scope, null, Progress.NONE);
+  }
 
-  static Job of(ResyncReason reason, Cause cause, Scope scope, Set<String> awaits) {
+  /** For a loss whose extent only a new inventory can show. */
+  static Job repair(Cause cause, List<String> gaps) {
     return new Job(
         newId(),
-        reason,
-        List.of(cause),
-        true,
-        scope,
-        List.of(),
+        ResyncReason.REPAIR,
+        Purpose.of(cause, gaps),
         false,
-        List.of(),
-        awaits,
+        Scope.NOTHING,
+        null,
         Progress.NONE);
   }
 
-  static Job repair() {
-    return blank(newId(), ResyncReason.REPAIR, List.of(), Scope.NOTHING, false);
-  }
-
   static Job request(ResyncRequest request) {
-    return blank(
-        request.id(),
-        ResyncReason.REQUEST,
-        List.of(Cause.REQUEST),
-        Scope.NOTHING.over(request.range()),
-        request.clear());
-  }
-
-  private static Job blank(
-      String id, ResyncReason reason, List<Cause> causes, Scope scope, boolean clears) {
-    return new Job(
-        id, reason, causes, false, scope, List.of(), clears, List.of(), Set.of(), Progress.NONE);
+    Purpose purpose = new Purpose(List.of(Cause.REQUEST), List.of(), request.clear(), List.of());
+    Scope scope = Scope.NOTHING.over(request.range());
+    return new Job(request.id(), ResyncReason.REQUEST, purpose, false, scope, null, Progress.NONE);
   }
 
   static String newId() {
     return UUID.randomUUID().toString();
   }
 
-  static List<String> joinGaps(List<String> earlier, List<String> later) {
-    List<String> all = Stream.concat(earlier.stream(), later.stream()).distinct().toList();
-    return List.copyOf(all.subList(Math.max(0, all.size() - MAX_GAPS), all.size()));
+  List<String> gaps() {
+    return purpose.gaps();
   }
 
-  Job alsoFor(Cause cause, List<String> moreGaps) {
-    List<Cause> all = Stream.concat(causes.stream(), Stream.of(cause)).distinct().toList();
-    return new Job(
-        id,
-        reason,
-        all,
-        planned,
-        scope,
-        joinGaps(gaps, moreGaps),
-        clears,
-        closes,
-        awaits,
-        progress);
-  }
-
-  /** The same job, which must be compared with the inventory again. */
-  Job unplanned() {
-    return new Job(id, reason, causes, false, scope, gaps, clears, closes, awaits, progress);
+  boolean isWaiting() {
+    return awaits != null;
   }
 
   /** This job, doing the work of another of the same reason too. */
   Job plus(Job other) {
-    List<Cause> all = Stream.concat(causes.stream(), other.causes.stream()).distinct().toList();
+    Scope both = scope.plus(other.scope);
     return new Job(
-        id, reason, all, planned, scope.plus(other.scope), gaps, clears, closes, awaits, progress);
+        id, reason, purpose.plus(other.purpose), planned && other.planned, both, awaits, progress);
   }
 
-  Job closing(Unrepaired entry) {
-    List<String> all = Stream.concat(closes.stream(), Stream.of(entry.id())).toList();
-    return new Job(
-        id,
-        reason,
-        causes,
-        planned,
-        scope,
-        joinGaps(gaps, entry.gaps()),
-        clears,
-        all,
-        awaits,
-        progress);
+  Job with(Purpose other) {
+    return new Job(id, reason, other, planned, scope, awaits, progress);
   }
 
-  Job plannedAs(Scope found, Set<String> unsealed) {
-    return new Job(id, reason, causes, true, found, gaps, clears, closes, unsealed, progress);
+  Job plannedAs(Scope found) {
+    return new Job(id, reason, purpose, true, found, awaits, progress);
+  }
+
+  Job awaiting(@Nullable Set<String> unsealed) {
+    return new Job(id, reason, purpose, planned, scope, unsealed, progress);
   }
 
   Job at(Progress reached) {
-    return new Job(id, reason, causes, planned, scope, gaps, clears, closes, awaits, reached);
+    return new Job(id, reason, purpose, planned, scope, awaits, reached);
   }
 
   /** Which deletes go before this job's rows, under today's settings. */
@@ -133,7 +88,7 @@ record Job(
         || region.settings().whyNoClear() != null) {
       return Clear.NONE;
     }
-    if (!clears && !region.settings().clearsAlways()) {
+    if (!purpose.clears() && !region.settings().clearsAlways()) {
       return Clear.PROVEN_DELETES;
     }
     return region.filtersDevices() ? Clear.KNOWN_DEVICES : Clear.WHOLE_RANGE;

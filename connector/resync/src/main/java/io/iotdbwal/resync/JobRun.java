@@ -4,8 +4,14 @@ import io.iotdbwal.replay.WalSource;
 import io.iotdbwal.resync.StateStore.SentChunk;
 import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.SourceEvent;
+import io.iotdbwal.tsfile.DataFileName;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,6 +26,7 @@ final class JobRun implements Permit.Holder {
   private final RegionContext region;
   private final RegionState state;
   private final WalSource log;
+  private final Set<DataFileName> tracked = new HashSet<>();
   private Job job;
   private @Nullable RangeReader reader;
   private @Nullable Chunk chunk;
@@ -66,7 +73,7 @@ final class JobRun implements Permit.Holder {
   }
 
   /** Takes one step towards the next chunk. {@link #isSending} says whether that has begun. */
-  void prepare(Job current, Inventory inventory, LogEnd end) {
+  void prepare(Job current, InventoryKeeper inventories, LogEnd end) {
     job = current;
     triedAt = region.now();
     if (!region.task().permit.acquire(this)) {
@@ -80,7 +87,11 @@ final class JobRun implements Permit.Holder {
     }
     try {
       state.save(); // A job whose clear was sent must never be forgotten.
-      chunk = reader(progress, inventory).prepare(progress, inventory, end, log);
+      Inventory latest = Objects.requireNonNull(inventories.latest());
+      chunk = reader(progress, latest).prepare(progress, latest, end, log);
+      if (chunk != null) {
+        track(chunk.files(), inventories.baseline());
+      }
     } catch (IOException e) {
       fail(e);
     }
@@ -107,6 +118,20 @@ final class JobRun implements Permit.Holder {
       chunk = null;
     }
     region.task().permit.release(this);
+  }
+
+  /** Rows from a file that the baseline lacks could vanish in a gap, and leave no trace. */
+  private void track(Map<DataFileName, DataFile> files, @Nullable Inventory baseline) {
+    if (baseline != null && region.settings().repairs()) {
+      List<DataFile> unknown = new ArrayList<>();
+      files.forEach(
+          (name, file) -> {
+            if (!baseline.files().containsKey(name) && tracked.add(name)) {
+              unknown.add(file);
+            }
+          });
+      state.published.noteFiles(Scope.ofFiles(unknown));
+    }
   }
 
   private RangeReader reader(Progress progress, Inventory inventory) {

@@ -1,5 +1,6 @@
 package io.iotdbwal.resync;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.KeyDeserializer;
@@ -41,7 +42,11 @@ final class Json {
 
   /** The format version of a stored file, or 0 if it states none. */
   static int version(byte[] bytes) throws IOException {
-    return TREE.readTree(bytes).path("version").asInt();
+    try (JsonParser parser = TREE.createParser(bytes)) {
+      // It is the first field, and an inventory is too large to be read twice.
+      parser.nextToken();
+      return "version".equals(parser.nextFieldName()) ? parser.nextIntValue(0) : 0;
+    }
   }
 
   /** Equal for equal deletes, in every process. */

@@ -1,8 +1,5 @@
 package io.iotdbwal.resync;
 
-import io.iotdbwal.source.Position;
-import org.jspecify.annotations.Nullable;
-
 /**
  * Says when the log must have shown all that a scan saw. In ASYNC mode IoTDB writes the log once no
  * entry has come for a second, or else when its buffer is full.
@@ -19,20 +16,24 @@ final class LogLag {
   /** The wait for one scan. */
   final class Wait {
     private final long since = lookedAt;
-    private @Nullable Position firstEnd;
+    private long changesAtFirst = -1;
 
     /** Whether the log has had time to be written, if nothing else was. */
     boolean isOverIfQuiet(LogEnd log) {
       return log.readAt() - since >= QUIET_MILLIS;
     }
 
+    /** Whether IoTDB has written the log since, and with that all that it had buffered. */
+    boolean isProvenOver(LogEnd log) {
+      changesAtFirst = changesAtFirst < 0 ? log.changes() : changesAtFirst;
+      return isOverIfQuiet(log) && log.changes() > changesAtFirst;
+    }
+
+    /** True also if IoTDB has crashed, and will never write what it had buffered. */
     boolean isOver(LogEnd log) {
-      Position end = log.checkpoint().inEpoch(0).position();
-      firstEnd = firstEnd == null ? end : firstEnd;
-      return isOverIfQuiet(log)
-          && (!end.equals(firstEnd)
-              || lookedAt - busyAt >= QUIET_MILLIS
-              || log.readAt() - since >= MAX_MILLIS);
+      return isProvenOver(log)
+          || (isOverIfQuiet(log)
+              && (lookedAt - busyAt >= QUIET_MILLIS || log.readAt() - since >= MAX_MILLIS));
     }
   }
 

@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Digests of the table deletes that the log has shown, to tell them from those it has not. */
+/** Digests of the deletes that the log has shown, to tell them from those it has not. */
 final class LoggedDeletes {
   /** One statement can name this many devices. The oldest are forgotten first. */
   private static final int MAX_DELETES = 100_000;

@@ -64,7 +64,7 @@ final class Notifier {
   /** Reports a resync that the settings leave out. */
   void skipped(Job job, String problem) {
     String obstacle = region.settings().whyNoResync();
-    if (obstacle == null && job.causes().contains(Cause.UNLOGGED_DELETE)) {
+    if (obstacle == null && job.purpose().causes().contains(Cause.UNLOGGED_DELETE)) {
       obstacle = region.settings().whyNoClear();
     }
     String remedy =
@@ -73,7 +73,7 @@ final class Notifier {
             : "No resync can repair that, since " + obstacle;
     Notification skipped =
         of(job, Notification.Type.SKIPPED, job.progress(), Clear.NONE, problem + ". " + remedy);
-    if (job.causes().contains(Cause.UNPROVEN_FILES)) {
+    if (job.purpose().causes().contains(Cause.UNPROVEN_FILES)) {
       unsent.add(skipped); // Replay has warned of them.
     } else {
       warn(skipped);
@@ -91,7 +91,7 @@ final class Notifier {
             job.id(),
             Notification.Type.COMPLETED,
             job.reason(),
-            job.causes(),
+            job.purpose().causes(),
             job.scope().span(),
             progress.rows(),
             clear,
@@ -163,7 +163,7 @@ final class Notifier {
         job.id(),
         type,
         job.reason(),
-        job.causes(),
+        job.purpose().causes(),
         job.scope().span(),
         progress.rows(),
         clear,

@@ -92,10 +92,7 @@ final class OpenMemtables {
    * a restart, so older files do not count.
    */
   boolean mayBeOpen(long id, long version) {
-    CheckpointFile.Memtable memtable = checkpoint.created().get(id);
-    long first = memtable == null ? liveVersion : memtable.firstVersion();
-    // For a memtable that is older than the checkpoint file, a snapshot may have raised that.
-    return mayBeOpen(id) && (version >= first || id <= checkpoint.highestId());
+    return mayBeOpen(id) && version >= firstVersionOf(id);
   }
 
   /** Whether a memtable's rows can be in one of these files, and not yet in a sealed one. */
@@ -161,8 +158,7 @@ final class OpenMemtables {
       if (!mayBeOpen(each.getKey())) {
         throw notSealed(path);
       }
-      if (Objects.requireNonNull(checkpoint.created().get(each.getKey())).firstVersion()
-          <= damagedThrough) {
+      if (damagedThrough >= firstVersionOf(each.getKey())) {
         throw new NotReadyException(
             "the log of the open memtable of %s may not be whole. FLUSH in IoTDB ends the wait"
                 .formatted(Text.quote(path)),
@@ -170,6 +166,15 @@ final class OpenMemtables {
       }
     }
     return open;
+  }
+
+  /** If a memtable is older than the checkpoint file, a snapshot may have raised its version. */
+  private long firstVersionOf(long id) {
+    CheckpointFile.Memtable memtable = checkpoint.created().get(id);
+    if (memtable == null) {
+      return liveVersion;
+    }
+    return id <= checkpoint.highestId() ? 0 : memtable.firstVersion();
   }
 
   /** A delete that meets a flush need not be logged, and reaches the files only after it. */

@@ -1,6 +1,8 @@
 package io.iotdbwal.resync;
 
 import io.iotdbwal.io.Time;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Lets one resync of a task work at a time, since each holds indexes and memtables on the heap. */
@@ -14,13 +16,16 @@ final class Permit {
   /** A holder whose region is busy with its log for this long loses the permit. */
   private static final long IDLE_MILLIS = 10_000;
 
+  /** How long the permit is kept for the resync whose turn has come. */
+  private static final long RESERVED_MILLIS = 3000;
+
   private final Time time;
+  private final Throttle throttle;
+  private final Set<Holder> waiting = new LinkedHashSet<>();
   private @Nullable Holder holder;
-  private @Nullable Holder yielding;
+  private @Nullable Holder next;
   private long takenAt;
   private long usedAt;
-  private long yieldsUntil;
-  private boolean wanted;
 
   /** A resync that can give up its memory. */
   interface Holder {
@@ -29,45 +34,47 @@ final class Permit {
     void releaseMemory();
   }
 
-  Permit(Time time) {
+  Permit(Time time, Throttle throttle) {
     this.time = time;
+    this.throttle = throttle;
   }
 
-  /** Takes or renews the permit, and returns whether the caller has it. */
+  /** Takes or renews the permit, and returns whether the caller has it. Otherwise it waits. */
   boolean acquire(Holder asker) {
     long now = time.monotonicMillis();
-    if (asker.equals(yielding) && now < yieldsUntil) {
+    long idle = now - Math.max(usedAt, throttle.readyAt());
+    Holder other = asker.equals(holder) ? null : holder;
+    boolean taken = other != null && (other.isSending() || idle < IDLE_MILLIS);
+    if (taken || (next != null && !asker.equals(next) && idle < RESERVED_MILLIS)) {
+      waiting.add(asker);
       return false;
     }
-    Holder other = asker.equals(holder) ? null : holder;
     if (other != null) {
-      if (other.isSending() || now - usedAt < IDLE_MILLIS) {
-        wanted = true;
-        return false;
-      }
       release(other);
     }
     if (holder == null) {
       holder = asker;
       takenAt = now;
-      wanted = false;
     }
+    waiting.remove(asker);
+    next = null;
     usedAt = now;
     return true;
   }
 
-  /** Called between chunks. Passes the permit on if the turn is over and another resync waits. */
+  /** Called between chunks. Once the turn is over, the resync that has waited longest is next. */
   void offer(Holder current) {
     usedAt = time.monotonicMillis();
-    if (wanted && usedAt - takenAt >= TURN_MILLIS && current.equals(holder)) {
+    if (!waiting.isEmpty() && usedAt - takenAt >= TURN_MILLIS && current.equals(holder)) {
       release(current);
-      yielding = current;
-      yieldsUntil = usedAt + 2 * RETRY_MILLIS;
+      next = waiting.iterator().next();
+      waiting.remove(next);
     }
   }
 
   void release(Holder current) {
     current.releaseMemory();
+    waiting.remove(current);
     holder = current.equals(holder) ? null : holder;
   }
 }

@@ -2,100 +2,137 @@ package io.iotdbwal.resync;
 
 import io.iotdbwal.change.Delete;
 import io.iotdbwal.change.TimeRange;
-import io.iotdbwal.format.Deletion;
 import io.iotdbwal.source.Notification.Clear;
 import io.iotdbwal.source.ResyncReason;
 import io.iotdbwal.tsfile.DataFileName;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Finds out what a repair or a request must send. */
+/** Finds out what repairs and requests must send, and when a waiting job may begin. */
 final class Planner {
   private final RegionContext region;
   private final RegionState state;
+  private final Baseline baseline;
 
-  Planner(RegionContext region, RegionState state) {
+  Planner(RegionContext region, RegionState state, Baseline baseline) {
     this.region = region;
     this.state = state;
+    this.baseline = baseline;
   }
 
-  /** {@code scan} must have begun after the job's last cause. */
-  void plan(Job job, Scan scan, @Nullable Inventory baseline, LogEnd log) throws IOException {
-    if (job.reason() == ResyncReason.REQUEST) {
-      planRequest(job, scan, baseline);
-    } else if (region.settings().repairs()) {
+  /** Plans every job that is not planned. {@code scan} must have begun after their last cause. */
+  void plan(Scan scan, LogEnd log) throws IOException {
+    try {
+      for (Job job : unplanned(ResyncReason.REPAIR)) {
+        planRepair(job, scan, log);
+        baseline.trust(scan.inventory());
+      }
+    } finally {
+      // A repair that must wait holds up no request.
+      for (Job job : unplanned(ResyncReason.REQUEST)) {
+        planRequest(job, scan);
+      }
+    }
+  }
+
+  /** Lets the jobs begin whose files are sealed. The log must have shown all that the scan saw. */
+  void release(Scan scan) {
+    for (Job job : state.jobs.all()) {
+      Set<String> awaited = job.awaits();
+      if (awaited != null
+          && scan.listing().unsealed().keySet().stream()
+              .noneMatch(name -> awaited.contains(name.toString()))) {
+        state.jobs.remove(job);
+        state.jobs.add(job.awaiting(null));
+      }
+    }
+  }
+
+  private List<Job> unplanned(ResyncReason reason) {
+    return state.jobs.all().stream()
+        .filter(job -> !job.planned() && job.reason() == reason)
+        .toList();
+  }
+
+  private void planRepair(Job job, Scan scan, LogEnd log) throws IOException {
+    if (region.settings().repairs()) {
       OpenMemtables memtables = OpenMemtables.read(region);
       memtables.requireAllDataDirs(log.lastIndex() > 0);
       // Only its file can show the times of rows that an open memtable's log has lost.
       memtables.of(scan.listing().unsealed(), state.damagedThrough());
-      state.jobs.put(job.plannedAs(job.scope().plus(differences(scan, baseline)), Set.of()));
+      state.jobs.put(job.plannedAs(job.scope().plus(differences(scan))));
     } else {
       // What was published is not tracked in this mode, so any time can be affected.
-      Scope scope = job.scope().plus(differences(scan, baseline)).over(TimeRange.ALL);
-      state.jobs.leave(job.plannedAs(scope, Set.of()));
+      state.jobs.leave(job.plannedAs(job.scope().plus(differences(scan)).over(TimeRange.ALL)));
     }
   }
 
-  private void planRequest(Job request, Scan scan, @Nullable Inventory baseline)
-      throws IOException {
+  private void planRequest(Job request, Scan scan) throws IOException {
     TimeRange range = request.scope().ranges().get(0);
-    Job job = request;
-    for (Unrepaired entry : state.jobs.unrepaired()) {
-      boolean needsClear = entry.unlogged() > 0 && !entry.scope().deletes().isEmpty();
-      if (entry.scope().ranges().stream().allMatch(range::contains)
-          && (!needsClear || request.clear(region) != Clear.NONE)) {
-        job = job.closing(entry);
+    Clear clear = request.clear(region);
+    Purpose purpose = request.purpose();
+    Scope scope = differences(scan).plus(Scope.of(List.of(), state.tables()));
+    for (Unrepaired entry : state.unrepaired.all()) {
+      if (covers(range, entry.scope()) && clear.compareTo(entry.needs()) >= 0) {
+        purpose = purpose.takingOver(entry.id(), entry.gaps());
+        scope = scope.plus(entry.scope());
       }
     }
-    Scope scope = job.scope().plus(differences(scan, baseline));
-    for (Unrepaired entry : state.jobs.unrepaired()) {
-      scope = scope.plus(entry.scope());
+    for (Job repair : state.jobs.all()) {
+      if (repair.reason() == ResyncReason.REPAIR
+          && clear == Clear.WHOLE_RANGE
+          && covers(range, repair.planned() ? repair.scope() : Scope.EVERYTHING)) {
+        purpose = purpose.takingOver(repair.id(), repair.gaps());
+        scope = scope.plus(repair.scope());
+      }
     }
-    state.jobs.put(job.plannedAs(scope.over(range), Set.of()));
+    state.jobs.put(request.with(purpose).plannedAs(scope.over(range)));
+  }
+
+  private static boolean covers(TimeRange range, Scope scope) {
+    return scope.ranges().stream().allMatch(range::contains);
   }
 
   /** All in which the topics can differ from the files, if changes were lost since the baseline. */
-  private Scope differences(Scan scan, @Nullable Inventory baseline) throws IOException {
-    Inventory now = scan.inventory();
-    if (baseline == null) {
-      return state.published.scope().plus(Scope.EVERYTHING);
+  private Scope differences(Scan scan) throws IOException {
+    Inventory complete = baseline.inventory();
+    if (complete == null) {
+      return state.published.scope().plus(Scope.of(List.of(TimeRange.ALL), state.tables()));
     }
-    List<DataFile> files = new ArrayList<>(now.newSince(baseline).values());
-    files.addAll(baseline.newSince(now).values());
-    Set<DataFileName> loaded = new HashSet<>();
-    now.markedSince(baseline)
-        .forEach(
-            (name, file) -> {
-              if (!name.isCompacted() && !now.isRecovered(name, file)) {
-                loaded.add(name);
-              }
-            });
+    InventoryDiff diff = new InventoryDiff(complete, scan.inventory());
+    List<DataFile> files = new ArrayList<>(diff.added.values());
+    files.addAll(diff.gone.values());
     List<Delete> deletes = new ArrayList<>();
-    for (Map.Entry<DataFileName, DataFile> each : now.files().entrySet()) {
-      DataFile file = each.getValue();
-      DataFile.Deletions before = baseline.deletionsOf(each.getKey());
-      // The deletions that a loaded file brings along are no deletes of other files' rows.
-      if (!file.deletions().equals(before) && !loaded.contains(each.getKey())) {
-        List<Delete> added = before.added(deletionsOf(scan, each.getKey()));
-        if (added == null) {
-          files.add(file);
+    for (Map.Entry<DataFileName, DataFile> each : scan.inventory().files().entrySet()) {
+      if (diff.hasOtherDeletions(each.getKey())) {
+        List<Delete> proven = provenDeletes(scan, diff, each.getKey());
+        if (proven == null) {
+          files.add(each.getValue());
         } else {
-          added.stream().map(file::limit).filter(Objects::nonNull).forEach(deletes::add);
+          proven.stream()
+              .map(each.getValue()::limit)
+              .filter(Objects::nonNull)
+              .forEach(deletes::add);
         }
       }
     }
     return state.published.scope().plus(Scope.ofFiles(files)).plus(Scope.ofDeletes(deletes));
   }
 
-  private List<Deletion> deletionsOf(Scan scan, DataFileName name) throws IOException {
+  /** Null if the file's deletions have changed in a way that proves no delete. */
+  private @Nullable List<Delete> provenDeletes(Scan scan, InventoryDiff diff, DataFileName name)
+      throws IOException {
+    Path path = scan.listing().pathOf(name);
     return scan.listing().withDeletions().contains(name)
-        ? DeletionFiles.read(region.disk(), scan.listing().pathOf(name))
-        : List.of();
+            && !diff.mayHaveBroughtDeletes(
+                name, DeletionFiles.size(region.disk(), path).writtenAt())
+        ? diff.gainedDeletes(name, DeletionFiles.read(region.disk(), path))
+        : null;
   }
 }

@@ -23,6 +23,7 @@ final class PublishedSpans {
 
   private final Map<Long, Tracked> memtables = new HashMap<>();
   private final Runnable changed;
+  private long lastFilesId = -1;
   private long lastId;
   private @Nullable Tracked last;
 
@@ -39,16 +40,7 @@ final class PublishedSpans {
 
   PublishedSpans(Map<Long, Span> stored, Runnable changed) {
     this.changed = changed;
-    stored.forEach(
-        (id, span) -> {
-          Tracked tracked = new Tracked();
-          tracked.tables.addAll(span.tables());
-          tracked.from = span.range().from();
-          tracked.to = span.range().to();
-          tracked.reservedFrom = tracked.from;
-          tracked.reservedTo = tracked.to;
-          memtables.put(id, tracked);
-        });
+    stored.forEach(this::add);
   }
 
   void note(long memtable, Insert insert) {
@@ -69,6 +61,16 @@ final class PublishedSpans {
       reserve(span);
     }
     if (insert.table() && span.tables.add(insert.target())) {
+      changed.run();
+    }
+  }
+
+  /** Notes rows that were sent from sealed files, under ids that no memtable has. */
+  void noteFiles(Scope files) {
+    for (TimeRange range : files.ranges()) {
+      lastFilesId =
+          Math.min(lastFilesId, memtables.keySet().stream().min(Long::compare).orElse(0L)) - 1;
+      add(lastFilesId, new Span(range, files.tables()));
       changed.run();
     }
   }
@@ -110,6 +112,16 @@ final class PublishedSpans {
         changed.run();
       }
     }
+  }
+
+  private void add(long id, Span span) {
+    Tracked tracked = new Tracked();
+    tracked.tables.addAll(span.tables());
+    tracked.from = span.range().from();
+    tracked.to = span.range().to();
+    tracked.reservedFrom = tracked.from;
+    tracked.reservedTo = tracked.to;
+    memtables.put(id, tracked);
   }
 
   private void reserve(Tracked span) {

@@ -80,7 +80,7 @@ final class RangeReader {
         cut.close();
         return null;
       }
-      cut.tables().forEach(clears::note);
+      cut.described().values().forEach(file -> file.tables().forEach(clears::note));
       Memtables rows = memtables == null ? newMemtables(progress.from()) : memtables.rows();
       return new Chunk(
           region,

@@ -9,7 +9,6 @@ import io.iotdbwal.source.ResyncReason;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +28,6 @@ final class Recovery {
   static Result run(RegionContext region, Start start) throws IOException {
     StateStore store = new StateStore(region);
     StoredState stored = store.readState();
-    boolean outdated = store.isOutdated();
     RegionState state =
         new RegionState(
             region,
@@ -38,8 +36,8 @@ final class Recovery {
     List<SentChunk> chunks = store.readChunks();
     Result result;
     if (start instanceof Start.Resumed && state.history() != History.EXCLUDED) {
-      chunks.forEach(state.jobs::chunkSent);
-      result = resume(region, state, start.checkpoint().position(), outdated);
+      state.jobs.resume(chunks, start.checkpoint().position().epoch());
+      result = resume(region, state, start.checkpoint().position());
     } else {
       result = begin(region, state, start);
     }
@@ -62,18 +60,25 @@ final class Recovery {
     }
   }
 
-  private static Result resume(
-      RegionContext region, RegionState state, Position offset, boolean outdated)
+  private static Result resume(RegionContext region, RegionState state, Position offset)
       throws IOException {
-    state.jobs.confirm(offset.epoch());
-    state.jobs.unconfirmed().clear();
+    StoredInventory kept = state.store.isDamaged() ? null : state.store.readInventory();
+    // The baseline counts on the jobs, and the loads since then show only against the baseline.
+    boolean lost = state.store.isDamaged() || (kept == null && state.hasStoredInventory());
+    if (lost) {
+      state.deleteInventory();
+      state.setHistory(region.settings().repairs() ? History.SETTLED : History.LEFT_OUT);
+    }
     if (region.settings().repairs()) {
       state.markChanged(); // Only a state that exists can be marked as outdated.
-      if (outdated) {
-        state.jobs.lose(Cause.GAP, List.of());
+      if (lost) {
+        state.jobs.add(
+            Job.repair(Cause.GAP, List.of())
+                .plus(Job.of(ResyncReason.REPAIR, Cause.GAP, Scope.EVERYTHING)));
+      } else if (state.store.isOutdated()) {
+        state.jobs.add(Job.repair(Cause.GAP, List.of()));
       }
     }
-    StoredInventory kept = state.store.readInventory();
     if (kept == null) {
       boolean isNew = state.history() == History.NONE_YET;
       return new Result(state, isNew ? Inventory.EMPTY : null, isNew);
@@ -95,14 +100,14 @@ final class Recovery {
     boolean sends = admitted ? settings.repairs() : first && settings.sendsHistory();
     Position at = start.checkpoint().position();
     boolean wholeLog = !admitted && at.file() == 0 && at.entry() == 0;
-    state.store.deleteInventory();
-    state.jobs.unrepaired().clear();
+    state.deleteInventory();
+    state.unrepaired.clear();
     state.jobs.all().stream()
         .filter(job -> job.reason() == ResyncReason.INITIAL)
         .forEach(state.jobs::remove);
     if (sends) {
       state.setHistory(History.SETTLED);
-      state.jobs.put(Job.of(ResyncReason.INITIAL, Cause.HISTORY, Scope.EVERYTHING, Set.of()));
+      state.jobs.put(Job.of(ResyncReason.INITIAL, Cause.HISTORY, Scope.EVERYTHING));
       state.save(); // Once an offset is stored, nothing else shows that this is due.
       return new Result(state, null, false);
     }

@@ -36,7 +36,7 @@ record RegionContext(
   }
 
   boolean isTableModel() {
-    return !region().database().startsWith("root.");
+    return region().isTableModel();
   }
 
   boolean publishesTable(String table) {
@@ -48,6 +48,11 @@ record RegionContext(
     return device.table()
         ? publishesTable(device.target())
         : devices == null || devices.test(device.target());
+  }
+
+  /** Whether deletion files are compared with the log. See {@link DeleteCheck}. */
+  boolean tracksDeletes() {
+    return settings().filters().deletes() && (isTableModel() || settings().repairs());
   }
 
   /** Whether a delete must name devices one by one, so as to leave the others out. */

@@ -2,7 +2,10 @@ package io.iotdbwal.resync;
 
 import io.iotdbwal.io.Text;
 import io.iotdbwal.resync.StoredState.History;
+import io.iotdbwal.source.Position;
 import java.io.IOException;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -12,27 +15,38 @@ final class RegionState {
   private static final Logger LOG = LoggerFactory.getLogger(RegionState.class);
   private static final long RETRY_MILLIS = 1000;
 
+  /** Logged deletes alone are stored at most this often. Losing one costs a needless repair. */
+  private static final long DELETES_MILLIS = 1000;
+
   final StateStore store;
   final Notifier notifier;
+  final UnrepairedList unrepaired;
   final Jobs jobs;
   final PublishedSpans published;
   final LoggedDeletes loggedDeletes;
 
   private final RegionContext region;
+  private final Set<String> tables;
   private History history;
+  private boolean inventoried;
   private long damagedThrough;
   private boolean changed;
+  private boolean deletesUnsaved;
+  private long savedAt = Long.MIN_VALUE;
   private @Nullable Long failedAt;
 
   RegionState(RegionContext region, StateStore store, StoredState stored) {
     this.region = region;
     this.store = store;
     this.history = stored.history();
+    this.inventoried = stored.inventoried();
+    this.tables = new TreeSet<>(stored.tables());
     this.damagedThrough = stored.damagedThrough();
     this.notifier = new Notifier(region, stored.outbox(), this::markChanged);
-    this.jobs = new Jobs(region, stored.jobs(), stored.unrepaired(), notifier, this::markChanged);
+    this.unrepaired = new UnrepairedList(stored.unrepaired(), this::markChanged);
+    this.jobs = new Jobs(region, stored.jobs(), unrepaired, notifier, this::markChanged);
     this.published = new PublishedSpans(stored.published(), this::markChanged);
-    this.loggedDeletes = new LoggedDeletes(stored.loggedDeletes(), this::markChanged);
+    this.loggedDeletes = new LoggedDeletes(stored.loggedDeletes(), () -> deletesUnsaved = true);
   }
 
   History history() {
@@ -57,6 +71,8 @@ final class RegionState {
   /** Forgets all about a folder that IoTDB has removed. */
   void reset() {
     jobs.abortAll("IoTDB has removed the region");
+    unrepaired.clear();
+    inventoried = false;
     published.forget(published.memtables());
     damagedThrough = -1;
     setHistory(History.NONE_YET);
@@ -66,24 +82,56 @@ final class RegionState {
     changed = true;
   }
 
-  boolean isSaved() {
-    return !changed;
+  /** When {@link #trySave} has to be called although nothing else happens, or Long.MAX_VALUE. */
+  long saveDueAt() {
+    return deletesUnsaved && failedAt == null ? savedAt + DELETES_MILLIS : Long.MAX_VALUE;
+  }
+
+  /** A clear of everything must name these, since IoTDB may have dropped some. */
+  Set<String> tables() {
+    return Set.copyOf(tables);
+  }
+
+  void noteTables(Set<String> found) {
+    changed |= tables.addAll(found);
+  }
+
+  boolean hasStoredInventory() {
+    return inventoried;
+  }
+
+  /** See {@link StateStore.StoredInventory}. */
+  void storeInventory(@Nullable Position position, Inventory inventory) throws IOException {
+    save(); // The jobs that the old inventory led to.
+    store.writeInventory(position, inventory);
+    changed |= !inventoried;
+    inventoried = true;
+  }
+
+  void deleteInventory() throws IOException {
+    store.deleteInventory();
+    changed |= inventoried;
+    inventoried = false;
   }
 
   void save() throws IOException {
     notifier.collectDeliveries();
-    if (changed) {
+    if (changed || region.now() >= saveDueAt()) {
       store.writeState(
           new StoredState(
               StateStore.VERSION,
               history,
+              inventoried,
               damagedThrough,
+              tables,
               jobs.all(),
-              jobs.unrepaired(),
+              unrepaired.all(),
               notifier.outbox(),
               published.reserved(),
               loggedDeletes.stored()));
       changed = false;
+      savedAt = deletesUnsaved ? region.now() : savedAt;
+      deletesUnsaved = false;
       failedAt = null;
     }
   }
@@ -102,12 +150,21 @@ final class RegionState {
             region.region(),
             Text.quote(Text.describe(e)));
       }
+      changed = true;
       failedAt = region.now();
     }
   }
 
+  /** Stores all that is left, when the task stops. */
+  void close() {
+    published.tighten();
+    changed |= deletesUnsaved;
+    trySave();
+  }
+
   void delete() throws IOException {
     store.deleteAll();
+    deletesUnsaved = false;
     changed = false;
   }
 }

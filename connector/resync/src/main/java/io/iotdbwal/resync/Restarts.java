@@ -12,12 +12,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells from file times when IoTDB was started, and what it had logged by then. */
+/** Tells from file times whether a restart of IoTDB followed a crash. */
 final class Restarts {
   private static final Logger LOG = LoggerFactory.getLogger(Restarts.class);
-
-  /** IoTDB counts its starts in this file, and so rewrites it at each. */
-  private static final String COUNTER = "pipe/reboot_times.txt";
 
   private final RegionContext region;
   private long askedFor;
@@ -27,20 +24,50 @@ final class Restarts {
     this.region = region;
   }
 
-  /** In milliseconds since 1970, or 0 if unknown. */
-  static long startedAt(RegionContext region) throws IOException {
-    FileStamp counter =
-        region.disk().stat(region.task().node.folders().systemDir().resolve(COUNTER));
-    return counter == null ? 0 : TimeUnit.NANOSECONDS.toMillis(counter.modifiedNanos());
-  }
-
   /** Takes note of the latest start before replay lets the slot reclaim the files that show it. */
   void lookBeforeReplay(long generation) {
     try {
-      loggedBefore(startedAt(region), generation);
+      loggedBefore(Boot.latest(region, Boot.UNKNOWN), generation);
     } catch (IOException e) {
       LOG.debug("The first scan of region {} will look again", region.region(), e);
     }
+  }
+
+  /**
+   * Whether IoTDB was restarted after it had written to its data files what it may not have logged.
+   * A clean shutdown logs everything.
+   *
+   * @param complete the baseline, or else the previous inventory
+   */
+  boolean mayHaveLostWrites(
+      Inventory previous, Inventory complete, Inventory now, InventoryDiff latest, Checkpoint log)
+      throws IOException {
+    if (!latest.hasRestarted() || latest.hasRecovered()) {
+      return latest.hasRecovered();
+    }
+    boolean known = !previous.boot().equals(Boot.UNKNOWN);
+    // Compaction hides whether a load or a recovery made a mark.
+    if (known && latest.loaded.keySet().stream().anyMatch(DataFileName::isCompacted)) {
+      return true;
+    }
+    // The log of a start in between has used the lost search indexes again.
+    boolean twice = known && now.boot().count() > previous.boot().count() + 1;
+    long logged =
+        twice
+            ? -1
+            : Objects.requireNonNullElse(
+                loggedBefore(now.boot(), log.generation()), log.index().last());
+    InventoryDiff unproven = new InventoryDiff(complete, now);
+    for (Map.Entry<DataFileName, DataFile> each : now.files().entrySet()) {
+      DataFileName name = each.getKey();
+      DataFile file = each.getValue();
+      boolean unlogged = twice || file.replicated() || file.searchIndex() > logged;
+      if (name.time() < now.boot().at()
+          && (unproven.hasOtherDeletions(name) || (unlogged && unproven.added.containsKey(name)))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /**
@@ -49,49 +76,18 @@ final class Restarts {
    *
    * @return null if IoTDB has not touched the log since that start
    */
-  private @Nullable Long loggedBefore(long startedAt, long generation) throws IOException {
-    if (askedFor == startedAt) {
+  private @Nullable Long loggedBefore(Boot boot, long generation) throws IOException {
+    if (askedFor == boot.at()) {
       return loggedIndex;
     }
     for (WalFile file : region.wal().list(generation).files().values()) {
       FileStamp stamp = region.disk().stat(file.path());
-      if (stamp != null && TimeUnit.NANOSECONDS.toMillis(stamp.modifiedNanos()) >= startedAt) {
-        askedFor = startedAt;
+      if (stamp != null && TimeUnit.NANOSECONDS.toMillis(stamp.modifiedNanos()) >= boot.at()) {
+        askedFor = boot.at();
         loggedIndex = file.name().startIndex();
         return loggedIndex;
       }
     }
     return null;
-  }
-
-  /**
-   * Whether IoTDB was restarted after it had written to its data files what it may not have logged.
-   * A clean shutdown logs everything.
-   */
-  boolean mayHaveLostWrites(
-      Inventory previous, @Nullable Inventory complete, Inventory now, Checkpoint log)
-      throws IOException {
-    if (now.startedAt() == previous.startedAt()) {
-      return false;
-    }
-    // Compaction hides whether a load or a recovery made a mark.
-    if (previous.startedAt() != 0
-        && now.markedSince(previous).keySet().stream().anyMatch(DataFileName::isCompacted)) {
-      return true;
-    }
-    long logged =
-        Objects.requireNonNullElse(
-            loggedBefore(now.startedAt(), log.generation()), log.index().last());
-    Inventory known = complete == null ? previous : complete;
-    for (Map.Entry<DataFileName, DataFile> each : now.files().entrySet()) {
-      DataFile file = each.getValue();
-      boolean isNew = !known.files().containsKey(each.getKey());
-      if (each.getKey().time() < now.startedAt()
-          && (!file.deletions().equals(known.deletionsOf(each.getKey()))
-              || (isNew && (file.replicated() || file.searchIndex() > logged)))) {
-        return true;
-      }
-    }
-    return false;
   }
 }

@@ -40,8 +40,8 @@ public final class ResyncContext {
     this.slot = slot;
     this.replay = replay;
     this.threads = threads;
-    this.permit = new Permit(replay.time());
     this.throttle = new Throttle(replay.time(), settings.bytesPerSecond());
+    this.permit = new Permit(replay.time(), throttle);
   }
 
   Disk disk() {

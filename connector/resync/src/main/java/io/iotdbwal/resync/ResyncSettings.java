@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param whyNoResync the setting that rules out every resync, or null
  * @param whyNoClear the setting that rules out deletes before the rows, or null
- * @param startsAtLatest whether a first start leaves out the log that exists
+ * @param skipsExistingLog whether a first start leaves out the log that exists
  * @param bytesPerSecond how fast one task may read TsFiles, or 0 for no limit
  * @param scanMillis how often the data folders are listed
  */
@@ -21,7 +21,7 @@ public record ResyncSettings(
     boolean clearsAlways,
     @Nullable String whyNoResync,
     @Nullable String whyNoClear,
-    boolean startsAtLatest,
+    boolean skipsExistingLog,
     long pauseMillis,
     long bytesPerSecond,
     long scanMillis,

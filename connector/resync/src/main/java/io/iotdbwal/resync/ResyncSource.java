@@ -1,8 +1,8 @@
 package io.iotdbwal.resync;
 
 import io.iotdbwal.change.Change;
+import io.iotdbwal.change.Delete;
 import io.iotdbwal.change.Insert;
-import io.iotdbwal.change.TableDelete;
 import io.iotdbwal.replay.WalSource;
 import io.iotdbwal.replay.WalStore;
 import io.iotdbwal.source.ChangeSource;
@@ -48,6 +48,7 @@ public final class ResyncSource implements ChangeSource {
 
   private long workAt = Long.MIN_VALUE;
   private long askedAt;
+  private long changesRead;
   private ResyncStatus status = ResyncStatus.IDLE;
   private volatile @Nullable Position stored;
   private volatile boolean awaitsStoredOffset;
@@ -154,11 +155,12 @@ public final class ResyncSource implements ChangeSource {
     if (sending != null) {
       return sending.dueAt();
     }
+    long dueAt = Math.min(log.dueAt(), state.saveDueAt());
     if (last.isRemoved() || (log.isBlocked() && !region.task().isFinite())) {
-      return log.dueAt();
+      return dueAt;
     }
     boolean midRequest = caughtUpAt != null && !log.isBetweenRequests();
-    return Math.min(log.dueAt(), midRequest ? Math.max(workAt, askedAt + RECHECK_MILLIS) : workAt);
+    return Math.min(dueAt, midRequest ? Math.max(workAt, askedAt + RECHECK_MILLIS) : workAt);
   }
 
   @Override
@@ -196,8 +198,7 @@ public final class ResyncSource implements ChangeSource {
   @Override
   public void close() throws IOException {
     sender.close();
-    state.published.tighten();
-    state.trySave();
+    state.close();
     log.close();
   }
 
@@ -206,7 +207,7 @@ public final class ResyncSource implements ChangeSource {
     if (readAt != null && log.isBetweenRequests()) {
       caughtUpAt = null;
       if (readAt >= workAt && !last.isRemoved()) {
-        work(new LogEnd(log.checkpoint(), readAt));
+        work(new LogEnd(log.checkpoint(), readAt, changesRead));
       }
     }
     if (state.notifier.hasUnsent()) {
@@ -230,9 +231,8 @@ public final class ResyncSource implements ChangeSource {
     Position offset = stored;
     inventories.work(end, offset);
     state.jobs.confirm(offset == null ? -1 : offset.epoch());
-    Inventory inventory = inventories.latest();
-    if (inventory != null) {
-      sending = sender.work(inventory, end);
+    if (inventories.latest() != null) {
+      sending = sender.work(inventories, end);
     }
     schedule();
   }
@@ -262,9 +262,10 @@ public final class ResyncSource implements ChangeSource {
   }
 
   private void observe(SourceEvent.Changes changes) {
+    changesRead++;
     boolean repairs = region.settings().repairs();
     for (Change change : changes.changes()) {
-      if (change instanceof TableDelete delete) {
+      if (change instanceof Delete delete) {
         inventories.noteLogged(delete);
       } else if (!repairs) {
         return;
@@ -278,10 +279,10 @@ public final class ResyncSource implements ChangeSource {
     if (last.isRemoved()) {
       return;
     }
-    state.jobs.lose(cause, gaps);
+    state.jobs.add(Job.repair(cause, gaps));
     if (cause == Cause.UNPROVEN_FILES && !region.settings().repairs()) {
       state.notifier.skipped(
-          Job.repair().alsoFor(cause, gaps),
+          Job.repair(cause, gaps),
           "WAL files vanished unread. Nothing shows that they held a change, but they may have");
     }
     inventories.afterLoss();
@@ -302,6 +303,7 @@ public final class ResyncSource implements ChangeSource {
     if (recreated || (now.isRemoved() && !before.isRemoved())) {
       sender.close();
       state.reset();
+      changesRead = 0;
       try {
         state.delete();
       } catch (IOException e) {
@@ -325,6 +327,6 @@ public final class ResyncSource implements ChangeSource {
 
   private void updateStatus() {
     long blockedSince = obstacles().mapToLong(Obstacle::since).min().orElse(Long.MAX_VALUE);
-    status = ResyncStatus.of(region, state.jobs, inventories.latest(), blockedSince);
+    status = ResyncStatus.of(region, state, inventories.latest(), blockedSince);
   }
 }

@@ -24,10 +24,11 @@ public record ResyncStatus(
   public static final ResyncStatus IDLE = new ResyncStatus(0, 0, 0, Long.MAX_VALUE, 0, 0);
 
   static ResyncStatus of(
-      RegionContext region, Jobs jobs, @Nullable Inventory inventory, long blockedSince) {
+      RegionContext region, RegionState state, @Nullable Inventory inventory, long blockedSince) {
+    Jobs jobs = state.jobs;
     List<Job> open =
         jobs.all().stream()
-            .filter(job -> job.awaits().isEmpty() && region.settings().allows(job.reason()))
+            .filter(job -> !job.isWaiting() && region.settings().allows(job.reason()))
             .toList();
     Collection<TimeRange> partitions =
         inventory == null || open.isEmpty() ? List.of() : inventory.partitions().values();
@@ -39,8 +40,8 @@ public record ResyncStatus(
                 times -> open.stream().anyMatch(job -> jobs.sent(job).hasLeft(job.scope(), times)))
             .count(),
         blockedSince,
-        jobs.unrepaired().stream().mapToLong(Unrepaired::unlogged).sum(),
-        jobs.unrepaired().stream()
+        state.unrepaired.all().stream().mapToLong(Unrepaired::unlogged).sum(),
+        state.unrepaired.all().stream()
             .filter(Unrepaired::rowsSent)
             .flatMap(entry -> entry.gaps().stream())
             .distinct()

@@ -1,6 +1,6 @@
 package io.iotdbwal.resync;
 
-import io.iotdbwal.change.Delete;
+import io.iotdbwal.format.Deletion;
 import io.iotdbwal.tsfile.DataFileName;
 import java.util.List;
 import java.util.Map;
@@ -9,10 +9,15 @@ import java.util.Map;
  * One pass over a region's data folders.
  *
  * @param number counts the passes of this task
- * @param added the deletes that are new since the previous pass
+ * @param deletions of the files whose deletion file has changed since the previous pass
  */
-record Scan(long number, Inventory inventory, DataListing listing, Map<DataFileName, Added> added) {
+record Scan(
+    long number, Inventory inventory, DataListing listing, Map<DataFileName, Read> deletions) {
 
   /** {@code writtenAt} is when the deletion file was last written, in milliseconds since 1970. */
-  record Added(List<Delete> deletes, long writtenAt) {}
+  record Read(List<Deletion> all, long writtenAt) {}
+
+  boolean hasMemtables() {
+    return !listing.unsealed().isEmpty();
+  }
 }

@@ -25,7 +25,7 @@ final class Sender {
   }
 
   /** Gives each job that is due a step, and returns the run that has begun a chunk, if one has. */
-  @Nullable JobRun work(Inventory inventory, LogEnd end) {
+  @Nullable JobRun work(InventoryKeeper inventories, LogEnd end) {
     List<Job> ready = ready();
     Set<String> ids = ready.stream().map(Job::id).collect(Collectors.toSet());
     for (String id : List.copyOf(runs.keySet())) {
@@ -33,16 +33,17 @@ final class Sender {
         close(Objects.requireNonNull(runs.remove(id)));
       }
     }
+    long now = region.now();
+    JobRun sending = null;
     for (Job job : ready) {
       JobRun run = runs.computeIfAbsent(job.id(), id -> new JobRun(region, state, log, job));
-      if (region.now() >= run.dueAt()) {
-        run.prepare(job, inventory, end);
-        if (run.isSending()) {
-          return run;
-        }
+      // Once one has begun a chunk, the others can only join the queue for the permit.
+      if (now >= run.dueAt() || (sending != null && now >= run.obstacle.retryAt())) {
+        run.prepare(job, inventories, end);
+        sending = run.isSending() ? run : sending;
       }
     }
-    return null;
+    return sending;
   }
 
   long dueAt() {
@@ -79,7 +80,7 @@ final class Sender {
 
   private List<Job> ready() {
     return state.jobs.all().stream()
-        .filter(job -> job.planned() && job.awaits().isEmpty())
+        .filter(job -> job.planned() && !job.isWaiting())
         .filter(job -> !state.jobs.sent(job).hasFinished(job.scope()))
         .toList();
   }

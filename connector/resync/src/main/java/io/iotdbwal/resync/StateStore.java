@@ -48,12 +48,16 @@ final class StateStore {
     this.table = region.isTableModel();
   }
 
+  /** Whether the state was there, but could not be read. */
+  boolean isDamaged() {
+    return damaged;
+  }
+
   /** Whether the state that was read may lack something, such as a gap that needs repair. */
   boolean isOutdated() throws IOException {
-    return damaged
-        || (folder != null
-            && disk.stat(folder.resolve(OUTDATED)) != null
-            && disk.stat(folder.resolve(STATE)) == null);
+    return folder != null
+        && disk.stat(folder.resolve(OUTDATED)) != null
+        && disk.stat(folder.resolve(STATE)) == null;
   }
 
   @Nullable StoredState readState() throws IOException {

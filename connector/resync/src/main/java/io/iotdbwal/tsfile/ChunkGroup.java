@@ -11,8 +11,9 @@ import java.util.List;
  * @param wanted the part of its times that is selected
  * @param deletedRows the times at which a table's whole rows are deleted
  */
-record ChunkGroup(Chunk times, TimeRange wanted, DeletedTimes deletedRows, List<Values> values) {
-  record Values(Chunk chunk, DeletedTimes deleted) {}
+record ChunkGroup(
+    SeriesChunk times, TimeRange wanted, DeletedTimes deletedRows, List<Values> values) {
+  record Values(SeriesChunk chunk, DeletedTimes deleted) {}
 
   record ValuePage(Page page, DeletedTimes deleted) {}
 

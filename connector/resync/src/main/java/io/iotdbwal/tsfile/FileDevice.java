@@ -44,7 +44,7 @@ record FileDevice(
         throw FileContent.damage("its aligned series have different numbers of chunks");
       }
       for (int i = 0; i < count; i++) {
-        Chunk times = Chunk.of(this, timed.getChunkMetadataList().get(i));
+        SeriesChunk times = SeriesChunk.of(this, timed.getChunkMetadataList().get(i));
         TimeRange wanted = times.isEmpty() ? null : range.within(times.first(), times.last());
         if (wanted == null) {
           continue;
@@ -65,7 +65,7 @@ record FileDevice(
       throws IOException {
     List<ChunkGroup.Values> values = new ArrayList<>(columns.size());
     for (TimeseriesMetadata column : columns) {
-      Chunk chunk = Chunk.of(this, column.getChunkMetadataList().get(index));
+      SeriesChunk chunk = SeriesChunk.of(this, column.getChunkMetadataList().get(index));
       DeletedTimes deleted = deletes.ofCells(chunk.name(), chunk.offset(), wanted);
       if (!chunk.isEmpty() && !deleted.covers(wanted)) {
         values.add(new ChunkGroup.Values(chunk, deleted));

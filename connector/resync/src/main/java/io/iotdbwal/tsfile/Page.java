@@ -18,7 +18,7 @@ import org.apache.tsfile.utils.ReadWriteForEncodingUtils;
  * @param count its values. An aligned series has a page with none where it is all nulls
  */
 record Page(
-    Chunk chunk, ChunkHeader header, Span body, int size, long count, long first, long last) {
+    SeriesChunk chunk, ChunkHeader header, Span body, int size, long count, long first, long last) {
   private static final int MAX_LZ4_RATIO = 255;
 
   /** A damaged count must not decide how much is allocated. */

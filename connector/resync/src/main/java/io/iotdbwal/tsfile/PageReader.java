@@ -12,7 +12,7 @@ final class PageReader {
 
   Run open(ChunkGroup.PageGroup pages, int source) throws IOException {
     Page page = pages.times();
-    Chunk chunk = page.chunk();
+    SeriesChunk chunk = page.chunk();
     ByteBuffer content = chunk.reading(page::content);
     long[] times = chunk.reading(() -> times(page, page.takeTimes(content)));
     List<PageValues> columns = new ArrayList<>(pages.values().size());

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class PageValues implements Run.Values {
   private static final int FIRST_BIT = 0x80;
 
-  private final Chunk chunk;
+  private final SeriesChunk chunk;
   private final DataType type;
   private final DeletedTimes deleted;
   private final long[] times;

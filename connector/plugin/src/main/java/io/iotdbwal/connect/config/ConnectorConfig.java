@@ -122,7 +122,12 @@ public final class ConnectorConfig extends AbstractConfig {
 
   /** A snapshot has all that the log has, and the log can have holes. */
   public boolean startsAtLatest() {
-    return word(Keys.START_POSITION).equals("latest") || resync(1).sendsHistory();
+    return word(Keys.START_POSITION).equals("latest") || sendsHistory();
+  }
+
+  /** Whether a very first start takes a snapshot. */
+  public boolean sendsHistory() {
+    return !word(Keys.SNAPSHOT_MODE).equals("no_data") && ResyncKeys.whyNoResync(settings) == null;
   }
 
   /** The settings for the resyncs of one of so many tasks. */

@@ -104,7 +104,7 @@ public final class FolderDump {
   private static ChangeSource open(TaskContext context, Region region, Checkpoint start)
       throws IOException {
     ConnectorConfig config = context.config();
-    return config.publishes(region.database()) && !config.resync(1).sendsHistory()
+    return config.publishes(region.database()) && !config.sendsHistory()
         ? new WalSource(region, context.store(region), context.replay(), start)
         : context.source(region, new Start.First(start));
   }

@@ -3,12 +3,14 @@ package io.iotdbwal.model.resync;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.iotdbwal.change.TimeRange;
 import io.iotdbwal.connect.TaskRig.Delivery;
 import io.iotdbwal.testing.FaultyDisk.Call;
 import io.iotdbwal.testing.ManualThreads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.BeforeEach;
@@ -208,6 +210,39 @@ class ChunkTest extends ResyncScenario {
 
     assertThat(resyncRecords()).hasSize(sent);
     assertThat(last("ABORTED").get("message").asText()).contains("snapshot.mode");
+    assertThat(rig.gauge("UnloggedChanges")).isEqualTo(1);
+  }
+
+  @Test
+  void eachOpenResyncOfARegionGetsATurn() throws IOException {
+    rig.set("snapshot.max.bytes.per.second", 200).start();
+    rig.request(TimeRange.ALL, false);
+    rig.request(TimeRange.ALL, false);
+
+    rig.run(300_000);
+
+    assertThat(rig.notifications("COMPLETED")).isEmpty();
+    assertThat(rig.notifications("STARTED")).hasSize(3);
+  }
+
+  @Test
+  void anotherRegionsLogDoesNotWaitForAChunkAndItsResyncGetsATurn() {
+    Database other = new Database(db.files, false, 2);
+    rig.set("snapshot.pause.max.ms", 100_000).set("max.batch.size", 1).start();
+    pollUntilResyncRecords(1);
+
+    other.insert(99, 99, Map.of("a", 99L));
+    IntStream.range(0, 5).forEach(polls -> rig.poll());
+    assertThat(rig.task.times()).contains(99L);
+    for (int polls = 0; polls < 100; polls++) {
+      rig.poll();
+      rig.task.time.advance(1000);
+    }
+
+    assertThat(rig.notifications("STARTED"))
+        .map(each -> each.get("region").asText())
+        .contains(other.region());
+    assertThat(resyncRecords().size()).isLessThan(5 * DEVICES);
   }
 
   private int resyncRecords(ResyncRig stopped) {

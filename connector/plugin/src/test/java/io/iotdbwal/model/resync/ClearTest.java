@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.iotdbwal.change.TableDelete;
 import io.iotdbwal.change.TimeRange;
 import io.iotdbwal.change.TreeDelete;
+import io.iotdbwal.connect.TaskRig.Delivery;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -292,5 +293,145 @@ class ClearTest extends ResyncScenario {
     assertThat(rig.gapIds()).hasSize(1);
     assertThat(resyncRecords()).isEmpty();
     assertThat(last("ABORTED").get("message").asText()).contains("skipped.operations");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"safe", "always"})
+  void aLoadThatCompactionMovedBeforeAScanClearsNothing(String mode) {
+    tree();
+    StoredFile old = flushed(1, 1, 5);
+    rig.set("snapshot.clear.mode", mode).start().settle();
+    db.expire(old);
+    rig.settle().stop();
+
+    StoredFile file = db.beginLoad(rows(0, 1, 5), false);
+    file.deletions.add(new TreeDelete("root.sg.**", 1, 2));
+    db.move(file, old.name.time() + 1);
+    rig.start().settle();
+
+    assertThat(rig.clears()).isEmpty();
+    assertThat(rig.records("load")).hasSize(3);
+  }
+
+  @Test
+  void safeTakesNoDeleteFromALoadedFileWhoseDeletionFileComesAfterAScan() {
+    table();
+    flushed(0, 1, 5);
+    rig.start().settle();
+
+    db.beginLoad(rows(1, 1, 5), false).deletions.add(db.deleteOf(0, null, 1, 2));
+    db.step();
+    rig.run(1200);
+    db.finish();
+    rig.settle();
+
+    assertThat(rig.clears()).isEmpty();
+    assertExactCopy();
+  }
+
+  @Test
+  void safeDoesNotSendTheOldDeletesOfAFileThatCompactionMoved() {
+    tree();
+    flushed(0, 50, 59);
+    StoredFile late = flushed(0, 1, 9);
+    db.delete(db.deleteOf(0, null, 2, 3));
+    rig.start().settle();
+
+    lose(
+        () -> {
+          db.move(late, late.name.time() / 2);
+          db.delete(db.deleteOf(0, null, 9, 9));
+        });
+    rig.settle();
+
+    assertThat(rig.clears()).containsExactly(new TreeDelete("root.sg.d0.*", 9, 9));
+  }
+
+  @Test
+  void aSafeRequestDoesNotSendAReportedDeleteOverRowsThatCameLaterAndExpired() throws IOException {
+    table();
+    db.logsEveryDelete = false;
+    StoredFile first = flushed(0, 1, 5);
+    rig.set("snapshot.mode", "initial").start().settle();
+    db.delete(db.deleteOf(0, null, 1, 5));
+    rig.settle();
+    StoredFile corrected = flushed(0, 1, 5);
+    rig.settle();
+    db.expire(first);
+    db.expire(corrected);
+
+    rig.settle().request(TimeRange.ALL, false);
+    rig.settle();
+
+    assertThat(rig.clears()).isEmpty();
+    assertThat(rig.gauge("UnloggedChanges")).isEqualTo(1);
+    rig.request(TimeRange.ALL, true);
+    assertThat(rig.settle().gauge("UnloggedChanges")).isZero();
+  }
+
+  @Test
+  void aRequestClearsATableWhoseUnloggedDropWasCompactedUnseen() throws IOException {
+    table();
+    db.logsEveryDelete = false;
+    write(0, 1, 3);
+    flushed(2, 1, 3);
+    rig.start().settle().stop();
+    db.delete(db.deleteOf(2, null, Long.MIN_VALUE, Long.MAX_VALUE));
+    db.beginCompaction(0);
+    db.finish();
+
+    rig.start().settle().request(TimeRange.ALL, true);
+    rig.settle();
+
+    assertExactCopy();
+  }
+
+  @Test
+  void loadedRowsThatWereSentAndThenDeletedInAGapAreCleared() {
+    tree();
+    flushed(0, 1, 3);
+    rig.set("snapshot.clear.mode", "always").start().settle();
+    rig.task.deliver(Delivery.AT_LEAST_ONCE);
+    write(0, 1500, 1500);
+    load(1, 500, 5);
+    pollUntilResyncRecords(3 + 1);
+
+    rig.kill();
+    db.flush();
+    db.delete(db.deleteOf(1, null, 500, 500));
+    db.beginCompaction(0);
+    db.flush();
+    rig.start().settle();
+
+    assertExactCopy();
+  }
+
+  @Test
+  void aClearClosesAGapWhoseRepairIsStillOpen() throws IOException {
+    tree();
+    flushed(0, 1, 9);
+    rig.start().settle();
+    lose(() -> write(0, 10, 11));
+
+    rig.stop().request(TimeRange.ALL, true);
+    rig.start().settle();
+
+    assertThat(rig.gauge("PartlyRepairedGaps")).isZero();
+    assertThat(rig.gapsIn("repaired_gaps")).hasSize(1).isEqualTo(rig.gapIds());
+  }
+
+  @Test
+  void aClearIsInTheStreamOfItsOwnRegionAlone() throws IOException {
+    tree();
+    Database other = new Database(db.files, false, 2);
+    other.insert(7, 2, Map.of("a", 7L));
+    flushed(0, 1, 3);
+    rig.start().settle().request(TimeRange.ALL, true);
+    rig.settle();
+
+    assertThat(rig.records("initial")).hasSize(4);
+    assertThat(rig.records("request"))
+        .hasSize(1 + 3)
+        .allMatch(record -> record.at("/source/region").asText().equals(db.region()));
   }
 }

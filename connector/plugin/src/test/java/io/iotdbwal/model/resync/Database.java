@@ -45,13 +45,16 @@ final class Database {
 
   private final Queue<Runnable> steps = new ArrayDeque<>();
   private final Map<String, Long> lastFlushed = new HashMap<>();
+  private final int id;
   private StoredFile compacting;
+  private int starts;
   private long index;
   private long memtables;
   private long versions;
   private long marks;
 
-  Database(ServerFiles files, boolean table) {
+  Database(ServerFiles files, boolean table, int id) {
+    this.id = id;
     this.files = files;
     this.table = table;
     this.name = table ? "plant" : "root.sg";
@@ -65,7 +68,7 @@ final class Database {
   }
 
   String region() {
-    return name + "-1";
+    return name + "-" + id;
   }
 
   /** Devices 0 and 1 share a table, as do 2 and 3. */
@@ -112,6 +115,11 @@ final class Database {
   }
 
   void delete(Delete delete) {
+    beginDelete(delete).run();
+  }
+
+  /** Logs a delete, and returns the rest: writing the deletion files, and the separator. */
+  Runnable beginDelete(Delete delete) {
     List<StoredFile> open = openMemtables();
     boolean logged = !open.isEmpty() || !table || logsEveryDelete;
     index++;
@@ -129,6 +137,10 @@ final class Database {
     if (!async) {
       wal.sync();
     }
+    return () -> endDelete(delete, logged);
+  }
+
+  private void endDelete(Delete delete, boolean logged) {
     for (StoredFile file : stored) {
       TimeRange span = file.rows.span();
       if (file.memtable == 0 && span != null && span.within(delete.from(), delete.to()) != null) {
@@ -178,7 +190,12 @@ final class Database {
     stored.add(file);
     noteFlushedTimes(file);
     file.writeRows(file.path);
-    steps.add(() -> seal(file));
+    steps.add(file::writeResource);
+    steps.add(
+        () -> {
+          file.writeDeletions();
+          file.sealed = true;
+        });
     return file;
   }
 
@@ -205,7 +222,8 @@ final class Database {
     }
     Path draft = target.path.resolveSibling(target.name.fileName().replace(".tsfile", ".cross"));
     Path log = target.beside(".cross-compaction.log");
-    String line = "target sequence " + name + " 1 " + partition + " " + draft.getFileName() + "\n";
+    String line =
+        "target sequence " + name + " " + id + " " + partition + " " + draft.getFileName() + "\n";
     files.write(log, line.getBytes(StandardCharsets.UTF_8));
     compacting = target;
     steps.add(() -> target.writeRows(draft));
@@ -221,6 +239,23 @@ final class Database {
         });
     sources.forEach(source -> steps.addAll(source.removal()));
     steps.add(() -> files.delete(log));
+  }
+
+  /** As an insertion compaction does: links a file into the sequence, under a made-up time. */
+  void move(StoredFile source, long time) {
+    finish();
+    StoredFile target =
+        file(new DataFileName(true, source.name.partition(), time, source.name.version(), 0, 0));
+    target.rows = source.rows;
+    target.deletions.addAll(source.deletions);
+    target.mark = source.mark;
+    target.searchIndex = source.searchIndex;
+    target.sealed = true;
+    for (String end : List.of("", ".resource", ".mods2")) {
+      files.link(target.beside(end), source.beside(end));
+    }
+    expire(source);
+    stored.add(target);
   }
 
   /** As a TTL does, which logs nothing. */
@@ -279,7 +314,7 @@ final class Database {
   StoredFile file(DataFileName file) {
     Path folder = NODE.resolve("data").resolve(DataFileName.kind(file.sequence())).resolve(name);
     return new StoredFile(
-        files, file, folder.resolve("1/" + file.partition()).resolve(file.fileName()));
+        files, file, folder.resolve(id + "/" + file.partition()).resolve(file.fileName()));
   }
 
   private void seal(StoredFile file) {
@@ -328,6 +363,8 @@ final class Database {
   }
 
   private void noteStart() {
-    files.write(NODE.resolve("system/pipe/reboot_times.txt"), new byte[1]);
+    files.write(
+        NODE.resolve("system/pipe/reboot_times.txt"),
+        Integer.toString(++starts).getBytes(StandardCharsets.UTF_8));
   }
 }

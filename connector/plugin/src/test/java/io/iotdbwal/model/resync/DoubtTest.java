@@ -6,6 +6,7 @@ import io.iotdbwal.change.DataType;
 import io.iotdbwal.change.TimeRange;
 import io.iotdbwal.testing.FaultyDisk.Call;
 import io.iotdbwal.testing.TsFileBuilder;
+import io.iotdbwal.testing.Wire;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -208,6 +209,28 @@ class DoubtTest extends ResyncScenario {
     rig.kill().start();
     assertCompletes();
     assertThat(rig.clears()).hasSize(1);
+  }
+
+  @Test
+  void aRepairWaitsForAMemtableWhoseFirstVersionASnapshotRaised() {
+    rig.stop();
+    db.wal.roll();
+    write(0, 10, 12);
+    long damaged = db.wal.liveVersion();
+    db.wal.roll();
+    write(0, 500, 500);
+    db.wal.delete(damaged);
+    StoredFile open = db.openMemtables().get(0);
+    Path rolled = db.wal.file(db.wal.liveVersion()).resolveSibling("_1.checkpoint");
+    byte[] created =
+        Formats.checkpointRecord(false, open.memtable, open.path, db.wal.liveVersion());
+    db.files.write(rolled, new Wire().raw(Formats.newCheckpoint(open.memtable), created).bytes());
+
+    assertThat(rig.start().settle().records("repair")).isEmpty();
+    db.files.delete(rolled);
+    db.flush();
+    rig.settle();
+    assertExactCopy();
   }
 
   private void assertBlockedBy(String cause) throws IOException {

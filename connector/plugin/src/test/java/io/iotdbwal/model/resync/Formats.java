@@ -117,10 +117,10 @@ final class Formats {
     return file.bytes();
   }
 
-  static byte[] newCheckpoint() {
+  static byte[] newCheckpoint(long highestId) {
     Wire file = new Wire().raw("V2-WAL".getBytes(StandardCharsets.US_ASCII));
     return file.i8(0)
-        .bin(new Wire().i64(0).bytes())
+        .bin(new Wire().i64(highestId).bytes())
         .i8(0)
         .bin(new Wire().i8(0).i32(0).bytes())
         .bytes();

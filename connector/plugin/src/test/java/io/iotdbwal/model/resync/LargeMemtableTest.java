@@ -42,7 +42,7 @@ class LargeMemtableTest {
     Files.write(
         region.path().resolve("_0.checkpoint"),
         new Wire()
-            .raw(Formats.newCheckpoint(), Formats.checkpointRecord(false, 1, tsFile, 0))
+            .raw(Formats.newCheckpoint(0), Formats.checkpointRecord(false, 1, tsFile, 0))
             .bytes());
     AtomicLong next = new AtomicLong();
     Set<Long> epochs = new HashSet<>();

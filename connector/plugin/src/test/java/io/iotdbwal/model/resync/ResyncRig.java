@@ -37,7 +37,7 @@ final class ResyncRig implements AutoCloseable {
     ManualTime time = new ManualTime();
     MemoryDisk disk = new MemoryDisk(time, true);
     task = new TaskRig(Database.NODE, time, new FaultyDisk(disk), disk.watchers).withoutThreads();
-    db = new Database(new ServerFiles(disk, time, this::link), table);
+    db = new Database(new ServerFiles(disk, time, this::link), table, 1);
     task.set("timestamp.precision", "ms")
         .set("snapshot.mode", "when_needed")
         .set("notification.enabled.channels", "log,jmx,sink")

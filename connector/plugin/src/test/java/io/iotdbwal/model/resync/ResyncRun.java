@@ -115,6 +115,7 @@ final class ResyncRun {
     add(3, "begin a flush", db::beginFlush);
     add(2, "FLUSH", db::flush);
     add(2, "begin a compaction", this::compact);
+    add(2, "move a file", this::move);
     add(6, "take a step", db::step);
     add(2, "roll", db.wal::roll);
     add(2, "delete old WAL files", db.wal::cleanUp);
@@ -173,13 +174,35 @@ final class ResyncRun {
     if (!db.logsEveryDelete) {
       db.finish();
     }
-    db.delete(delete);
+    // The first inventory is a baseline, whatever its deletion files hold.
+    if (db.logsEveryDelete || !rig.task.notifications().isEmpty()) {
+      db.delete(delete);
+    }
   }
 
   /** A compaction erases the only trace of an unlogged delete, so none follows one. */
   private void compact() {
     if (db.unloggedDeletes == 0) {
       db.beginCompaction(random.nextInt(3) - 1);
+    }
+  }
+
+  /** Only a file that overlaps no other can change its rank. */
+  private void move() {
+    db.finish();
+    for (StoredFile file : db.stored) {
+      if (file.sealed
+          && !file.name.sequence()
+          && db.stored.stream()
+              .filter(other -> other != file)
+              .allMatch(
+                  other ->
+                      other.sealed
+                          && Collections.disjoint(
+                              other.rows.cells.keySet(), file.rows.cells.keySet()))) {
+        db.move(file, file.name.time() / 2);
+        return;
+      }
     }
   }
 

@@ -40,6 +40,14 @@ abstract class ResyncScenario {
     return db.stored.get(db.stored.size() - 1);
   }
 
+  /** Rows for a load, whose column {@code a} is 100 above their time. */
+  Rows rows(int device, long from, long to) {
+    Rows rows = new Rows();
+    LongStream.rangeClosed(from, to)
+        .forEach(time -> rows.put(db.device(device), time, Map.of("a", 100 + time)));
+    return rows;
+  }
+
   void load(int device, long time, long value) {
     db.beginLoad(new Rows().put(db.device(device), time, Map.of("a", value)), false);
     db.finish();

@@ -38,6 +38,14 @@ record ServerFiles(MemoryDisk disk, ManualTime time, Runnable afterEachChange) {
     change(() -> disk.rename(from, to));
   }
 
+  /** Does nothing if there is no such file. */
+  void link(Path link, Path existing) {
+    if (disk.stat(existing) != null) {
+      createFolders(link.getParent());
+      change(() -> disk.link(link, existing));
+    }
+  }
+
   void delete(Path path) {
     change(() -> disk.delete(path));
   }

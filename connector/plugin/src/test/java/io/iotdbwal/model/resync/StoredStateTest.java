@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,16 +25,16 @@ class StoredStateTest extends ResyncScenario {
   /** A request that has cleared its range, and has sent the rows before one key. */
   private static final String STATE =
       """
-      {"version": 1, "history": "SETTLED", "damagedThrough": -1,
-       "jobs": [{"id": "j", "reason": "REQUEST", "causes": ["REQUEST"], "planned": true,
+      {"version": 1, "history": "SETTLED", "inventoried": true, "damagedThrough": -1, "tables": ["t0"],
+       "jobs": [{"id": "j", "reason": "REQUEST", "planned": true, "awaits": null,
          "scope": {"ranges": [{"from": 1, "to": 9}], "tables": ["t0"], "onlyThoseTables": false,
            "deletes": [{"table": "t0", "from": 1, "to": 1, "lastTag": null, "columns": ["a"],
              "match": [{"tag": 1, "test": "EQUAL", "value": "u0"}]}]},
-         "gaps": ["g1"], "clears": true, "closes": ["u1"], "awaits": [],
+         "purpose": {"causes": ["REQUEST"], "gaps": ["g1"], "clears": true, "closes": ["u1"]},
          "progress": {"ahead": {"from": -9223372036854775808, "to": 0}, "current": {"from": 1, "to": 9},
            "from": {"device": {"table": true, "target": "t0", "tags": ["u0"]}, "time": 7},
            "rows": 6, "clear": "WHOLE_RANGE"}}],
-       "unrepaired": [{"id": "u2", "gaps": ["g2"], "rowsSent": true, "unlogged": 4,
+       "unrepaired": [{"id": "u2", "gaps": ["g2"], "rowsSent": true, "unlogged": 4, "needs": "NONE",
          "scope": {"ranges": [], "tables": [], "onlyThoseTables": false, "deletes": []}}],
        "outbox": [{"id": "n", "type": "SKIPPED", "reason": "LOAD", "causes": ["LOAD"], "range": null,
          "rows": 0, "clear": "NONE", "repairedGaps": [], "partlyRepairedGaps": [], "message": "kept",
@@ -81,7 +82,7 @@ class StoredStateTest extends ResyncScenario {
     String expected =
         """
         {"version": 1, "position": {"epoch": 2, "file": 1, "entry": 2, "row": 0, "column": 0},
-         "inventory": {"startedAt": %s, "files": {"%s": {
+         "inventory": {"boot": {"at": %s, "count": 1}, "files": {"%s": {
            "span": {"from": 1, "to": 9}, "tables": ["t0"], "marks": [], "searchIndex": 9,
            "replicated": false, "sealedAt": %s, "deletions": {"bytes": 28, "count": 1,
              "last": 1513701545736747745}}}}}
@@ -128,6 +129,46 @@ class StoredStateTest extends ResyncScenario {
     assertThat(rig.task.warnings())
         .anyMatch(line -> line.contains("state.json") && line.contains("damaged"));
     assertThat(notified()).endsWith("COMPLETED repair [gap]");
+  }
+
+  @Test
+  void aDamagedStateMayHaveHeldASnapshotAndSoEverythingIsSent() {
+    rig.stop();
+    store("state.json", "{");
+
+    assertThat(rig.start().settle().records("repair")).hasSize(9);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"when_needed", "no_data"})
+  void aLostInventoryHidesNoLoad(String mode) {
+    rig.stop();
+    load(1, 500, 5);
+    db.files.delete(FOLDER.resolve("inventory.json"));
+
+    rig.set("snapshot.mode", mode).start().settle();
+
+    assertThat(rig.copy().lines().contains("t0[u1]@500 a=5")).isEqualTo(mode.equals("when_needed"));
+    assertThat(rig.gauge("UnloggedChanges")).isEqualTo(mode.equals("when_needed") ? 0 : 1);
+  }
+
+  @Test
+  void aRunOfTableDeletesIsStoredAtMostOnceASecondAndGivesNoAlarmAfterACrash() {
+    AtomicInteger writes = new AtomicInteger();
+    rig.task.disk.before(
+        Call.WRITE_DURABLY, path -> path.endsWith("state.json"), writes::incrementAndGet);
+    long began = rig.task.time.monotonicMillis();
+    for (int i = 0; i < 200; i++) {
+      db.delete(db.deleteOf(0, "b", 2, 2 + i));
+      rig.poll();
+    }
+    assertThat(writes)
+        .hasValueLessThanOrEqualTo(2 + (int) (rig.task.time.monotonicMillis() - began) / 1000);
+
+    rig.task.run(1100).commit();
+    rig.kill().start().settle();
+
+    assertThat(rig.records("repair")).isEmpty();
   }
 
   @Test

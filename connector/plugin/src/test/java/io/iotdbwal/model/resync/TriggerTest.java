@@ -7,6 +7,7 @@ import io.iotdbwal.connect.TaskRig;
 import io.iotdbwal.connect.offset.NodeOffset;
 import io.iotdbwal.connect.offset.Partitions;
 import io.iotdbwal.testing.FaultyDisk.Call;
+import io.iotdbwal.tsfile.DataFileName;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -317,10 +318,7 @@ class TriggerTest extends ResyncScenario {
   @CsvSource({"2, 2", "1, 0"})
   void aNewRegionIsSentOnlyIfItsFilesCameFromAnotherNode(int writer, int notifications) {
     tree();
-    rig.start().stop();
-    rig.task.offsets.put(Partitions.NODE, new NodeOffset("c/1", Map.of()).toMap());
-    db.files.delete(ResyncRig.SLOT.resolve("resync/root.sg-1/state.json"));
-    rig.start().settle();
+    startOnANewRegion();
 
     write(0, 1, 3);
     db.stored.get(0).node = writer;
@@ -347,5 +345,164 @@ class TriggerTest extends ResyncScenario {
     assertThat(rig.clears()).isEmpty();
     assertThat(last("ABORTED").get("message").asText()).contains("removed the region");
     assertThat(db.files.disk().stat(ResyncRig.SLOT.resolve("resync/root.sg-1"))).isNull();
+  }
+
+  @Test
+  void aLoadThatCompactionMovedBeforeAScanIsReported() {
+    tree();
+    StoredFile next = flushed(0, 50, 59);
+    rig.set("snapshot.mode", "initial").start().settle().stop();
+
+    db.restart(true);
+    db.move(db.beginLoad(rows(0, 1, 5), false), next.name.time() / 2);
+
+    assertThat(rig.start().settle().gauge("UnloggedChanges")).isEqualTo(1);
+  }
+
+  @Test
+  void aMovedFilesLoggedDeleteIsNoAlarm() {
+    table();
+    flushed(0, 50, 59);
+    StoredFile late = flushed(0, 1, 5);
+    db.delete(db.deleteOf(0, null, 2, 3));
+    rig.start().settle();
+
+    db.move(late, late.name.time() / 2);
+    rig.settle();
+
+    assertThat(notified()).isEqualTo(SNAPSHOT);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aSlowDeleteIsNeitherUndoneByAChunkNorTakenForUnlogged(boolean tableModel)
+      throws IOException {
+    rig = new ResyncRig(tableModel);
+    db = rig.db;
+    flushed(0, 1, 9);
+    rig.start().settle();
+
+    Runnable rest = db.beginDelete(db.deleteOf(0, null, 2, 3));
+    rig.request(TimeRange.ALL, true);
+    rig.run(20_000);
+    rest.run();
+    rig.settle();
+
+    assertThat(notified()).endsWith("COMPLETED request [request]").hasSize(4);
+    assertExactCopy();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 10_000, 100_000})
+  void aTreeDeleteThatACrashKeptOutOfTheLogIsSent(int millisUntilTheStart) {
+    tree();
+    flushed(0, 1, 9);
+    rig.start().settle();
+    db.async = true;
+
+    db.delete(db.deleteOf(0, null, 2, 3));
+    rig.run(millisUntilTheStart);
+    db.restart(false);
+    db.async = false;
+    write(1, 500, 500);
+    rig.settle();
+
+    assertExactCopy();
+  }
+
+  @Test
+  void aCrashIsRepairedAlthoughASecondStartFollowed() {
+    tree();
+    flushed(0, 1, 3);
+    rig.start().settle();
+    db.async = true;
+    write(0, 4, 6);
+    db.beginFlush();
+    db.finish();
+    rig.settle().stop();
+
+    db.restart(false);
+    db.async = false;
+    write(1, 500, 509);
+    db.beginFlush();
+    db.finish();
+    db.wal.roll();
+    db.restart(false);
+    rig.start().settle();
+
+    assertExactCopy();
+  }
+
+  @Test
+  void aLoadIsSentAgainAfterAnEarlierWriteThatWasLoggedLate() {
+    tree();
+    flushed(0, 9, 9);
+    rig.start().settle();
+    db.async = true;
+    write(0, 2, 2);
+    db.beginFlush();
+
+    load(0, 2, 22);
+    rig.settle();
+    db.wal.sync();
+    rig.settle();
+
+    assertExactCopy();
+  }
+
+  @Test
+  void aLoadFromBeforeTheFirstStartIsSentAgainAfterAnOlderMemtable() {
+    tree();
+    flushed(0, 9, 9);
+    write(0, 1, 1);
+    load(0, 2, 22);
+    rig.start().settle();
+
+    flushed(0, 2, 2);
+    rig.settle();
+
+    assertExactCopy();
+  }
+
+  @Test
+  void aMigrationThatAScanSeesHalfwayIsSentWhole() {
+    tree();
+    startOnANewRegion();
+
+    for (int partition = 0; partition < 2; partition++) {
+      StoredFile file = db.file(new DataFileName(true, partition, 1000, 1, 0, 0));
+      file.rows = rows(0, partition * Database.PARTITION, partition * Database.PARTITION);
+      file.node = 2;
+      file.searchIndex = 5 + partition;
+      file.writeRows(file.path);
+      file.writeResource();
+      db.stored.add(file);
+      rig.settle();
+    }
+
+    assertExactCopy();
+  }
+
+  @Test
+  void aDeleteThatIsLoggedWhileScansFailIsNoAlarm() {
+    table();
+    flushed(0, 1, 9);
+    rig.set("snapshot.mode", "initial").start().settle();
+    rig.task.disk.fail(
+        Call.STAT, path -> path.startsWith(Database.NODE.resolve("data")), new IOException("EIO"));
+    rig.run(11_000);
+    rig.heal();
+
+    db.delete(db.deleteOf(0, null, 2, 3));
+    rig.run(120_000);
+
+    assertThat(rig.gauge("UnloggedChanges")).isZero();
+  }
+
+  private void startOnANewRegion() {
+    rig.start().stop();
+    rig.task.offsets.put(Partitions.NODE, new NodeOffset("c/1", Map.of()).toMap());
+    db.files.delete(ResyncRig.SLOT.resolve("resync/root.sg-1/state.json"));
+    rig.start().settle();
   }
 }

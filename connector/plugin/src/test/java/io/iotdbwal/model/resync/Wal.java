@@ -123,7 +123,7 @@ final class Wal {
   void newCheckpoint() {
     Path old = checkpointFile();
     checkpoint++;
-    files.write(checkpointFile(), Formats.newCheckpoint());
+    files.write(checkpointFile(), Formats.newCheckpoint(0));
     files.delete(old);
     openMemtables.clear();
   }

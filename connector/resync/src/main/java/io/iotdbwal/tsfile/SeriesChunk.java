@@ -15,7 +15,7 @@ import org.apache.tsfile.file.metadata.enums.TSEncoding;
 import org.apache.tsfile.file.metadata.statistics.Statistics;
 
 /** A chunk as the index lists it: one series' values, or the times of aligned series. */
-record Chunk(
+record SeriesChunk(
     FileDevice device,
     String name,
     TSDataType type,
@@ -26,9 +26,9 @@ record Chunk(
   /** The higher bits of a chunk's marker tell aligned times and values apart. */
   private static final int MARKER_BITS = 0x3F;
 
-  static Chunk of(FileDevice device, IChunkMetadata listed) throws IOException {
-    Chunk chunk =
-        new Chunk(
+  static SeriesChunk of(FileDevice device, IChunkMetadata listed) throws IOException {
+    SeriesChunk chunk =
+        new SeriesChunk(
             device,
             listed.getMeasurementUid(),
             listed.getDataType(),
