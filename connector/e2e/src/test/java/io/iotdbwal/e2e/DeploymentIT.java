@@ -90,7 +90,8 @@ class DeploymentIT {
 
     start(oneNode.get(0)).finish();
     for (Path file : SandboxFiles.list(machine.resolve("etc/iotdb-wal"))) {
-      Files.writeString(file, localised(SandboxFiles.read(file)));
+      // The corpus has a log, and no data files.
+      Files.writeString(file, localised(SandboxFiles.read(file)).replace("when_needed", "no_data"));
     }
     assertThat(start(oneNode.get(1)).finish()).contains("Failures: 0.");
     start(oneNode.get(2)).awaitOutput(output -> output.contains("Ready: "));

@@ -40,6 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 /**
  * Follows the manual: the packaged plugin on a stock worker, set up by the files of {@code config/}
  * with only addresses and paths changed. It reads a corpus copy in which one region lacks a file.
+ * The corpus has no data files, so {@code snapshot.mode} is {@code no_data}.
  */
 abstract class ShippedConfigurationScenario {
   private static final String CASE = "iotdb-2.0.10/fragments";
@@ -57,6 +58,7 @@ abstract class ShippedConfigurationScenario {
   void recordsGapAndMetricsArriveAsTheManualSays() throws Exception {
     Map<String, String> connector = ExampleConnector.fromJson();
     connector.put("iotdb.datanode.dir", damagedCopy().toString());
+    connector.put("snapshot.mode", "no_data");
     try (Sandbox sandbox = new Sandbox(dir.resolve("sandbox"), Tuning.QUICK_START)) {
       String broker = startBroker(sandbox);
       ConnectWorker worker = startWorker(sandbox, broker);
@@ -183,6 +185,7 @@ abstract class ShippedConfigurationScenario {
     worker.put("offset.storage.file.filename", offsets.toString());
     Map<String, String> connector = Checkout.configProperties("connector.properties");
     connector.put("name", "standalone");
+    connector.put("snapshot.mode", "no_data");
     connector.put("iotdb.datanode.dir", dir.resolve("data/datanode").toString());
 
     JavaProcess process = sandbox.process("standalone");
