@@ -23,7 +23,7 @@ final class Replica {
   private static final Pattern LEVEL = Pattern.compile(LEVEL_PART + "+");
 
   private final List<String> tagOrder;
-  private final Map<Cell, String> cells = new HashMap<>();
+  private final Map<String, Map<Cell, String>> regions = new HashMap<>();
   private int deletes;
 
   Replica(String... tagOrder) {
@@ -31,14 +31,26 @@ final class Replica {
   }
 
   Map<Cell, String> cells() {
-    return cells;
+    Map<Cell, String> all = new HashMap<>();
+    for (Map<Cell, String> cells : regions.values()) {
+      cells.forEach(
+          (cell, value) -> {
+            if (all.put(cell, value) != null) {
+              throw new AssertionError("Two regions have " + cell);
+            }
+          });
+    }
+    return all;
   }
 
   int deletes() {
     return deletes;
   }
 
+  /** A delete reaches the cells of its own region alone. */
   void apply(JsonNode record) {
+    Map<Cell, String> cells =
+        regions.computeIfAbsent(record.at("/source/region").asText(), region -> new HashMap<>());
     if (record.required("op").asText().equals("delete")) {
       deletes++;
       for (JsonNode alternative : record.required("delete")) {
@@ -46,10 +58,7 @@ final class Replica {
       }
       return;
     }
-    List<String> device =
-        record.hasNonNull("device")
-            ? List.of(record.get("device").asText())
-            : tagOrder.stream().map(tag -> record.path("tags").path(tag).textValue()).toList();
+    List<String> device = device(record);
     for (Map.Entry<String, JsonNode> value : record.required("values").properties()) {
       if (!value.getValue().isNull()) {
         cells.put(
@@ -57,6 +66,12 @@ final class Replica {
             text(value.getKey(), value.getValue()));
       }
     }
+  }
+
+  List<String> device(JsonNode insert) {
+    return insert.hasNonNull("device")
+        ? List.of(insert.get("device").asText())
+        : tagOrder.stream().map(tag -> insert.path("tags").path(tag).textValue()).toList();
   }
 
   private static String text(String column, JsonNode value) {

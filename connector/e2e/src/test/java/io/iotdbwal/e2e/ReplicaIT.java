@@ -4,16 +4,13 @@ import static io.iotdbwal.e2e.Scenario.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iotdbwal.e2e.Pipeline.GapCounts;
-import io.iotdbwal.e2e.Replica.Cell;
 import io.iotdbwal.testing.servers.IotdbClient;
 import io.iotdbwal.testing.servers.JsonText;
 import io.iotdbwal.testing.servers.TopicReader;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -59,8 +56,8 @@ class ReplicaIT {
         () -> {
           treeTopic.drain(record -> treeCopy.apply(JsonText.parse(record.value())));
           tableTopic.drain(record -> tableCopy.apply(JsonText.parse(record.value())));
-          assertThat(treeCopy.cells()).isNotEmpty().isEqualTo(selectTree(s, tree));
-          assertThat(tableCopy.cells()).isNotEmpty().isEqualTo(selectTable(table));
+          assertThat(treeCopy.cells()).isNotEmpty().isEqualTo(Select.tree(tree, s.database));
+          assertThat(tableCopy.cells()).isNotEmpty().isEqualTo(Select.pumps(table));
         };
     await("the copies to equal SELECT").untilAsserted(compare::run);
 
@@ -151,30 +148,5 @@ class ReplicaIT {
             random.nextInt(Integer.MAX_VALUE));
     values.set(random.nextInt(values.size()), null);
     return String.join(", ", values.stream().map(String::valueOf).toList());
-  }
-
-  private static Map<Cell, String> selectTree(Scenario s, IotdbClient tree) {
-    Map<Cell, String> cells = new HashMap<>();
-    for (Map<String, String> row : tree.query("SELECT * FROM " + s.database + ".**")) {
-      long time = Long.parseLong(row.remove("Time"));
-      row.forEach(
-          (series, value) -> {
-            int dot = series.lastIndexOf('.');
-            cells.put(
-                new Cell(List.of(series.substring(0, dot)), time, series.substring(dot + 1)),
-                value);
-          });
-    }
-    return cells;
-  }
-
-  private static Map<Cell, String> selectTable(IotdbClient table) {
-    Map<Cell, String> cells = new HashMap<>();
-    for (Map<String, String> row : table.query("SELECT * FROM pump")) {
-      long time = Long.parseLong(row.remove("time"));
-      List<String> tags = Arrays.asList(row.remove("line"), row.remove("unit"));
-      row.forEach((column, value) -> cells.put(new Cell(tags, time, column), value));
-    }
-    return cells;
   }
 }

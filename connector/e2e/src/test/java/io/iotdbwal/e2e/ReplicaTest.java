@@ -3,6 +3,8 @@ package io.iotdbwal.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iotdbwal.testing.servers.JsonText;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -37,5 +39,28 @@ class ReplicaTest {
 
     assertThat(replica.cells().keySet().stream().map(Replica.Cell::column).sorted())
         .containsExactly(kept.isEmpty() ? new String[0] : kept.split(" "));
+  }
+
+  @Test
+  void aDeleteLeavesOtherRegionsAlone() {
+    Replica replica = new Replica();
+    for (String region : List.of("a", "b")) {
+      replica.apply(
+          JsonText.parse(
+              """
+              {"op": "insert", "source": {"region": "%s"}, "device": "root.mill.%s", "time": 1,
+               "values": {"temp": 1}}
+              """
+                  .formatted(region, region)));
+    }
+
+    replica.apply(
+        JsonText.parse(
+            """
+            {"op": "delete", "source": {"region": "a"}, "delete": [{"paths": ["root.mill.**"]}]}
+            """));
+
+    assertThat(replica.cells())
+        .containsOnlyKeys(new Replica.Cell(List.of("root.mill.b"), 1, "temp"));
   }
 }

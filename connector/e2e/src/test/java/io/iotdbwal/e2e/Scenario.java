@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.iotdbwal.testing.servers.Checkout;
 import io.iotdbwal.testing.servers.ConnectWorker;
 import io.iotdbwal.testing.servers.IotdbClient;
+import io.iotdbwal.testing.servers.IotdbCluster;
 import io.iotdbwal.testing.servers.IotdbNode;
 import io.iotdbwal.testing.servers.JavaProcess;
 import io.iotdbwal.testing.servers.KafkaBroker;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 
@@ -78,18 +80,38 @@ final class Scenario implements AutoCloseable {
     return own;
   }
 
+  /** A running DataNode that belongs to this test, with further properties as keys and values. */
+  IotdbNode ownNode(String... properties) {
+    IotdbCluster own = servers.iotdb(1);
+    for (int i = 0; i < properties.length; i += 2) {
+      own.property(properties[i], properties[i + 1]);
+    }
+    closeAfter(own.configNode()::kill);
+    closeAfter(own.node(0).process()::kill);
+    return own.start().awaitReady().node(0);
+  }
+
   /** Runs the {@code pin} command, and waits until it is linking. */
   JavaProcess pin(Pipeline pipeline) {
-    JavaProcess pin = servers.sandbox.process("pin");
-    closeAfter(pin::kill);
-    Map<String, String> config = new HashMap<>(pipeline.config);
-    config.put("name", pipeline.connector);
-    Path file = SandboxFiles.writeProperties(pin.dir().resolve("connector.properties"), config);
-    Path target = Checkout.root().resolve("connector/cli/target");
-    String classPath = target + "/*" + File.pathSeparator + target + "/lib/*";
-    pin.start(List.of(), classPath, "io.iotdbwal.cli.Main", "pin", "--config", file.toString());
+    JavaProcess pin = command(pipeline, "pin");
     pin.await("to be ready", () -> pin.log().contains("Ready"));
     return pin;
+  }
+
+  /** Starts a command of {@code iotdb-wal} with a connector's configuration. */
+  JavaProcess command(Pipeline pipeline, String command, String... flags) {
+    JavaProcess process = servers.sandbox.process(command);
+    closeAfter(process::kill);
+    Map<String, String> config = new HashMap<>(pipeline.config);
+    config.put("name", pipeline.connector);
+    Path file = SandboxFiles.writeProperties(process.dir().resolve("connector.properties"), config);
+    Path target = Checkout.root().resolve("connector/cli/target");
+    String classPath = target + "/*" + File.pathSeparator + target + "/lib/*";
+    String[] arguments =
+        Stream.concat(Stream.of(command, "--config", file.toString()), Stream.of(flags))
+            .toArray(String[]::new);
+    process.start(List.of(), classPath, "io.iotdbwal.cli.Main", arguments);
+    return process;
   }
 
   /** Sends requests of so many rows to this test's database. */

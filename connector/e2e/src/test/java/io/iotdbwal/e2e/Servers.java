@@ -37,8 +37,8 @@ final class Servers implements AutoCloseable {
 
   /**
    * A cluster in which an acknowledged row is in the WAL, files roll at 4 KiB and are deleted only
-   * at a FLUSH or a shutdown, and a database has one region. {@code -Diotdb.home} selects a
-   * release.
+   * at a FLUSH or a shutdown, and a database has one region. A few files are enough for a
+   * compaction, which is looked for each second. {@code -Diotdb.home} selects a release.
    */
   IotdbCluster iotdb(int dataNodes) {
     IotdbCluster cluster =
@@ -47,6 +47,9 @@ final class Servers implements AutoCloseable {
             .property("wal_mode", "SYNC")
             .property("wal_file_size_threshold_in_byte", "4096")
             .property("delete_wal_files_period_in_ms", "1000000000")
+            .property("compaction_schedule_interval_in_ms", "1000")
+            .property("inner_compaction_candidate_file_num", "3")
+            .property("min_cross_compaction_unseq_file_level", "0")
             .property("data_region_group_extension_policy", "CUSTOM")
             .property("default_data_region_group_num_per_database", "1");
     String home = System.getProperty("iotdb.home");

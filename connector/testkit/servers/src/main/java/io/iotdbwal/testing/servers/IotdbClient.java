@@ -61,6 +61,15 @@ public final class IotdbClient implements AutoCloseable {
     }
   }
 
+  /** Inserts a tablet of the tree model whose series are not aligned. */
+  public void insertUnaligned(Tablet tablet) {
+    try {
+      session.insertTablet(tablet);
+    } catch (IoTDBConnectionException | StatementExecutionException e) {
+      throw new SandboxException("IoTDB did not acknowledge a tablet", e);
+    }
+  }
+
   /** Gives each row as text by column name, with times as numbers and null cells left out. */
   public List<Map<String, String>> query(String sql) {
     try (SessionDataSet result = session.executeQueryStatement(sql)) {

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One DataNode of an {@link IotdbCluster}. It keeps its ports and data across restarts. */
@@ -65,6 +66,15 @@ public final class IotdbNode {
     return home().resolve("data/datanode");
   }
 
+  /** The TsFiles of one time partition of a database, below a folder of {@code dn_data_dirs}. */
+  public static List<Path> tsFiles(Path dataFolder, String database, long partition) {
+    return Stream.of("sequence", "unsequence")
+        .flatMap(kind -> SandboxFiles.list(dataFolder.resolve(kind).resolve(database)).stream())
+        .flatMap(region -> SandboxFiles.list(region.resolve(String.valueOf(partition))).stream())
+        .filter(file -> file.getFileName().toString().endsWith(".tsfile"))
+        .toList();
+  }
+
   /** The WAL folders of a database's regions. */
   public List<Path> walFolders(String database) {
     return SandboxFiles.list(dataDir().resolve("wal")).stream()
@@ -97,6 +107,16 @@ public final class IotdbNode {
           });
     }
     return (int) before.stream().filter(Files::notExists).count();
+  }
+
+  /** How many compactions of a database's files the node's log shows as finished. */
+  public long compactions(String database) {
+    return process
+        .log()
+        .lines()
+        .filter(line -> line.contains(" " + database + "-") && line.contains("[Compaction]"))
+        .filter(line -> line.contains("finishes successfully"))
+        .count();
   }
 
   /** The minimal connector settings for this node, in a map that the caller may add to. */
