@@ -2,6 +2,7 @@ package io.iotdbwal.resync;
 
 import io.iotdbwal.change.Delete;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,9 @@ final class LoggedDeletes {
 
   /** The number of the scan that had last begun when each was logged. */
   private final Map<Long, Long> scans = new LinkedHashMap<>();
+
+  /** Those that were logged since the state was stored. */
+  private final List<Long> latest = new ArrayList<>();
 
   private final Runnable changed;
 
@@ -41,8 +45,23 @@ final class LoggedDeletes {
   }
 
   void noteLogged(Delete delete, long latestScan) {
-    put(Json.digest(delete), latestScan);
-    changed.run();
+    noteLogged(Json.digest(delete), latestScan);
+  }
+
+  void noteLogged(long digest, long latestScan) {
+    put(digest, latestScan);
+    if (latest.size() < MAX_DELETES) {
+      latest.add(digest);
+    }
+  }
+
+  List<Long> latest() {
+    return Collections.unmodifiableList(latest);
+  }
+
+  /** Called once {@link #stored} is on disk. */
+  void saved() {
+    latest.clear();
   }
 
   /** Notes an entry of a deletion file that was dealt with, and that a compaction may copy. */

@@ -15,8 +15,8 @@ final class RegionState {
   private static final Logger LOG = LoggerFactory.getLogger(RegionState.class);
   private static final long RETRY_MILLIS = 1000;
 
-  /** Logged deletes alone are stored at most this often. Losing one costs a needless repair. */
-  private static final long DELETES_MILLIS = 1000;
+  /** Up to this many logged deletes are written apart, so that none waits for the disk. */
+  private static final int MAX_LATEST_DELETES = 1000;
 
   final StateStore store;
   final Notifier notifier;
@@ -31,8 +31,7 @@ final class RegionState {
   private boolean inventoried;
   private long damagedThrough;
   private boolean changed;
-  private boolean deletesUnsaved;
-  private long savedAt = Long.MIN_VALUE;
+  private int latestDeletesWritten;
   private @Nullable Long failedAt;
 
   RegionState(RegionContext region, StateStore store, StoredState stored) {
@@ -46,7 +45,7 @@ final class RegionState {
     this.unrepaired = new UnrepairedList(stored.unrepaired(), this::markChanged);
     this.jobs = new Jobs(region, stored.jobs(), unrepaired, notifier, this::markChanged);
     this.published = new PublishedSpans(stored.published(), this::markChanged);
-    this.loggedDeletes = new LoggedDeletes(stored.loggedDeletes(), () -> deletesUnsaved = true);
+    this.loggedDeletes = new LoggedDeletes(stored.loggedDeletes(), this::markChanged);
   }
 
   History history() {
@@ -82,11 +81,6 @@ final class RegionState {
     changed = true;
   }
 
-  /** When {@link #trySave} has to be called although nothing else happens, or Long.MAX_VALUE. */
-  long saveDueAt() {
-    return deletesUnsaved && failedAt == null ? savedAt + DELETES_MILLIS : Long.MAX_VALUE;
-  }
-
   /** A clear of everything must name these, since IoTDB may have dropped some. */
   Set<String> tables() {
     return Set.copyOf(tables);
@@ -116,7 +110,7 @@ final class RegionState {
 
   void save() throws IOException {
     notifier.collectDeliveries();
-    if (changed || region.now() >= saveDueAt()) {
+    if (changed || loggedDeletes.latest().size() > MAX_LATEST_DELETES) {
       store.writeState(
           new StoredState(
               StateStore.VERSION,
@@ -130,9 +124,12 @@ final class RegionState {
               published.reserved(),
               loggedDeletes.stored()));
       changed = false;
-      savedAt = deletesUnsaved ? region.now() : savedAt;
-      deletesUnsaved = false;
+      loggedDeletes.saved();
+      latestDeletesWritten = 0;
       failedAt = null;
+    } else if (loggedDeletes.latest().size() > latestDeletesWritten) {
+      store.writeLatestDeletes(loggedDeletes.latest());
+      latestDeletesWritten = loggedDeletes.latest().size();
     }
   }
 
@@ -158,13 +155,11 @@ final class RegionState {
   /** Stores all that is left, when the task stops. */
   void close() {
     published.tighten();
-    changed |= deletesUnsaved;
     trySave();
   }
 
   void delete() throws IOException {
     store.deleteAll();
-    deletesUnsaved = false;
     changed = false;
   }
 }

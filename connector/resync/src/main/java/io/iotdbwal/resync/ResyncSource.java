@@ -155,12 +155,11 @@ public final class ResyncSource implements ChangeSource {
     if (sending != null) {
       return sending.dueAt();
     }
-    long dueAt = Math.min(log.dueAt(), state.saveDueAt());
     if (last.isRemoved() || (log.isBlocked() && !region.task().isFinite())) {
-      return dueAt;
+      return log.dueAt();
     }
     boolean midRequest = caughtUpAt != null && !log.isBetweenRequests();
-    return Math.min(dueAt, midRequest ? Math.max(workAt, askedAt + RECHECK_MILLIS) : workAt);
+    return Math.min(log.dueAt(), midRequest ? Math.max(workAt, askedAt + RECHECK_MILLIS) : workAt);
   }
 
   @Override

@@ -23,6 +23,7 @@ final class StateStore {
   private static final String OUTDATED = "outdated.json";
 
   private static final String CHUNKS = "chunks.json";
+  private static final String DELETES = "deletes.json";
   private static final String INVENTORY = "inventory.json";
 
   private final Disk disk;
@@ -34,6 +35,8 @@ final class StateStore {
   record SentChunk(long epoch, String job, Progress progress) {}
 
   private record SentChunks(int version, List<SentChunk> chunks) {}
+
+  private record LatestDeletes(int version, List<Long> digests) {}
 
   /**
    * An inventory of whose rows Kafka has all, once the stored offset has reached a position. With
@@ -73,6 +76,24 @@ final class StateStore {
       throw e;
     }
     delete(OUTDATED);
+    delete(DELETES);
+  }
+
+  /** The digests of the deletes that were logged since the state was written. */
+  List<Long> readLatestDeletes() throws IOException {
+    LatestDeletes latest = read(DELETES, LatestDeletes.class);
+    return latest == null ? List.of() : latest.digests();
+  }
+
+  /** Does not wait for the disk, so this outlasts a killed worker but not a power failure. */
+  void writeLatestDeletes(List<Long> digests) throws IOException {
+    if (folder != null) {
+      Path draft = folder.resolve(DELETES + ".tmp");
+      disk.createFolders(folder);
+      disk.delete(draft);
+      disk.create(draft, Json.write(new LatestDeletes(VERSION, digests)));
+      disk.rename(draft, folder.resolve(DELETES));
+    }
   }
 
   List<SentChunk> readChunks() throws IOException {

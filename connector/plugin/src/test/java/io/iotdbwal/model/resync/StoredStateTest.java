@@ -153,19 +153,16 @@ class StoredStateTest extends ResyncScenario {
   }
 
   @Test
-  void aRunOfTableDeletesIsStoredAtMostOnceASecondAndGivesNoAlarmAfterACrash() {
+  void aRunOfTableDeletesDoesNotWaitForTheDiskAndGivesNoAlarmAfterAKill() {
     AtomicInteger writes = new AtomicInteger();
-    rig.task.disk.before(
-        Call.WRITE_DURABLY, path -> path.endsWith("state.json"), writes::incrementAndGet);
-    long began = rig.task.time.monotonicMillis();
-    for (int i = 0; i < 200; i++) {
+    rig.task.disk.before(Call.WRITE_DURABLY, FaultyDisk.ANY, writes::incrementAndGet);
+    for (int i = 0; i < 20; i++) {
       db.delete(db.deleteOf(0, "b", 2, 2 + i));
       rig.poll();
     }
-    assertThat(writes)
-        .hasValueLessThanOrEqualTo(2 + (int) (rig.task.time.monotonicMillis() - began) / 1000);
+    assertThat(writes).hasValue(0);
 
-    rig.task.run(1100).commit();
+    rig.task.commit();
     rig.kill().start().settle();
 
     assertThat(rig.records("repair")).isEmpty();
