@@ -18,9 +18,6 @@ class QuietServerIT {
     rig.pipeline.start();
     rig.awaitCompleted("initial", Plant.REGIONS);
     work(rig);
-    // After deletes that no complete inventory has, a restart cannot be told from a crash.
-    rig.awaitCompleteInventories();
-    rig.writer.fill(3);
     restartBoth(s, rig);
     rig.assertResyncedOnlyFor("history", "request");
     assertThat(Mirror.texts(rig.mirror.notifications("COMPLETED", "initial"), "id"))

@@ -98,9 +98,9 @@ final class InventoryKeeper {
     scanAnew();
   }
 
-  void noteLogged(Delete delete) {
+  void noteLogged(Delete delete, long index) {
     if (region.tracksDeletes() && (previous != null || !unreadable)) {
-      state.loggedDeletes.noteLogged(delete, scanner.started());
+      state.loggedDeletes.noteLogged(delete, scanner.started(), index);
     }
   }
 

@@ -14,11 +14,9 @@ final class LoggedDeletes {
 
   private static final int MAX_EARLIER = 1000;
 
-  /** For a delete that is known only from a deletion file, or from long ago. */
-  private static final long NEVER = -1;
+  private static final long NO_INDEX = -1;
 
-  /** The number of the scan that had last begun when each was logged. */
-  private final Map<Long, Long> scans = new LinkedHashMap<>();
+  private final Map<Long, Logged> deletes = new LinkedHashMap<>();
 
   /** Those that were logged since the state was stored. */
   private final List<Long> latest = new ArrayList<>();
@@ -27,6 +25,19 @@ final class LoggedDeletes {
 
   /** Deletes that were logged before this scan began are in the stored inventory. */
   private long storedScan;
+
+  /**
+   * When a delete was last logged.
+   *
+   * @param scan the number of the scan that had last begun
+   * @param index the search index that the log had reached, which a restart forgets
+   */
+  private record Logged(long scan, long index) {
+    /** For a delete that is known only from a deletion file, or from long ago. */
+    static final Logged NEVER = new Logged(-1, NO_INDEX);
+
+    static final Logged BEFORE_START = new Logged(0, NO_INDEX);
+  }
 
   /**
    * What a restart needs.
@@ -40,19 +51,16 @@ final class LoggedDeletes {
 
   LoggedDeletes(Stored stored, Runnable changed) {
     this.changed = changed;
-    stored.earlier().forEach(digest -> scans.put(digest, NEVER));
-    stored.recent().forEach(digest -> scans.put(digest, 0L));
+    stored.earlier().forEach(digest -> deletes.put(digest, Logged.NEVER));
+    stored.recent().forEach(digest -> deletes.put(digest, Logged.BEFORE_START));
   }
 
-  void noteLogged(Delete delete, long latestScan) {
-    noteLogged(Json.digest(delete), latestScan);
+  void noteLogged(Delete delete, long latestScan, long index) {
+    noteLatest(Json.digest(delete), new Logged(latestScan, index));
   }
 
-  void noteLogged(long digest, long latestScan) {
-    put(digest, latestScan);
-    if (latest.size() < MAX_DELETES) {
-      latest.add(digest);
-    }
+  void noteLoggedBeforeStart(long digest) {
+    noteLatest(digest, Logged.BEFORE_START);
   }
 
   List<Long> latest() {
@@ -67,7 +75,7 @@ final class LoggedDeletes {
   /** Notes an entry of a deletion file that was dealt with, and that a compaction may copy. */
   void noteSeen(Delete delete) {
     long digest = Json.digest(delete);
-    put(digest, scans.getOrDefault(digest, NEVER));
+    put(digest, deletes.getOrDefault(digest, Logged.NEVER));
   }
 
   /**
@@ -78,12 +86,25 @@ final class LoggedDeletes {
    *     statement ran
    */
   boolean explains(Delete entry, long scan, boolean inherited) {
-    Long loggedAt = scans.get(Json.digest(entry));
-    return loggedAt != null && (inherited || loggedAt >= scan - 1);
+    Logged logged = deletes.get(Json.digest(entry));
+    return logged != null && (inherited || logged.scan() >= scan - 1);
+  }
+
+  /**
+   * Whether the log has an entry of a file's deletions after all of the file's rows. It then does
+   * not matter if the same statement ran again and was lost.
+   *
+   * @param stored whether the stored inventory has the file
+   */
+  boolean follows(Delete entry, DataFile file, boolean stored) {
+    Logged logged = deletes.getOrDefault(Json.digest(entry), Logged.NEVER);
+    return logged.scan() >= storedScan
+        && (logged.index() == NO_INDEX ? stored : logged.index() >= file.searchIndex());
   }
 
   void inventoryStored(long scan) {
-    if (scans.values().stream().anyMatch(each -> each >= storedScan && each < scan)) {
+    if (deletes.values().stream()
+        .anyMatch(each -> each.scan() >= storedScan && each.scan() < scan)) {
       changed.run();
     }
     storedScan = scan;
@@ -92,16 +113,24 @@ final class LoggedDeletes {
   Stored stored() {
     List<Long> recent = new ArrayList<>();
     List<Long> earlier = new ArrayList<>();
-    scans.forEach((digest, scan) -> (scan >= storedScan ? recent : earlier).add(digest));
+    deletes.forEach(
+        (digest, logged) -> (logged.scan() >= storedScan ? recent : earlier).add(digest));
     return new Stored(
         recent, earlier.subList(Math.max(0, earlier.size() - MAX_EARLIER), earlier.size()));
   }
 
-  private void put(long digest, long scan) {
-    scans.remove(digest);
-    scans.put(digest, scan);
-    if (scans.size() > MAX_DELETES) {
-      scans.remove(scans.keySet().iterator().next());
+  private void noteLatest(long digest, Logged logged) {
+    put(digest, logged);
+    if (latest.size() < MAX_DELETES) {
+      latest.add(digest);
+    }
+  }
+
+  private void put(long digest, Logged logged) {
+    deletes.remove(digest);
+    deletes.put(digest, logged);
+    if (deletes.size() > MAX_DELETES) {
+      deletes.remove(deletes.keySet().iterator().next());
     }
   }
 }

@@ -6,13 +6,11 @@ import io.iotdbwal.source.Notification.Clear;
 import io.iotdbwal.source.ResyncReason;
 import io.iotdbwal.tsfile.DataFileName;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Finds out what repairs and requests must send, and when a waiting job may begin. */
 final class Planner {
@@ -111,7 +109,7 @@ final class Planner {
     List<Delete> deletes = new ArrayList<>();
     for (Map.Entry<DataFileName, DataFile> each : scan.inventory().files().entrySet()) {
       if (diff.hasOtherDeletions(each.getKey())) {
-        List<Delete> proven = provenDeletes(scan, diff, each.getKey());
+        List<Delete> proven = scan.provenDeletes(region.disk(), diff, each.getKey());
         if (proven == null) {
           files.add(each.getValue());
         } else {
@@ -123,16 +121,5 @@ final class Planner {
       }
     }
     return state.published.scope().plus(Scope.ofFiles(files)).plus(Scope.ofDeletes(deletes));
-  }
-
-  /** Null if the file's deletions have changed in a way that proves no delete. */
-  private @Nullable List<Delete> provenDeletes(Scan scan, InventoryDiff diff, DataFileName name)
-      throws IOException {
-    Path path = scan.listing().pathOf(name);
-    return scan.listing().withDeletions().contains(name)
-            && !diff.mayHaveBroughtDeletes(
-                name, DeletionFiles.size(region.disk(), path).writtenAt())
-        ? diff.gainedDeletes(name, DeletionFiles.read(region.disk(), path))
-        : null;
   }
 }

@@ -33,7 +33,7 @@ final class Recovery {
             region,
             store,
             Objects.requireNonNullElse(stored, StoredState.initial(History.SETTLED)));
-    store.readLatestDeletes().forEach(digest -> state.loggedDeletes.noteLogged(digest, 0));
+    store.readLatestDeletes().forEach(state.loggedDeletes::noteLoggedBeforeStart);
     List<SentChunk> chunks = store.readChunks();
     Result result;
     if (start instanceof Start.Resumed && state.history() != History.EXCLUDED) {

@@ -1,10 +1,12 @@
 package io.iotdbwal.resync;
 
+import io.iotdbwal.change.Delete;
 import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.replay.WalFile;
 import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.tsfile.DataFileName;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -12,16 +14,18 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells from file times whether a restart of IoTDB followed a crash. */
+/** Tells from the data files and the log whether a restart of IoTDB followed a crash. */
 final class Restarts {
   private static final Logger LOG = LoggerFactory.getLogger(Restarts.class);
 
   private final RegionContext region;
+  private final RegionState state;
   private long askedFor;
   private long loggedIndex;
 
-  Restarts(RegionContext region) {
+  Restarts(RegionContext region, RegionState state) {
     this.region = region;
+    this.state = state;
   }
 
   /** Takes note of the latest start before replay lets the slot reclaim the files that show it. */
@@ -40,8 +44,9 @@ final class Restarts {
    * @param complete the baseline, or else the previous inventory
    */
   boolean mayHaveLostWrites(
-      Inventory previous, Inventory complete, Inventory now, InventoryDiff latest, Checkpoint log)
+      Inventory previous, Inventory complete, Scan scan, InventoryDiff latest, Checkpoint log)
       throws IOException {
+    Inventory now = scan.inventory();
     if (!latest.hasRestarted() || latest.hasRecovered()) {
       return latest.hasRecovered();
     }
@@ -63,11 +68,23 @@ final class Restarts {
       DataFile file = each.getValue();
       boolean unlogged = twice || file.replicated() || file.searchIndex() > logged;
       if (name.time() < now.boot().at()
-          && (unproven.hasOtherDeletions(name) || (unlogged && unproven.added.containsKey(name)))) {
+          && ((unlogged && unproven.added.containsKey(name))
+              || (region.tracksDeletes()
+                  && unproven.hasOtherDeletions(name)
+                  && !hasLoggedDeletes(scan, unproven, name, file)))) {
         return true;
       }
     }
     return false;
+  }
+
+  private boolean hasLoggedDeletes(Scan scan, InventoryDiff diff, DataFileName name, DataFile file)
+      throws IOException {
+    List<Delete> gained = scan.provenDeletes(region.disk(), diff, name);
+    boolean stored = !diff.added.containsKey(name);
+    return gained != null
+        && !diff.loaded.containsKey(name)
+        && gained.stream().allMatch(delete -> state.loggedDeletes.follows(delete, file, stored));
   }
 
   /**

@@ -60,7 +60,7 @@ public final class ResyncSource implements ChangeSource {
     Recovery.Result recovered = Recovery.run(region, start);
     this.state = recovered.state();
     this.log = new WalSource(identity.region(), wal, task.replay, start.checkpoint());
-    this.restarts = new Restarts(region);
+    this.restarts = new Restarts(region, state);
     this.inventories =
         new InventoryKeeper(region, state, restarts, recovered.inventory(), recovered.complete());
     this.sender = new Sender(region, state, log);
@@ -265,7 +265,7 @@ public final class ResyncSource implements ChangeSource {
     boolean repairs = region.settings().repairs();
     for (Change change : changes.changes()) {
       if (change instanceof Delete delete) {
-        inventories.noteLogged(delete);
+        inventories.noteLogged(delete, changes.after().index().last());
       } else if (!repairs) {
         return;
       } else if (change instanceof Insert insert) {

@@ -69,7 +69,7 @@ final class UnloggedChanges {
             && restarts.mayHaveLostWrites(
                 previous,
                 Objects.requireNonNullElse(baseline.inventory(), previous),
-                now,
+                scan,
                 diff,
                 log.checkpoint());
     boolean isHistory = history.examine(scan, diff, log);

@@ -410,6 +410,48 @@ class TriggerTest extends ResyncScenario {
     assertExactCopy();
   }
 
+  @ParameterizedTest
+  @CsvSource({"false, false", "false, true", "true, false", "true, true"})
+  void aCleanRestartRightAfterDeletesIsNoCrash(boolean tableModel, boolean workerRestarts) {
+    rig = new ResyncRig(tableModel);
+    db = rig.db;
+    flushed(0, 1, 9);
+    rig.start().settle();
+    db.delete(db.deleteOf(0, null, 2, 3));
+    rig.poll();
+    flushed(0, 11, 19);
+    db.delete(db.deleteOf(0, null, 12, 13));
+
+    if (workerRestarts) {
+      rig.stop();
+    }
+    db.restart(true);
+    if (workerRestarts) {
+      rig.start();
+    }
+    rig.settle();
+
+    assertThat(notified()).isEqualTo(SNAPSHOT);
+    assertExactCopy();
+  }
+
+  @Test
+  void aStatementThatIsLoggedOnceAndThenLostInACrashIsSent() {
+    tree();
+    flushed(0, 1, 9);
+    rig.start().settle();
+    db.delete(db.deleteOf(0, null, 5, 15));
+    flushed(0, 11, 19);
+    db.async = true;
+
+    db.delete(db.deleteOf(0, null, 5, 15));
+    db.restart(false);
+    rig.settle();
+
+    assertThat(notified()).endsWith("COMPLETED repair [crash]");
+    assertExactCopy();
+  }
+
   @Test
   void aCrashIsRepairedAlthoughASecondStartFollowed() {
     tree();
