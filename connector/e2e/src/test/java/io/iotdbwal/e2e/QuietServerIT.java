@@ -32,13 +32,13 @@ class QuietServerIT {
     rig.pipeline.start();
     rig.writer.fill(100);
     work(rig);
-    rig.writer.stop();
     restartBoth(s, rig);
     rig.assertResyncedOnlyFor("request");
     rig.report("repair");
   }
 
   private static void restartBoth(Scenario s, ResyncRig rig) {
+    rig.writer.stop();
     s.node.process().stop();
     rig.plant.restart();
     work(rig);
