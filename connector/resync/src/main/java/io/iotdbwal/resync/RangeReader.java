@@ -10,6 +10,7 @@ import io.iotdbwal.tsfile.MergedRows;
 import io.iotdbwal.tsfile.RowKey;
 import io.iotdbwal.tsfile.SealedFile;
 import io.iotdbwal.tsfile.Selection;
+import io.iotdbwal.tsfile.TagNames;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -32,6 +33,7 @@ final class RangeReader {
   private final Range range;
   private final Selection selection;
   private final Clears clears;
+  private final RegionTagNames tagNames;
   private final Set<DataFileName> checked = new HashSet<>();
   private final Map<DataFileName, DeviceId> checkedThrough = new HashMap<>();
   private @Nullable MemtableLog memtables;
@@ -50,6 +52,7 @@ final class RangeReader {
                 region.publishes(device)
                     && (!scope.onlyThoseTables() || scope.tables().contains(device.target())));
     this.clears = new Clears(region, job.clear(region), scope, range.times());
+    this.tagNames = new RegionTagNames(region);
   }
 
   /** Whether a job is still to be sent as this reader would send it. */
@@ -75,8 +78,9 @@ final class RangeReader {
       if (!followsLog && !cut.memtables().isEmpty()) {
         throw DataListing.changed();
       }
+      TagNames tags = tagNames.among(inventory);
       boolean begins = progress.current() == null;
-      if (begins && !clears.isEmpty() && !check(cut)) {
+      if (begins && !clears.isEmpty() && !check(cut, tags)) {
         cut.close();
         return null;
       }
@@ -88,7 +92,7 @@ final class RangeReader {
           job.reason(),
           cut,
           begins ? clears.deletes() : List.of(),
-          new MergedRows(selection, progress.from(), cut.files(), rows, cut.memtables()),
+          new MergedRows(selection, progress.from(), cut.files(), rows, cut.memtables(), tags),
           begins ? progress.begin(range.times(), clears.kind()) : progress);
     } catch (IOException | RuntimeException e) {
       cut.close();
@@ -145,7 +149,7 @@ final class RangeReader {
   }
 
   /** Returns false if files are left to check. */
-  private boolean check(Cut cut) throws IOException {
+  private boolean check(Cut cut, TagNames tags) throws IOException {
     long deadline = region.task().endOfSlice();
     for (SealedFile file : cut.files()) {
       if (checked.contains(file.name())) {
@@ -153,7 +157,7 @@ final class RangeReader {
       }
       DeviceId after = checkedThrough.get(file.name());
       FileCheck check =
-          new FileCheck(selection, file, after, device -> clears.note(device.target()));
+          new FileCheck(selection, file, tags, after, device -> clears.note(device.target()));
       while (!check.isDone()) {
         check.step();
         DeviceId last = check.lastChecked();

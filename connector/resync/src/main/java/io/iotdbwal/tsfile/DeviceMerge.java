@@ -26,7 +26,7 @@ final class DeviceMerge {
 
   private final DeviceId device;
   private final TimeRange range;
-  private final PageReader reader = new PageReader();
+  private final PageReader reader;
   private final Queue<Pending> pending =
       new PriorityQueue<>(Comparator.comparingLong(Pending::start));
   private final List<Run> runs = new ArrayList<>();
@@ -35,7 +35,8 @@ final class DeviceMerge {
   private long heldBytes;
   private int waitingChunks;
 
-  DeviceMerge(DeviceId device, TimeRange range) {
+  DeviceMerge(DeviceId device, TimeRange range, TagNames tagNames) {
+    this.reader = new PageReader(tagNames);
     this.device = device;
     this.range = range;
     next.reset(maxRows());

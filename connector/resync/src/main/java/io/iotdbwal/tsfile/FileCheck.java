@@ -19,6 +19,7 @@ public final class FileCheck {
   private record Kind(CompressionType compression, boolean timesAlone) {}
 
   private final Selection selection;
+  private final TagNames tagNames;
   private final FileCursor cursor;
   private final Consumer<DeviceId> found;
   private final Set<Kind> opened = new HashSet<>();
@@ -33,8 +34,13 @@ public final class FileCheck {
    * @param found takes each selected device that has a chunk in the range, even a deleted one
    */
   public FileCheck(
-      Selection selection, SealedFile file, @Nullable DeviceId after, Consumer<DeviceId> found) {
+      Selection selection,
+      SealedFile file,
+      TagNames tagNames,
+      @Nullable DeviceId after,
+      Consumer<DeviceId> found) {
     this.selection = selection;
+    this.tagNames = tagNames;
     this.cursor =
         new FileCursor(file, selection.table(), after == null ? null : DeviceKey.of(after));
     this.found = found;
@@ -93,13 +99,14 @@ public final class FileCheck {
   }
 
   private void check(ChunkGroup group) throws IOException {
+    group.times().device().tags(tagNames);
     for (ChunkGroup.PageGroup pages : group.pages()) {
       boolean unseen = opened.add(kind(pages.times()));
       for (ChunkGroup.ValuePage values : pages.values()) {
         unseen |= opened.add(kind(values.page()));
       }
       if (unseen) {
-        new PageReader().open(pages, 0);
+        new PageReader(tagNames).open(pages, 0);
       }
     }
   }

@@ -28,6 +28,29 @@ record FileDevice(
     return file.reading(() -> "the index of " + Text.quote(key), () -> select(series(), range));
   }
 
+  /** The names of the device's tags, from another file if this one has too few. */
+  List<String> tags(TagNames others) throws IOException {
+    String table = key.id().target();
+    int count = key.id().tags().size();
+    List<String> own = footer.tags(table);
+    if (own.size() >= count) {
+      return own;
+    }
+    // These need not start with its own, which can be those of a table that was dropped.
+    List<String> names = others.find(table, count);
+    return file.reading(
+        () -> "the tags of " + Text.quote(key),
+        () -> {
+          if (names.size() < count) {
+            throw new IOException(
+                ("it names %s of these %s tags, and no newer file names the rest. Insert a row into"
+                        + " table %s in this region, and run FLUSH")
+                    .formatted(own.size(), count, Text.quote(table)));
+          }
+          return names;
+        });
+  }
+
   private Chunks select(List<TimeseriesMetadata> series, TimeRange range) throws IOException {
     DeviceDeletes deletes = deletions.of(key.id(), 0);
     boolean aligned = series.get(0).getTsDataType() == TSDataType.VECTOR;

@@ -137,8 +137,7 @@ final class Footer {
       }
       return DeviceKey.of(DeviceId.ofPath(path));
     }
-    List<String> names = tags.get(stored.getTableName());
-    if (names == null || names.size() < stored.segmentNum() - 1) {
+    if (!tags.containsKey(stored.getTableName())) {
       throw FileContent.damage("no table's schema in it fits the device " + Text.quote(stored));
     }
     List<@Nullable String> values = new ArrayList<>();
@@ -148,8 +147,8 @@ final class Footer {
     return new DeviceKey(new DeviceId(true, stored.getTableName(), values), stored);
   }
 
-  /** The names of a device's tags, in its table's order. None for a tree's device. */
-  List<String> tags(DeviceId device) {
-    return tags.getOrDefault(device.target(), List.of());
+  /** The names of a table's tags, in order. None for a tree's device. */
+  List<String> tags(String target) {
+    return tags.getOrDefault(target, List.of());
   }
 }

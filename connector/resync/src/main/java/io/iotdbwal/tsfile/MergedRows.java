@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MergedRows {
   private final Selection selection;
+  private final TagNames tagNames;
   private final KeyRange keys;
   private final Sources sources;
   private final Batches batches = new Batches();
@@ -38,12 +39,14 @@ public final class MergedRows {
       @Nullable RowKey from,
       List<SealedFile> files,
       Memtables memtables,
-      Map<Long, DataFileName> open) {
+      Map<Long, DataFileName> open,
+      TagNames tagNames) {
     RowKey filledFrom = memtables.keys().from();
     if (filledFrom != null && (from == null || KeyRange.isBefore(from, filledFrom))) {
       throw new IllegalArgumentException("The memtables lack the rows before " + filledFrom);
     }
     this.selection = selection;
+    this.tagNames = tagNames;
     this.keys = new KeyRange(selection.range(), from, memtables.end());
     this.sources = new Sources(selection.table(), keys.firstDevice(), files, memtables, open);
     this.resumeAt = from;
@@ -124,7 +127,7 @@ public final class MergedRows {
     }
     TimeRange times = keys.timesOf(device);
     boolean wanted = times != null && selection.devices().test(device.id());
-    merge = times != null && wanted ? new DeviceMerge(device.id(), times) : null;
+    merge = times != null && wanted ? new DeviceMerge(device.id(), times, tagNames) : null;
     sources.take(device, merge);
     RowKey from = keys.from();
     if (from == null || !from.device().equals(device.id())) {

@@ -7,8 +7,13 @@ import java.util.List;
 
 /** Opens pages. Series that are not aligned often have the same times, and then share them. */
 final class PageReader {
+  private final TagNames tagNames;
   private ByteBuffer lastEncoded = ByteBuffer.allocate(0);
   private long[] lastTimes = {};
+
+  PageReader(TagNames tagNames) {
+    this.tagNames = tagNames;
+  }
 
   Run open(ChunkGroup.PageGroup pages, int source) throws IOException {
     Page page = pages.times();
@@ -28,8 +33,7 @@ final class PageReader {
                           : PageValues.unaligned(values, times, content)));
       bytes += own.size();
     }
-    FileDevice device = chunk.device();
-    List<String> tags = device.footer().tags(device.key().id());
+    List<String> tags = chunk.device().tags(tagNames);
     Run.Origin origin = new Run.Origin(source, chunk.offset(), tags, bytes);
     return new Run(
         origin, times, times.length, pages.wanted(), pages.chunks().deletedRows(), columns);

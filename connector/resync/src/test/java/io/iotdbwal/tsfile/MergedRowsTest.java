@@ -205,6 +205,7 @@ class MergedRowsTest {
         new FileCheck(
             selection,
             tree.files.get(0),
+            tree.tagNames,
             DeviceId.ofPath("root.sg.a"),
             device -> found.add(device.target()));
 

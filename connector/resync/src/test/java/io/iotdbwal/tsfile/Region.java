@@ -29,6 +29,7 @@ final class Region {
   final Map<Long, DataFileName> open = new HashMap<>();
   final List<Logged> log = new ArrayList<>();
   Selection selection;
+  TagNames tagNames = (table, count) -> List.of();
 
   Region(String database) {
     this.database = database;
@@ -71,7 +72,7 @@ final class Region {
   }
 
   MergedRows merge(RowKey from, Memtables memtables) {
-    return new MergedRows(selection, from, files, memtables, open);
+    return new MergedRows(selection, from, files, memtables, open, tagNames);
   }
 
   MergedRows merge(RowKey from) {
@@ -140,7 +141,7 @@ final class Region {
   /** The devices that a check of the file finds. */
   List<DeviceId> check(SealedFile file) throws IOException {
     List<DeviceId> found = new ArrayList<>();
-    FileCheck check = new FileCheck(selection, file, null, found::add);
+    FileCheck check = new FileCheck(selection, file, tagNames, null, found::add);
     while (!check.isDone()) {
       check.step();
     }
