@@ -90,13 +90,16 @@ final class DataChecks {
         settings.sendsHistory()
             ? "No snapshot or repair could be made"
             : "The log is still sent, but no load is reported and no resync could be made";
-    String remedy =
-        failure instanceof AccessDeniedException
-            ? "Run as IoTDB's user, or see \"Another user than IoTDB's\" in docs/deployment.md"
-            : "See that "
-                + Keys.DATA_DIRS
-                + " lists the DataNode's dn_data_dirs, and no other folder";
-    findings.failOrWarn(settings.sendsHistory(), DATA, problem + ". " + effect, remedy);
+    findings.failOrWarn(settings.sendsHistory(), DATA, problem + ". " + effect, remedy(failure));
+  }
+
+  private static String remedy(Exception failure) {
+    if (failure instanceof AccessDeniedException) {
+      return "Run as IoTDB's user, or see \"Another user than IoTDB's\" in docs/deployment.md";
+    } else if (failure.getClass() == IOException.class) {
+      return "Repair or unload that file. See \"When a resync is blocked\" in docs/resync.md";
+    }
+    return "See that " + Keys.DATA_DIRS + " lists the DataNode's dn_data_dirs, and no other folder";
   }
 
   private void history(DataNode node, DataSurvey.Result survey) {

@@ -123,8 +123,8 @@ class DataChecksTest {
       Files.writeString(Path.of(file + ".resource"), "damaged");
     }
     assertThat(check("snapshot.mode=initial"))
-        .contains("FAIL data Cannot read", ".resource\"")
-        .doesNotContain("Exception");
+        .contains("FAIL data Cannot read", ".resource\"", "Repair or unload that file")
+        .doesNotContain("Exception", "dn_data_dirs");
   }
 
   @Test
