@@ -87,7 +87,9 @@ final class Resync implements Callable<Integer> {
     }
     List<Region> chosen = regions.choose(node.regions(Disk.LOCAL).keySet(), config::publishes);
     List<Path> files = submit(slot, chosen, range);
-    terminal.text().printf("%nRequested: %s, %s.%n", times.print(range), deletes(config.resync(1)));
+    terminal
+        .text()
+        .printf("%nRequested: %s, %s.%n", times.print(range), deletes(config.resync(1), chosen));
     terminal.text().flush();
     report(slot, files, Math.min(config.pollMillis() + WAIT_MARGIN_MILLIS, MAX_WAIT_MILLIS));
     return 0;
@@ -138,13 +140,18 @@ final class Resync implements Callable<Integer> {
     return files;
   }
 
-  private String deletes(ResyncSettings settings) {
+  private String deletes(ResyncSettings settings, List<Region> chosen) {
     if (settings.whyNoClear() != null) {
       return "with no deletes, since " + settings.whyNoClear();
+    } else if (!clear && !settings.clearsAlways()) {
+      return "with no clear of the whole range, so lost deletes may remain";
     }
-    return clear || settings.clearsAlways()
-        ? "after a clear of that whole range"
-        : "with no clear of the whole range, so lost deletes may remain";
+    boolean filtered =
+        settings.filters().devices() != null && !chosen.stream().allMatch(Region::isTableModel);
+    return filtered
+        ? "after a clear of that range. Under the device filter it leaves out the devices that"
+            + " IoTDB no longer has, so their rows may remain"
+        : "after a clear of that whole range";
   }
 
   /** A claim outlives a worker that was killed, so only a request that is taken proves one. */

@@ -98,6 +98,14 @@ class ResyncTest {
   }
 
   @Test
+  void aDeviceFilterLimitsTheClearOfATreeAlone() {
+    String options = "--clear --set device.exclude.list=none";
+
+    assertThat(resync(options).out()).contains("no longer has").doesNotContain("whole range");
+    assertThat(resync(options + " --region " + TABLE_REGION).out()).contains("that whole range");
+  }
+
+  @Test
   void anUnknownUnitAllowsOnlyNumbers() throws IOException {
     Files.delete(configNode());
 
