@@ -52,7 +52,7 @@ final class Notifier {
   }
 
   void stopped(Job job, Progress progress, String cause) {
-    String message = "The resync has stopped, and will be tried again: " + cause;
+    String message = "The resync is blocked: " + cause;
     warn(of(job, Notification.Type.ABORTED, progress, job.clear(region), message));
   }
 
