@@ -85,6 +85,7 @@ final class Outages {
     for (int request = 0; request < requests; request++) {
       tree.insert(nextTablet());
     }
+    stage.node().awaitLinked(Tour.TREE_DATABASE, 1);
     int deleted = stage.node().flushAwayWal(Tour.TREE_DATABASE);
     Checks.require(deleted > 0, "IoTDB deleted no WAL file");
     System.out.printf(

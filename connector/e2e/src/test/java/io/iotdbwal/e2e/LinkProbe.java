@@ -1,11 +1,10 @@
 package io.iotdbwal.e2e;
 
 import io.iotdbwal.testing.FileName;
+import io.iotdbwal.testing.servers.SandboxFiles;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.NavigableMap;
@@ -31,27 +30,18 @@ final class LinkProbe {
     return FileName.parse(walFile.getFileName().toString()).version();
   }
 
-  /** The number of names that a file has; 0 if this one is gone. */
-  static int links(Path file) {
-    try {
-      return (int) Files.getAttribute(file, "unix:nlink");
-    } catch (NoSuchFileException e) {
-      return 0;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
   /** Versions that neither IoTDB nor a slot holds. */
   List<Long> gone() {
-    return links.keySet().stream().filter(version -> links(links.get(version)) == 1).toList();
+    return links.keySet().stream()
+        .filter(version -> SandboxFiles.links(links.get(version)) == 1)
+        .toList();
   }
 
   /** The size of the files that IoTDB has deleted and a slot still holds. */
   long bytesInSlot(List<Path> walFiles) {
     List<Long> inWal = walFiles.stream().map(LinkProbe::version).toList();
     return links.entrySet().stream()
-        .filter(link -> !inWal.contains(link.getKey()) && links(link.getValue()) > 1)
+        .filter(link -> !inWal.contains(link.getKey()) && SandboxFiles.links(link.getValue()) > 1)
         .mapToLong(link -> link.getValue().toFile().length())
         .sum();
   }

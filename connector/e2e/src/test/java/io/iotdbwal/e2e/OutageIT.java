@@ -74,7 +74,7 @@ class OutageIT {
     long firstLostFile = pipeline.offset(s.database).required("file").asLong();
 
     s.worker.process().stop();
-    s.writeAndFlush(12);
+    s.writeAndFlush(12, 0);
     long firstKeptFile =
         s.node.walFiles(s.database).stream().mapToLong(LinkProbe::version).min().orElseThrow();
     s.write(5, 50);

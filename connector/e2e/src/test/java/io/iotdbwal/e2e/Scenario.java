@@ -123,9 +123,18 @@ final class Scenario implements AutoCloseable {
     }
   }
 
-  /** Writes requests that fill a file each, and checks that IoTDB then deletes those files. */
+  /** {@link #writeAndFlush(int, int)} for one slot. */
   int writeAndFlush(int files) {
+    return writeAndFlush(files, 1);
+  }
+
+  /**
+   * Writes requests that fill a file each, waits for the links of so many slots, and checks that
+   * IoTDB then deletes those files.
+   */
+  int writeAndFlush(int files, int slots) {
     write(files, RowWriter.ROWS_TO_ROLL);
+    node.awaitLinked(database, slots);
     int deleted = node.flushAwayWal(database);
     assertThat(deleted).as("WAL files that IoTDB deleted").isGreaterThanOrEqualTo(files - 1);
     return deleted;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iotdbwal.e2e.Pipeline.GapCounts;
 import io.iotdbwal.e2e.RowWriter.Row;
+import io.iotdbwal.testing.servers.SandboxFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -35,7 +36,7 @@ class SlotIT {
             .filter(file -> LinkProbe.version(file) >= storedFile)
             .toList();
     await("every file to be linked")
-        .until(() -> unread.stream().allMatch(file -> LinkProbe.links(file) > 1));
+        .until(() -> unread.stream().allMatch(file -> SandboxFiles.links(file) > 1));
     LinkProbe probe =
         new LinkProbe(s.servers.sandbox.dir().resolve(s.name), s.node.walFiles(s.database));
     s.node.flushAwayWal(s.database);
@@ -133,7 +134,7 @@ class SlotIT {
     lagging.assertNothingLost(s.database);
 
     lagging.rest().pause(lagging.connector);
-    int deleted = s.writeAndFlush(20);
+    int deleted = s.writeAndFlush(20, 2);
     current.assertNothingLost(s.database);
     current.awaitSlotDrained();
     await("the other slot to hold the files")

@@ -2,6 +2,7 @@ package io.iotdbwal.testing.servers;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -88,6 +89,25 @@ public final class IotdbNode {
         .flatMap(dir -> SandboxFiles.list(dir).stream())
         .filter(file -> file.getFileName().toString().endsWith(".wal"))
         .toList();
+  }
+
+  /**
+   * Waits until so many slots have linked the live WAL file of a database with one region. Without
+   * this, a write and a {@code FLUSH} can both fit into one pause of the JVM that links.
+   */
+  public void awaitLinked(String database, int slots) {
+    process.await(
+        "to have the WAL of " + database + " in " + slots + " slots",
+        () ->
+            walFiles(database).stream()
+                .max(Comparator.comparingLong(IotdbNode::walVersion))
+                .filter(live -> SandboxFiles.links(live) > slots)
+                .isPresent());
+  }
+
+  private static long walVersion(Path file) {
+    String name = file.getFileName().toString();
+    return Long.parseLong(name.substring(1, name.indexOf('-')));
   }
 
   /**

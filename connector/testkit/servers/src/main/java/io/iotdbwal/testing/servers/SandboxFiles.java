@@ -35,6 +35,17 @@ public final class SandboxFiles {
     }
   }
 
+  /** The number of names that a file has; 0 if this one is gone. */
+  public static int links(Path file) {
+    try {
+      return (int) Files.getAttribute(file, "unix:nlink");
+    } catch (NoSuchFileException e) {
+      return 0;
+    } catch (IOException e) {
+      throw new SandboxException("Cannot count the links of " + file, e);
+    }
+  }
+
   /** Reads text leniently, since a killed process can leave half a character in its log. */
   public static String read(Path file) {
     try {
