@@ -18,6 +18,11 @@ public record TableDelete(
     @Nullable Integer lastTag,
     List<String> columns)
     implements Delete {
+  /** Deletes all of a table's rows in a range. */
+  public static TableDelete ofAllRows(String table, TimeRange range) {
+    return new TableDelete(table, range.from(), range.to(), List.of(), null, List.of());
+  }
+
   @Override
   public TableDelete during(TimeRange range) {
     return new TableDelete(table, range.from(), range.to(), match, lastTag, columns);

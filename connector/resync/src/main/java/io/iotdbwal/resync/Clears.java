@@ -75,10 +75,7 @@ final class Clears {
     if (!scope.onlyThoseTables()) {
       all.addAll(tables);
     }
-    return all.stream()
-        .<Delete>map(
-            table -> new TableDelete(table, range.from(), range.to(), List.of(), null, List.of()))
-        .toList();
+    return all.stream().<Delete>map(table -> TableDelete.ofAllRows(table, range)).toList();
   }
 
   private void narrow(TreeDelete delete, List<Change> deletes) {

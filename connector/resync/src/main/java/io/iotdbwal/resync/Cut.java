@@ -116,10 +116,7 @@ final class Cut implements Closeable {
       DataFile file = known.files().get(name);
       file = file == null ? DataFile.read(region, path) : file;
       if (file.overlaps(times)) {
-        List<Deletion> deletions =
-            listing.withDeletions().contains(name)
-                ? DeletionFiles.read(region.disk(), path)
-                : List.of();
+        List<Deletion> deletions = listing.deletionsOf(name, region.disk());
         OpenFile content = region.task().throttle.meter(Opened.open(region.disk(), path));
         files.add(new SealedFile(name, path, content, deletions));
         described.put(name, file);

@@ -1,6 +1,7 @@
 package io.iotdbwal.resync;
 
 import io.iotdbwal.format.CompactionLog;
+import io.iotdbwal.format.Deletion;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.tsfile.DataFileName;
@@ -8,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -31,6 +33,12 @@ record DataListing(
 
   Path pathOf(DataFileName sealedFile) {
     return Objects.requireNonNull(sealed.get(sealedFile)).resolve(sealedFile.fileName());
+  }
+
+  List<Deletion> deletionsOf(DataFileName sealedFile, Disk disk) throws IOException {
+    return withDeletions.contains(sealedFile)
+        ? DeletionFiles.read(disk, pathOf(sealedFile))
+        : List.of();
   }
 
   void add(DataListing other) {

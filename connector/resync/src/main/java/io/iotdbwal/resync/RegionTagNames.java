@@ -59,10 +59,7 @@ final class RegionTagNames {
       throw DataListing.changed();
     }
     Path path = listing.pathOf(name);
-    List<Deletion> deletions =
-        listing.withDeletions().contains(name)
-            ? DeletionFiles.read(region.disk(), path)
-            : List.of();
+    List<Deletion> deletions = listing.deletionsOf(name, region.disk());
     try (OpenFile content = Opened.open(region.disk(), path)) {
       return TagNames.in(new SealedFile(name, path, content, deletions), table);
     }

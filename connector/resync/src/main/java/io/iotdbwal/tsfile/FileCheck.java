@@ -99,7 +99,7 @@ public final class FileCheck {
   }
 
   private void check(ChunkGroup group) throws IOException {
-    group.times().device().tags(tagNames);
+    group.times().device().tags(tagNames); // Fails if a tag has no name.
     for (ChunkGroup.PageGroup pages : group.pages()) {
       boolean unseen = opened.add(kind(pages.times()));
       for (ChunkGroup.ValuePage values : pages.values()) {

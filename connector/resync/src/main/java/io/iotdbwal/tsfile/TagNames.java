@@ -16,9 +16,7 @@ public interface TagNames {
 
   /** A table's tags as a file names them. None if the table may have been dropped since. */
   static List<String> in(SealedFile file, String table) throws IOException {
-    TableDelete drop =
-        new TableDelete(
-            table, TimeRange.ALL.from(), TimeRange.ALL.to(), List.of(), null, List.of());
+    TableDelete drop = TableDelete.ofAllRows(table, TimeRange.ALL);
     if (file.deletions().stream().map(Deletion::delete).anyMatch(drop::equals)) {
       return List.of();
     }

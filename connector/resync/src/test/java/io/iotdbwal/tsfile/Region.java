@@ -29,7 +29,7 @@ final class Region {
   final Map<Long, DataFileName> open = new HashMap<>();
   final List<Logged> log = new ArrayList<>();
   Selection selection;
-  TagNames tagNames = (table, count) -> List.of();
+  final TagNames tagNames = (table, count) -> List.of();
 
   Region(String database) {
     this.database = database;
