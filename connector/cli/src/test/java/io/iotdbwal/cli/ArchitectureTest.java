@@ -21,6 +21,7 @@ class ArchitectureTest {
       List.of(
           "io.iotdbwal.io..",
           "io.iotdbwal.change..",
+          "io.iotdbwal.catalog..",
           "io.iotdbwal.format..",
           "io.iotdbwal.node..",
           "io.iotdbwal.source..",
@@ -31,8 +32,8 @@ class ArchitectureTest {
           "io.iotdbwal.connect..",
           "io.iotdbwal.cli..");
 
-  private static final String[] CORE = layers(0, 9);
-  private static final String[] IN_THE_WORKER = layers(0, 10);
+  private static final String[] CORE = layers(0, 10);
+  private static final String[] IN_THE_WORKER = layers(0, 11);
 
   private static final JavaClasses MAIN =
       new ClassFileImporter()
@@ -139,7 +140,7 @@ class ArchitectureTest {
   void coreReachesFilesAndClocksThroughItsSeamsAlone() {
     noClasses()
         .that()
-        .resideInAnyPackage(layers(1, 9))
+        .resideInAnyPackage(layers(1, 10))
         .should()
         .accessTargetWhere(
             describe(

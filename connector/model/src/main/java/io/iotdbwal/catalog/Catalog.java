@@ -1,0 +1,30 @@
+package io.iotdbwal.catalog;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One complete reading of IoTDB's catalog, by a user who may see all of it. So what it lacks did
+ * not exist at some moment between the two times.
+ *
+ * @param startedAt the wall clock before the first query, in milliseconds
+ * @param finishedAt the wall clock after the last
+ * @param databases those of both models
+ */
+public record Catalog(
+    long startedAt,
+    long finishedAt,
+    List<Database> databases,
+    List<Table> tables,
+    List<TreeTtl> treeTtls) {
+  public @Nullable Database database(String name) {
+    return databases.stream().filter(each -> each.name().equals(name)).findAny().orElse(null);
+  }
+
+  public @Nullable Table table(String database, String name) {
+    return tables.stream()
+        .filter(each -> each.database().equals(database) && each.name().equals(name))
+        .findAny()
+        .orElse(null);
+  }
+}
