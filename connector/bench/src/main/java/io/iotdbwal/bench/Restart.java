@@ -101,7 +101,8 @@ final class Restart implements OffsetStorageReader {
         new ConnectorConfig(config),
         new TaskAssignment(0, 1),
         this,
-        new Platform(disk, Time.SYSTEM, Threads.SYSTEM));
+        new Platform(disk, Time.SYSTEM, Threads.SYSTEM),
+        null);
   }
 
   /** Polls until so many rows are tallied, then stores the last offsets as a worker would. */

@@ -1,5 +1,6 @@
 package io.iotdbwal.connect;
 
+import io.iotdbwal.catalog.CatalogFeed;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.task.RunningTask;
 import io.iotdbwal.connect.task.TaskAssignment;
@@ -18,14 +19,16 @@ import org.jspecify.annotations.Nullable;
 /** Publishes a share of the DataNode's regions. */
 public final class IoTDBWalSourceTask extends SourceTask {
   private final Platform platform;
+  private final @Nullable CatalogFeed catalog;
   private volatile @Nullable RunningTask running;
 
   public IoTDBWalSourceTask() {
-    this(Platform.SYSTEM);
+    this(Platform.SYSTEM, null);
   }
 
-  IoTDBWalSourceTask(Platform platform) {
+  IoTDBWalSourceTask(Platform platform, @Nullable CatalogFeed catalog) {
     this.platform = platform;
+    this.catalog = catalog;
   }
 
   @Override
@@ -39,7 +42,7 @@ public final class IoTDBWalSourceTask extends SourceTask {
     try {
       running =
           new RunningTask(
-              config, TaskAssignment.of(props), context.offsetStorageReader(), platform);
+              config, TaskAssignment.of(props), context.offsetStorageReader(), platform, catalog);
     } catch (IOException | SetupException | UnsupportedWalException e) {
       throw IoTDBWalSourceConnector.cannotStart(e);
     }

@@ -6,6 +6,7 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.iotdbwal.catalog.CatalogFeed;
 import io.iotdbwal.io.Platform;
 import io.iotdbwal.io.Threads;
 import io.iotdbwal.testing.FaultyDisk;
@@ -65,6 +66,7 @@ public final class TaskRig implements AutoCloseable {
   private int committed;
   private Threads threads = Threads.SYSTEM;
   private Delivery delivery = Delivery.EXACTLY_ONCE;
+  private CatalogFeed catalog;
   private IoTDBWalSourceTask task;
 
   /** What becomes of the records whose offsets are not stored when the task stops. */
@@ -126,15 +128,26 @@ public final class TaskRig implements AutoCloseable {
     return this;
   }
 
+  /** From the next start, the task has this in place of a connection's readings. */
+  public TaskRig catalog(CatalogFeed feed) {
+    catalog = feed;
+    return this;
+  }
+
   public TaskRig start() {
-    task = startTask(new Platform(disk, time, threads), settings, offsets);
+    Platform platform = new Platform(disk, time, threads);
+    task = start(new IoTDBWalSourceTask(platform, catalog), settings, offsets);
     return this;
   }
 
   /** Starts a task as a worker does, for tests that play the rest of the worker themselves. */
   public static IoTDBWalSourceTask startTask(
       Platform platform, Map<String, String> settings, OffsetStorageReader offsets) {
-    IoTDBWalSourceTask started = new IoTDBWalSourceTask(platform);
+    return start(new IoTDBWalSourceTask(platform, null), settings, offsets);
+  }
+
+  private static IoTDBWalSourceTask start(
+      IoTDBWalSourceTask started, Map<String, String> settings, OffsetStorageReader offsets) {
     started.initialize(
         new SourceTaskContext() {
           @Override

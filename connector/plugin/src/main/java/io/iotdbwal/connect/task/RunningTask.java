@@ -1,5 +1,6 @@
 package io.iotdbwal.connect.task;
 
+import io.iotdbwal.catalog.CatalogFeed;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.metrics.Registration;
 import io.iotdbwal.connect.offset.NodeOffset;
@@ -42,7 +43,8 @@ public final class RunningTask {
       ConnectorConfig config,
       TaskAssignment assignment,
       OffsetStorageReader store,
-      Platform platform)
+      Platform platform,
+      @Nullable CatalogFeed catalog)
       throws IOException {
     this.store = store;
     Disk disk = platform.disk();
@@ -69,6 +71,7 @@ public final class RunningTask {
               config,
               node,
               lease == null ? null : lease.slot(),
+              catalog,
               replay,
               platform.threads(),
               assignment.tasks());

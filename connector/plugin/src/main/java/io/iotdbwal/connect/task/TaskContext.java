@@ -1,5 +1,6 @@
 package io.iotdbwal.connect.task;
 
+import io.iotdbwal.catalog.CatalogFeed;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.offset.Partitions;
 import io.iotdbwal.connect.record.RecordFormats;
@@ -26,11 +27,17 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What the regions of one task share. {@code slot} is null if it is off. */
+/**
+ * What the regions of one task share.
+ *
+ * @param slot null if it is off
+ * @param catalog null without a connection
+ */
 record TaskContext(
     ConnectorConfig config,
     DataNode node,
     @Nullable Slot slot,
+    @Nullable CatalogFeed catalog,
     ReplayContext replay,
     ResyncContext resyncs,
     RecordFormats formats,
@@ -41,6 +48,7 @@ record TaskContext(
       ConnectorConfig config,
       DataNode node,
       @Nullable Slot slot,
+      @Nullable CatalogFeed catalog,
       ReplayContext replay,
       Threads threads,
       int tasks) {
@@ -58,7 +66,14 @@ record TaskContext(
     }
     ResyncContext resyncs = new ResyncContext(config.resync(tasks), node, slot, replay, threads);
     return new TaskContext(
-        config, node, slot, replay, resyncs, new RecordFormats(config), new ProtocolGuard());
+        config,
+        node,
+        slot,
+        catalog,
+        replay,
+        resyncs,
+        new RecordFormats(config),
+        new ProtocolGuard());
   }
 
   Time time() {

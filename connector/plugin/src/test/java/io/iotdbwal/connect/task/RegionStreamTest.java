@@ -79,7 +79,8 @@ class RegionStreamTest {
     ConnectorConfig config =
         new ConnectorConfig(Map.of("name", "plant", "iotdb.datanode.dir", node));
     ReplayContext replay = new ReplayContext(Disk.LOCAL, new ManualTime(), config.replay(false));
-    return TaskContext.of(config, config.dataNode(Disk.LOCAL), null, replay, Threads.SYSTEM, 1);
+    return TaskContext.of(
+        config, config.dataNode(Disk.LOCAL), null, null, replay, Threads.SYSTEM, 1);
   }
 
   private static Checkpoint at(long entry) {
