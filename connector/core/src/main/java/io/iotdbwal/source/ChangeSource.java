@@ -39,6 +39,14 @@ public interface ChangeSource extends Closeable {
 
   Status status();
 
+  /**
+   * A monotonic time such that every change that IoTDB's files had by then has been given out, or
+   * null if none is known now. Valid after {@link #next} has returned null.
+   */
+  default @Nullable Long completeAt() {
+    return null;
+  }
+
   /** Whether this holds so much memory that it should be drained before another region is read. */
   default boolean isLoaded() {
     return false;

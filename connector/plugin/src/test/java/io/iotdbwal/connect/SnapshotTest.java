@@ -87,6 +87,27 @@ class SnapshotTest {
     }
   }
 
+  @Test
+  void aRegionIsNotCompleteWhileItsResyncIsOpen() {
+    try (TaskRig rig = snapshot(RLBE, 10_000)) {
+      int before = rig.heartbeats().size();
+      rig.acknowledge().run(120_000);
+      String stopped =
+          rig.notifications().stream()
+              .filter(each -> each.get("type").asText().equals("ABORTED"))
+              .findAny()
+              .orElseThrow()
+              .get("region")
+              .asText();
+
+      assertThat(rig.heartbeats()).hasSizeGreaterThan(before);
+      assertThat(rig.heartbeats())
+          .filteredOn(each -> each.path("region").asText().equals(stopped))
+          .hasSizeGreaterThan(1)
+          .noneMatch(each -> each.hasNonNull("complete_at"));
+    }
+  }
+
   private TaskRig snapshot(String name, int pauseMillis) {
     return new TaskRig(States.copy(name, dir))
         .withoutThreads()

@@ -40,6 +40,8 @@ final class InventoryKeeper {
 
   private long scannedBeforeLoss;
   private long scanMillis;
+  private long scanBegan;
+  private long latestBegan;
   private long scanAt = Long.MIN_VALUE;
   private long skipFailedUntil = Long.MIN_VALUE;
   private long recheckAt = Long.MAX_VALUE;
@@ -86,6 +88,14 @@ final class InventoryKeeper {
     return Math.min(scanAt, recheckAt);
   }
 
+  /**
+   * When the last scan began, but no later than {@code limit}. Null until all that it found has
+   * become a job or was seen in the log.
+   */
+  @Nullable Long examinedAt(long limit) {
+    return latest == null || unlogged.hasDeadline() ? null : Math.min(latestBegan, limit);
+  }
+
   /** Makes the jobs that are not planned wait for a scan that begins after now. */
   void scanAnew() {
     scannedBeforeLoss = scanner.started();
@@ -125,6 +135,7 @@ final class InventoryKeeper {
       return false;
     }
     unlogged.unchanged(scan);
+    latestBegan = began;
     scanMillis = region.now() - began;
     scanAt = region.now() + pauseMillis();
     return true;
@@ -162,6 +173,7 @@ final class InventoryKeeper {
     if (!scanner.isUnderWay()) {
       publishedBeforeScan = state.published.memtables();
       scanMillis = 0;
+      scanBegan = began;
     }
     Scan scan = scanner.step(previous);
     scanMillis += region.now() - began;
@@ -175,6 +187,7 @@ final class InventoryKeeper {
     unlogged.examine(scan, previous, log);
     previous = scan.inventory();
     latest = scan;
+    latestBegan = scanBegan;
     if (state.jobs.hasUnplanned() && scan.number() <= scannedBeforeLoss) {
       return false;
     }

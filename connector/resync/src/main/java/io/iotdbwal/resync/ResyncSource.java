@@ -96,6 +96,7 @@ public final class ResyncSource implements ChangeSource {
       state.jobs.put(job);
       inventories.scanAnew();
       workAt = Long.MIN_VALUE;
+      updateStatus();
     }
     state.save();
   }
@@ -172,6 +173,14 @@ public final class ResyncSource implements ChangeSource {
   @Override
   public Status status() {
     return log.status();
+  }
+
+  @Override
+  public @Nullable Long completeAt() {
+    if (sending != null || status.open() > 0 || !log.isCaughtUp() || !log.isBetweenRequests()) {
+      return null;
+    }
+    return region.settings().repairs() ? inventories.examinedAt(askedAt) : Long.valueOf(askedAt);
   }
 
   /** For the gauges. */

@@ -2,6 +2,7 @@ package io.iotdbwal.connect.control;
 
 import io.iotdbwal.connect.json.StreamingJsonConverter;
 import io.iotdbwal.connect.offset.Totals;
+import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.Gap;
 import io.iotdbwal.source.Position;
 import io.iotdbwal.source.RegionIdentity;
@@ -12,6 +13,7 @@ import java.util.Objects;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
 
 /** The values of gap events and heartbeats. */
 public final class ControlRecords {
@@ -78,6 +80,8 @@ public final class ControlRecords {
           .field("file", Schema.OPTIONAL_INT64_SCHEMA)
           .field("entry", Schema.OPTIONAL_INT64_SCHEMA)
           .field("sent_at", Schema.INT64_SCHEMA)
+          .field("complete_at", Schema.OPTIONAL_INT64_SCHEMA)
+          .field("removed", Schema.OPTIONAL_BOOLEAN_SCHEMA)
           .build();
 
   /** Errors quote users' names, and the event itself must fit in a record. */
@@ -132,12 +136,17 @@ public final class ControlRecords {
         .put("sent_at", now);
   }
 
-  public static Struct heartbeat(RegionIdentity identity, Position position, long now) {
+  /** {@code completeAt} is a time by which Kafka has all that the region's files had. */
+  public static Struct heartbeat(
+      RegionIdentity identity, Checkpoint checkpoint, long now, @Nullable Long completeAt) {
+    Position position = checkpoint.position();
     return heartbeat(identity.connector(), identity.cluster(), identity.node(), now)
         .put("region", identity.region().folder())
         .put("epoch", position.epoch())
         .put("file", position.file())
-        .put("entry", position.entry());
+        .put("entry", position.entry())
+        .put("complete_at", completeAt)
+        .put("removed", checkpoint.isRemoved());
   }
 
   private static Struct position(Position position) {

@@ -11,13 +11,15 @@ final class Heartbeats {
   private static final long MIN_PAUSE_MILLIS = 100;
 
   private final RegionRecords records;
+  private final Completeness completeness;
   private final Time time;
   private final long intervalMillis;
 
   private boolean started;
   private long sentAt;
 
-  Heartbeats(RegionRecords records, Time time, long intervalMillis) {
+  Heartbeats(RegionRecords records, Completeness completeness, Time time, long intervalMillis) {
+    this.completeness = completeness;
     this.records = records;
     this.time = time;
     this.intervalMillis = intervalMillis;
@@ -47,7 +49,7 @@ final class Heartbeats {
   }
 
   void send(RegionOffset offset, Batch batch) {
-    batch.add(records.heartbeat(offset));
+    batch.add(records.heartbeat(offset, completeness.wallMillis()));
     // The first heartbeat precedes any reading, so the next one need not pause.
     sentAt = time.monotonicMillis() - (started ? 0 : MIN_PAUSE_MILLIS);
     started = true;

@@ -93,6 +93,17 @@ final class InFlightLimiter {
     return Collections.unmodifiableList(records);
   }
 
+  /** The number of the first record of the batch that is being made. */
+  long nextNumber() {
+    return sent;
+  }
+
+  /** Whether the batch that begins with this record, and all before it, are acknowledged. */
+  boolean isDelivered(long firstNumber) {
+    Sent oldest = batches.peek();
+    return firstNumber < (oldest == null ? sent : oldest.records().get(0).number());
+  }
+
   /** Called for every record, on any thread. Returns the record as it was in its batch. */
   SourceRecord acknowledge(SourceRecord record) {
     if (!(record instanceof TrackedRecord tracked)) {

@@ -21,6 +21,7 @@ final class RegionPublisher implements Closeable {
   private final ChangeSource source;
   private final RegionRecords records;
   private final RegionStream stream;
+  private final Completeness completeness;
   private final Heartbeats heartbeats;
   private final RegionGauges gauges;
 
@@ -42,7 +43,9 @@ final class RegionPublisher implements Closeable {
             source,
             (gap, event) -> onGap(gap, event, failure),
             json -> gauges().addNotification(json));
-    this.heartbeats = new Heartbeats(records, context.time(), context.config().heartbeatMillis());
+    this.completeness = new Completeness(inFlight, context.time());
+    this.heartbeats =
+        new Heartbeats(records, completeness, context.time(), context.config().heartbeatMillis());
     this.gauges =
         new RegionGauges(
             context.time(),
@@ -75,9 +78,12 @@ final class RegionPublisher implements Closeable {
       if (!heartbeats.isStarted()) {
         heartbeat(batch);
       }
+      int before = batch.records().size();
       while (more && !batch.isFull() && (!yields || isLoaded())) {
         more = stream.advance(batch);
       }
+      completeness.afterTurn(
+          batch.records().size() > before, more || stream.isStopped() ? null : source.completeAt());
       if (!batch.isFull() && !stream.isStopped()) {
         heartbeats.sendIfDue(stream.offset(), batch);
       }

@@ -5,7 +5,6 @@ import io.iotdbwal.connect.offset.RegionOffset;
 import io.iotdbwal.connect.record.FormatResult;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.source.Gap;
-import io.iotdbwal.source.Position;
 import io.iotdbwal.source.RegionIdentity;
 import java.util.Map;
 import org.apache.kafka.connect.data.Schema;
@@ -47,9 +46,9 @@ final class RegionRecords {
     return control(offset, context.config().gapTopic(), event);
   }
 
-  SourceRecord heartbeat(RegionOffset offset) {
-    Position position = offset.checkpoint().position();
-    Struct value = ControlRecords.heartbeat(identity, position, context.time().wallMillis());
+  SourceRecord heartbeat(RegionOffset offset, @Nullable Long completeAt) {
+    long now = context.time().wallMillis();
+    Struct value = ControlRecords.heartbeat(identity, offset.checkpoint(), now, completeAt);
     return control(offset, context.config().heartbeatTopic(), value);
   }
 
