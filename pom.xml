@@ -22,6 +22,7 @@
     <module>connector/testkit/files</module>
     <module>connector/core</module>
     <module>connector/resync</module>
+    <module>connector/connection</module>
     <module>connector/plugin</module>
     <module>connector/client</module>
     <module>connector/cli</module>
@@ -91,6 +92,11 @@
       <dependency>
         <groupId>io.iotdbwal</groupId>
         <artifactId>iotdb-wal-resync</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.iotdbwal</groupId>
+        <artifactId>iotdb-wal-connection</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

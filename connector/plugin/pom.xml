@@ -29,6 +29,10 @@
       <artifactId>iotdb-wal-resync</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-connection</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
       <version>${jackson.version}</version>

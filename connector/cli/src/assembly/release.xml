@@ -93,6 +93,7 @@
         <include>io.iotdbwal:iotdb-wal-io</include>
         <include>io.iotdbwal:iotdb-wal-core</include>
         <include>io.iotdbwal:iotdb-wal-resync</include>
+        <include>io.iotdbwal:iotdb-wal-connection</include>
         <include>io.iotdbwal:iotdb-wal-plugin</include>
         <include>at.yawk.lz4:lz4-java</include>
         <include>com.fasterxml.jackson.core:*</include>

@@ -29,11 +29,12 @@ class ArchitectureTest {
           "io.iotdbwal.slot..",
           "io.iotdbwal.tsfile..",
           "io.iotdbwal.resync..",
+          "io.iotdbwal.connection..",
           "io.iotdbwal.connect..",
           "io.iotdbwal.cli..");
 
-  private static final String[] CORE = layers(0, 10);
-  private static final String[] IN_THE_WORKER = layers(0, 11);
+  private static final String[] CORE = layers(0, 11);
+  private static final String[] IN_THE_WORKER = layers(0, 12);
 
   private static final JavaClasses MAIN =
       new ClassFileImporter()

@@ -38,7 +38,8 @@ class CheckoutLauncherTest {
     }
     rig.command("mvn", BUILD);
     Files.createFile(rig.root.resolve("pom.xml"));
-    for (String module : "model io resync plugin client cli testkit demo bench".split(" ")) {
+    for (String module :
+        "model io resync connection plugin client cli testkit demo bench".split(" ")) {
       Files.createDirectories(rig.root.resolve("connector/" + module));
     }
     Path sources = Files.createDirectories(rig.root.resolve("connector/core/src/main"));

@@ -1,5 +1,6 @@
 package io.iotdbwal.connect.config;
 
+import io.iotdbwal.connection.ConnectionSettings;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.NodeFolders;
@@ -91,6 +92,7 @@ public final class ConnectorConfig extends AbstractConfig {
       problems.put(Keys.GAP_TOPIC, "Gap events need a topic apart from the heartbeats'");
     }
     problems.putAll(ResyncKeys.conflicts(settings));
+    problems.putAll(ConnectionKeys.conflicts(settings));
     return problems;
   }
 
@@ -112,6 +114,11 @@ public final class ConnectorConfig extends AbstractConfig {
     SlotSettings slot = slot();
     DataNode removed = slot == null ? null : RemovedNode.find(disk, folders, slot);
     return removed == null ? DataNode.open(disk, folders) : removed;
+  }
+
+  /** Null if no connection to IoTDB is configured. */
+  public @Nullable ConnectionSettings connection() {
+    return ConnectionKeys.read(settings, this);
   }
 
   /** The configured precision, else the cluster's own, else null. */

@@ -19,6 +19,11 @@ public final class Keys {
   public static final String START_POSITION = "start.position";
   public static final String REPLICATED_INSERTS = "replicated.inserts";
   public static final String DATA_DIRS = "iotdb.data.dirs";
+  public static final String NODE_URLS = "iotdb.node.urls";
+  public static final String USER = "iotdb.user";
+  public static final String PASSWORD = "iotdb.password";
+  public static final String TRUSTSTORE = "iotdb.ssl.truststore.location";
+  public static final String TRUSTSTORE_PASSWORD = "iotdb.ssl.truststore.password";
   public static final String SNAPSHOT_MODE = "snapshot.mode";
   public static final String CLEAR_MODE = "snapshot.clear.mode";
   public static final String SNAPSHOT_PAUSE = "snapshot.pause.max.ms";
@@ -66,6 +71,7 @@ public final class Keys {
   public static ConfigDef definition() {
     Keys keys = new Keys();
     keys.source();
+    keys.connection();
     keys.resync();
     keys.topics();
     keys.records();
@@ -160,6 +166,45 @@ public final class Keys {
         "`skip` leaves out inserts that another replica accepted, so that a connector on each DataNode gives one copy. Deletes are always published.",
         "publish",
         "skip");
+  }
+
+  private void connection() {
+    group = "Connection";
+    add(
+        NODE_URLS,
+        ConfigDef.Type.LIST,
+        "",
+        Validators.addresses(),
+        Importance.HIGH,
+        "The client ports of DataNodes in this cluster, which are tried in order. Setting this switches on the read-only connection to IoTDB. Streaming never waits for it.");
+    add(
+        USER,
+        ConfigDef.Type.STRING,
+        null,
+        Validators.text(),
+        Importance.HIGH,
+        "The IoTDB user. It must be able to read all data and schema, and needs no right to write.");
+    add(
+        PASSWORD,
+        ConfigDef.Type.PASSWORD,
+        null,
+        Validators.text(),
+        Importance.HIGH,
+        "That user's password. Connect stores and shows a connector's settings as they are given, so use a config provider's placeholder.");
+    add(
+        TRUSTSTORE,
+        ConfigDef.Type.STRING,
+        null,
+        Validators.path().orUnset(),
+        Importance.MEDIUM,
+        "A PKCS12 or JKS file of trusted certificates. Setting this switches on TLS, and a DataNode's certificate must then name the host that `iotdb.node.urls` gives for it.");
+    add(
+        TRUSTSTORE_PASSWORD,
+        ConfigDef.Type.PASSWORD,
+        null,
+        Validators.text(),
+        Importance.MEDIUM,
+        "That file's password.");
   }
 
   private void resync() {

@@ -1,5 +1,6 @@
 package io.iotdbwal.connect.config;
 
+import io.iotdbwal.connection.Address;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
@@ -91,6 +92,25 @@ final class Validators {
 
   static Check paths() {
     return each(path());
+  }
+
+  /** Any text, or none. */
+  static Check text() {
+    return new Check("text", value -> null).orUnset();
+  }
+
+  static Check addresses() {
+    return each(
+        new Check(
+            "`host:port`",
+            value -> {
+              try {
+                Address.parse(value.toString());
+                return null;
+              } catch (IllegalArgumentException e) {
+                return e.getMessage();
+              }
+            }));
   }
 
   static Check patterns() {

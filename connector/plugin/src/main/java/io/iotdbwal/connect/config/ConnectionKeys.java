@@ -1,0 +1,68 @@
+package io.iotdbwal.connect.config;
+
+import static io.iotdbwal.connect.config.ConnectorConfig.raw;
+
+import io.iotdbwal.connection.Address;
+import io.iotdbwal.connection.ConnectionSettings;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.types.Password;
+import org.jspecify.annotations.Nullable;
+
+/** How the keys of the connection to IoTDB go together. */
+final class ConnectionKeys {
+  private ConnectionKeys() {}
+
+  /** Whether some settings, which need not be valid, ask for a connection. */
+  static boolean connects(Map<String, String> settings) {
+    return addresses(settings).findAny().isPresent();
+  }
+
+  /** What is refused, by key. No key that is named here has a value, so no password is shown. */
+  static Map<String, String> conflicts(Map<String, String> settings) {
+    Map<String, String> problems = new LinkedHashMap<>();
+    if (!connects(settings)) {
+      return problems;
+    }
+    for (String key : List.of(Keys.USER, Keys.PASSWORD)) {
+      if (raw(settings, key, "").isEmpty()) {
+        problems.put(key, "It needs a value, since " + Keys.NODE_URLS + " is set");
+      }
+    }
+    if (raw(settings, Keys.TRUSTSTORE, "").isEmpty()
+        && !raw(settings, Keys.TRUSTSTORE_PASSWORD, "").isEmpty()) {
+      problems.put(
+          Keys.TRUSTSTORE,
+          "It needs a value, since %s is set. Without it the connection would not use TLS"
+              .formatted(Keys.TRUSTSTORE_PASSWORD));
+    }
+    return problems;
+  }
+
+  /** Reads valid settings. Null if they ask for no connection. */
+  static @Nullable ConnectionSettings read(Map<String, String> settings, AbstractConfig parsed) {
+    if (!connects(settings)) {
+      return null;
+    }
+    String file = raw(settings, Keys.TRUSTSTORE, "");
+    Password secret = parsed.getPassword(Keys.TRUSTSTORE_PASSWORD);
+    return new ConnectionSettings(
+        addresses(settings).map(Address::parse).toList(),
+        parsed.getString(Keys.USER),
+        parsed.getPassword(Keys.PASSWORD).value(),
+        file.isEmpty()
+            ? null
+            : new ConnectionSettings.TrustStore(
+                Path.of(file), secret == null || secret.value().isEmpty() ? null : secret.value()));
+  }
+
+  private static Stream<String> addresses(Map<String, String> settings) {
+    return Stream.of(raw(settings, Keys.NODE_URLS, "").split(","))
+        .map(String::trim)
+        .filter(address -> !address.isEmpty());
+  }
+}
