@@ -9,9 +9,13 @@
   </parent>
 
   <artifactId>iotdb-wal-client</artifactId>
-  <description>A Kafka consumer that raises gap events</description>
+  <description>A Kafka consumer that raises gap events, and the rules for applying records</description>
 
   <dependencies>
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-model</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>

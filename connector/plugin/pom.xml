@@ -83,6 +83,11 @@
 
     <dependency>
       <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-client</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-testkit-files</artifactId>
     </dependency>
     <dependency>

@@ -32,11 +32,8 @@ public final class PathPattern {
 
   public static PathPattern of(String pattern) {
     List<String> levels = new ArrayList<>();
-    for (int start = 0; start <= pattern.length(); ) {
-      int end = levelEnd(pattern, start);
-      String level = pattern.substring(start, end);
+    for (String level : levels(pattern)) {
       levels.addAll(level.equals(LEVELS) ? List.of(LEVELS, ONE_LEVEL) : List.of(level));
-      start = end + 1;
     }
     String last = levels.remove(levels.size() - 1);
     return new PathPattern(pattern, List.copyOf(levels), last);
@@ -52,6 +49,32 @@ public final class PathPattern {
    */
   public @Nullable String measurementsOf(String devicePath) {
     return matchesDevice(devicePath) ? lastLevel : null;
+  }
+
+  /** The levels that every matching device's path begins with, as a path. It may be empty. */
+  public String devicePrefix() {
+    return String.join(".", deviceLevels.stream().takeWhile(PathPattern::isName).toList());
+  }
+
+  /** The last level without a wildcard that every matching device's path has, or null. */
+  public @Nullable String lastDeviceName() {
+    return deviceLevels.stream().filter(PathPattern::isName).reduce((a, b) -> b).orElse(null);
+  }
+
+  /** Whether this covers all the measurements of each device that it matches. */
+  public boolean coversWholeDevices() {
+    return lastLevel.equals(ONE_LEVEL);
+  }
+
+  /** The levels of a path, with their backquotes. */
+  public static List<String> levels(String path) {
+    List<String> levels = new ArrayList<>();
+    for (int start = 0; start <= path.length(); ) {
+      int end = levelEnd(path, start);
+      levels.add(path.substring(start, end));
+      start = end + 1;
+    }
+    return levels;
   }
 
   public static boolean matchesLevel(String levelPattern, String name) {
@@ -89,12 +112,16 @@ public final class PathPattern {
         || (next == deviceLevels.size() - 1 && standsForLevels(next));
   }
 
+  private static boolean isName(String level) {
+    return level.indexOf(STAR) < 0 || level.charAt(0) == BACKQUOTE;
+  }
+
   private boolean standsForLevels(int index) {
     return index < deviceLevels.size() && deviceLevels.get(index).equals(LEVELS);
   }
 
   private static boolean matchesLevel(String pattern, String path, int start, int end) {
-    if (pattern.indexOf(STAR) < 0 || pattern.charAt(0) == BACKQUOTE) {
+    if (isName(pattern)) {
       return pattern.length() == end - start && path.startsWith(pattern, start);
     }
     int next = 0;
