@@ -1,6 +1,7 @@
 package io.iotdbwal.catalog;
 
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,13 +11,25 @@ import org.jspecify.annotations.Nullable;
  * @param startedAt the wall clock before the first query, in milliseconds
  * @param finishedAt the wall clock after the last
  * @param databases those of both models
+ * @param dataRegionIds those of all databases, or null if the user may not ask
  */
 public record Catalog(
     long startedAt,
     long finishedAt,
     List<Database> databases,
     List<Table> tables,
-    List<TreeTtl> treeTtls) {
+    List<TreeTtl> treeTtls,
+    @Nullable Set<Integer> dataRegionIds) {
+  /** A reading by a user who may not ask for the regions. */
+  public Catalog(
+      long startedAt,
+      long finishedAt,
+      List<Database> databases,
+      List<Table> tables,
+      List<TreeTtl> treeTtls) {
+    this(startedAt, finishedAt, databases, tables, treeTtls, null);
+  }
+
   public @Nullable Database database(String name) {
     return databases.stream().filter(each -> each.name().equals(name)).findAny().orElse(null);
   }

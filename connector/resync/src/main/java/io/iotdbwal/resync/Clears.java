@@ -12,38 +12,57 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the deletes that go before a range's rows. They cover only what can be sent again. */
 final class Clears {
   private final RegionContext region;
-  private final Clear kind;
+  private final Clear most;
+  private final boolean sparesExpired;
   private final Scope scope;
   private final TimeRange range;
   private final List<Delete> proven;
   private final Set<String> tables = new TreeSet<>();
   private final Set<String> devices = new TreeSet<>();
+  private @Nullable Unexpired unexpired;
 
-  Clears(RegionContext region, Clear kind, Scope scope, TimeRange range) {
+  /** From when on the whole tree can be cleared. */
+  private long treeFrom = Long.MIN_VALUE;
+
+  Clears(RegionContext region, Job job, TimeRange range) {
     this.region = region;
-    this.kind = kind;
-    this.scope = scope;
+    this.most = job.clear(region);
+    this.sparesExpired = job.sparesExpired(region);
+    this.scope = job.scope();
     this.range = range;
     this.proven = scope.deletesWithin(range);
   }
 
+  /** Takes what a fresh reading shows of the TTLs, or null if there is no such reading. */
+  void limitTo(@Nullable Unexpired known) {
+    unexpired = sparesExpired ? known : null;
+    treeFrom = unexpired == null || region.isTableModel() ? Long.MIN_VALUE : unexpired.inTree();
+  }
+
+  /** Valid once all tables are noted. */
   Clear kind() {
-    return kind;
+    boolean spares =
+        treeFrom > range.from()
+            || tables().stream().anyMatch(table -> tableFrom(table) > range.from());
+    return most != Clear.NONE && (spares || !clearsRanges()) ? Clear.PROVEN_DELETES : most;
   }
 
   boolean isEmpty() {
-    return kind == Clear.NONE || (kind == Clear.PROVEN_DELETES && proven.isEmpty());
+    return most == Clear.NONE || (!clearsRanges() && proven.isEmpty());
   }
 
   /** Notes a table, or a device of the tree model, that the region has. */
   void note(String target) {
     if (region.isTableModel()) {
       tables.add(target);
-    } else if (region.filtersDevices() && region.publishes(DeviceId.ofPath(target))) {
+    } else if (region.filtersDevices()
+        ? region.publishes(DeviceId.ofPath(target))
+        : ownPart(target) != null) {
       devices.add(target);
     }
   }
@@ -52,8 +71,12 @@ final class Clears {
     if (isEmpty()) {
       return List.of();
     }
+    List<Delete> wanted = new ArrayList<>(kind() == Clear.PROVEN_DELETES ? proven : List.of());
+    if (clearsRanges()) {
+      wanted.addAll(region.isTableModel() ? rangesOfTables() : rangeOfTree());
+    }
     List<Change> deletes = new ArrayList<>();
-    for (Delete delete : kind == Clear.PROVEN_DELETES ? proven : wholeRange()) {
+    for (Delete delete : wanted) {
       if (delete instanceof TableDelete inTable) {
         if (region.publishesTable(inTable.table())) {
           deletes.add(delete);
@@ -64,18 +87,54 @@ final class Clears {
         deletes.add(delete);
       }
     }
+    for (String device : devices) {
+      TimeRange part = ownPart(device);
+      if (part != null) {
+        deletes.add(new TreeDelete(device + ".*", part.from(), part.to()));
+      }
+    }
     return deletes;
   }
 
-  private List<Delete> wholeRange() {
-    if (!region.isTableModel()) {
-      return List.of(new TreeDelete(region.region().database() + ".**", range.from(), range.to()));
-    }
+  private boolean clearsRanges() {
+    return most.compareTo(Clear.PROVEN_DELETES) > 0 && (!sparesExpired || unexpired != null);
+  }
+
+  private List<String> tables() {
     Set<String> all = new TreeSet<>(scope.tables());
     if (!scope.onlyThoseTables()) {
       all.addAll(tables);
     }
-    return all.stream().<Delete>map(table -> TableDelete.ofAllRows(table, range)).toList();
+    return all.stream().filter(region::publishesTable).toList();
+  }
+
+  private long tableFrom(String table) {
+    return unexpired == null ? Long.MIN_VALUE : unexpired.inTable(table);
+  }
+
+  private List<Delete> rangesOfTables() {
+    List<Delete> deletes = new ArrayList<>();
+    for (String table : tables()) {
+      TimeRange part = range.within(tableFrom(table), Long.MAX_VALUE);
+      if (part != null) {
+        deletes.add(TableDelete.ofAllRows(table, part));
+      }
+    }
+    return deletes;
+  }
+
+  private List<Delete> rangeOfTree() {
+    TimeRange part = range.within(treeFrom, Long.MAX_VALUE);
+    return part == null
+        ? List.of()
+        : List.of(new TreeDelete(region.region().database() + ".**", part.from(), part.to()));
+  }
+
+  /** The times that can be cleared of a device, though not of the whole tree. */
+  private @Nullable TimeRange ownPart(String device) {
+    return unexpired == null || treeFrom <= range.from()
+        ? null
+        : range.within(unexpired.inDevice(device), treeFrom - 1);
   }
 
   private void narrow(TreeDelete delete, List<Change> deletes) {

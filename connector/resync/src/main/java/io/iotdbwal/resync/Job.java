@@ -81,14 +81,19 @@ record Job(
     return new Job(id, reason, purpose, planned, scope, awaits, reached);
   }
 
-  /** Which deletes go before this job's rows, under today's settings. */
+  /** Whether its clear must leave alone what a TTL can have expired. */
+  boolean sparesExpired(RegionContext region) {
+    return !purpose.clears() && !region.settings().clearsAlways() && clear(region) != Clear.NONE;
+  }
+
+  /** The most that goes before this job's rows, under today's settings. A TTL can make it less. */
   Clear clear(RegionContext region) {
     if (reason == ResyncReason.INITIAL
         || reason == ResyncReason.LOAD
         || region.settings().whyNoClear() != null) {
       return Clear.NONE;
     }
-    if (!purpose.clears() && !region.settings().clearsAlways()) {
+    if (!purpose.clears() && !region.settings().clearsAlways() && region.task().readings == null) {
       return Clear.PROVEN_DELETES;
     }
     return region.filtersDevices() ? Clear.KNOWN_DEVICES : Clear.WHOLE_RANGE;

@@ -1,5 +1,6 @@
 package io.iotdbwal.resync;
 
+import io.iotdbwal.catalog.Catalog;
 import io.iotdbwal.replay.WalSource;
 import io.iotdbwal.resync.StateStore.SentChunk;
 import io.iotdbwal.source.Checkpoint;
@@ -27,6 +28,7 @@ final class JobRun implements Permit.Holder {
   private final RegionState state;
   private final WalSource log;
   private final Set<DataFileName> tracked = new HashSet<>();
+  private final @Nullable FreshReading reading;
   private Job job;
   private @Nullable RangeReader reader;
   private @Nullable Chunk chunk;
@@ -41,6 +43,11 @@ final class JobRun implements Permit.Holder {
     this.state = state;
     this.log = log;
     this.job = job;
+    Readings readings = region.task().readings;
+    this.reading =
+        readings != null && job.sparesExpired(region)
+            ? new FreshReading(readings, region.task().replay.time())
+            : null;
   }
 
   /** When {@link #prepare} or, during a chunk, {@link #next} has work. */
@@ -76,6 +83,10 @@ final class JobRun implements Permit.Holder {
   void prepare(Job current, InventoryKeeper inventories, LogEnd end) {
     job = current;
     triedAt = region.now();
+    if (reading != null && reading.mustWait()) {
+      dueAt = triedAt + FreshReading.RECHECK_MILLIS;
+      return;
+    }
     if (!region.task().permit.acquire(this)) {
       dueAt = triedAt + Permit.RETRY_MILLIS;
       return;
@@ -88,7 +99,8 @@ final class JobRun implements Permit.Holder {
     try {
       state.save(); // A job whose clear was sent must never be forgotten.
       Inventory latest = Objects.requireNonNull(inventories.latest());
-      chunk = reader(progress, latest).prepare(progress, latest, end, log);
+      Catalog catalog = reading == null ? null : reading.get();
+      chunk = reader(progress, latest).prepare(progress, latest, catalog, end, log);
       if (chunk != null) {
         track(chunk.files(), inventories.baseline());
       }

@@ -8,6 +8,7 @@ import io.iotdbwal.source.Notification.Clear;
 import io.iotdbwal.source.SourceEvent;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
@@ -34,11 +35,11 @@ final class Notifier {
   }
 
   void started(Job job, Progress progress) {
-    unsent.add(of(job, Notification.Type.STARTED, progress, job.clear(region), ""));
+    unsent.add(of(job, Notification.Type.STARTED, progress, expected(job, progress), ""));
   }
 
   void progressed(Job job, Progress progress) {
-    unsent.add(of(job, Notification.Type.IN_PROGRESS, progress, job.clear(region), ""));
+    unsent.add(of(job, Notification.Type.IN_PROGRESS, progress, expected(job, progress), ""));
   }
 
   void waiting(Job job, Progress progress, String reason) {
@@ -47,18 +48,19 @@ final class Notifier {
             job,
             Notification.Type.IN_PROGRESS,
             progress,
-            job.clear(region),
+            expected(job, progress),
             "The resync waits: " + reason));
   }
 
   void stopped(Job job, Progress progress, String cause) {
     String message = "The resync is blocked: " + cause;
-    warn(of(job, Notification.Type.ABORTED, progress, job.clear(region), message));
+    warn(of(job, Notification.Type.ABORTED, progress, expected(job, progress), message));
   }
 
   void abandoned(Job job, String cause) {
     String message = "The resync is given up: " + cause;
-    warn(of(job, Notification.Type.ABORTED, job.progress(), job.clear(region), message));
+    warn(
+        of(job, Notification.Type.ABORTED, job.progress(), expected(job, job.progress()), message));
   }
 
   /** Reports a resync that the settings leave out. */
@@ -98,7 +100,7 @@ final class Notifier {
             whole ? job.gaps() : List.of(),
             whole ? List.of() : job.gaps(),
             whole ? "" : whatIsMissing(clear),
-            region.task().replay.time().wallMillis());
+            region.task().wallMillis());
     if (whole || job.gaps().isEmpty()) {
       unsent.add(done);
     } else {
@@ -129,6 +131,11 @@ final class Notifier {
     return outbox;
   }
 
+  /** The clear that a job will have had, unless a later range gets less. */
+  private Clear expected(Job job, Progress progress) {
+    return Collections.min(List.of(job.clear(region), progress.clear()));
+  }
+
   private String whatIsMissing(Clear clear) {
     return switch (clear) {
       case NONE ->
@@ -137,7 +144,10 @@ final class Notifier {
                   Objects.requireNonNullElse(
                       region.settings().whyNoClear(), "of earlier settings"));
       case PROVEN_DELETES ->
-          "Only the deletes that IoTDB's deletion files prove were sent, so other deletes may be"
+          (region.task().readings == null
+                  ? "Only"
+                  : "Where a TTL can have expired rows, or IoTDB did not say in time whether one can, only")
+              + " the deletes that IoTDB's deletion files prove were sent, so other deletes may be"
               + " lost. iotdb-wal resync --clear clears the whole range";
       case KNOWN_DEVICES ->
           "Under a device filter, only the devices that IoTDB still has were cleared, so the"
@@ -170,6 +180,6 @@ final class Notifier {
         List.of(),
         List.of(),
         message,
-        region.task().replay.time().wallMillis());
+        region.task().wallMillis());
   }
 }

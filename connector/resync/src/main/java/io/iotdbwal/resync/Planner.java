@@ -85,6 +85,7 @@ final class Planner {
     for (Job repair : state.jobs.all()) {
       if (repair.reason() == ResyncReason.REPAIR
           && clear == Clear.WHOLE_RANGE
+          && !request.sparesExpired(region)
           && covers(range, repair.planned() ? repair.scope() : Scope.EVERYTHING)) {
         purpose = purpose.takingOver(repair.id(), repair.gaps());
         scope = scope.plus(repair.scope());

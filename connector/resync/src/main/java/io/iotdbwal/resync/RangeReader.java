@@ -1,5 +1,6 @@
 package io.iotdbwal.resync;
 
+import io.iotdbwal.catalog.Catalog;
 import io.iotdbwal.change.DeviceId;
 import io.iotdbwal.change.Insert;
 import io.iotdbwal.replay.WalSource;
@@ -51,7 +52,7 @@ final class RangeReader {
             device ->
                 region.publishes(device)
                     && (!scope.onlyThoseTables() || scope.tables().contains(device.target())));
-    this.clears = new Clears(region, job.clear(region), scope, range.times());
+    this.clears = new Clears(region, job, range.times());
     this.tagNames = new RegionTagNames(region);
   }
 
@@ -63,9 +64,17 @@ final class RangeReader {
   /**
    * Takes one step, and gives the next chunk if it is ready. The log must not be read between this
    * call and the chunk's end.
+   *
+   * @param catalog a fresh reading, or null
    */
-  @Nullable Chunk prepare(Progress progress, Inventory inventory, LogEnd log, WalSource source)
+  @Nullable Chunk prepare(
+      Progress progress,
+      Inventory inventory,
+      @Nullable Catalog catalog,
+      LogEnd log,
+      WalSource source)
       throws IOException {
+    clears.limitTo(catalog == null ? null : Unexpired.of(region));
     boolean followsLog = hasOpenMemtables(log);
     if (!followsLog) {
       release();

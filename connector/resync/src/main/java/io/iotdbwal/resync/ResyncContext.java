@@ -1,5 +1,7 @@
 package io.iotdbwal.resync;
 
+import io.iotdbwal.catalog.Catalog;
+import io.iotdbwal.catalog.CatalogFeed;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Threads;
 import io.iotdbwal.node.DataNode;
@@ -26,6 +28,10 @@ public final class ResyncContext {
   final Threads threads;
   final Permit permit;
   final Throttle throttle;
+
+  /** Null without a connection. */
+  final @Nullable Readings readings;
+
   private final Set<String> unreadable = new HashSet<>();
 
   /** With no {@code slot}, nothing is stored. */
@@ -33,6 +39,7 @@ public final class ResyncContext {
       ResyncSettings settings,
       DataNode node,
       @Nullable Slot slot,
+      @Nullable CatalogFeed catalog,
       ReplayContext replay,
       Threads threads) {
     this.settings = settings;
@@ -42,6 +49,10 @@ public final class ResyncContext {
     this.threads = threads;
     this.throttle = new Throttle(replay.time(), settings.bytesPerSecond());
     this.permit = new Permit(replay.time(), throttle);
+    this.readings =
+        catalog == null
+            ? null
+            : new Readings(catalog, new ExpiryKeeper(replay.disk(), slot), replay.time());
   }
 
   Disk disk() {
@@ -50,6 +61,15 @@ public final class ResyncContext {
 
   long now() {
     return replay.time().monotonicMillis();
+  }
+
+  long wallMillis() {
+    return replay.time().wallMillis();
+  }
+
+  /** The last reading of the catalog, however old, if there is one. */
+  @Nullable Catalog catalog() {
+    return readings == null ? null : readings.latest();
   }
 
   long endOfSlice() {

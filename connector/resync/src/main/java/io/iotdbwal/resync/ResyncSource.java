@@ -165,6 +165,7 @@ public final class ResyncSource implements ChangeSource {
 
   @Override
   public void checkWhileIdle() {
+    region.task().catalog(); // Notes its TTLs, which may be lifted before any resync asks.
     if (sending == null && !last.isRemoved() && region.now() >= workAt && inventories.skipScan()) {
       schedule();
     }

@@ -43,7 +43,10 @@ final class UnrepairedList {
   void completed(Job job, boolean whole) {
     List<Unrepaired> closed =
         job.reason() == ResyncReason.REQUEST
-            ? entries.stream().filter(entry -> job.purpose().closes().contains(entry.id())).toList()
+            ? entries.stream()
+                .filter(entry -> job.purpose().closes().contains(entry.id()))
+                .filter(entry -> job.progress().clear().compareTo(entry.needs()) >= 0)
+                .toList()
             : List.of(Unrepaired.of(job, 0));
     entries.removeAll(closed);
     if (whole) {

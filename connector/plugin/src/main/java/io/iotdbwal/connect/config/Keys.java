@@ -219,7 +219,7 @@ public final class Keys {
     choice(
         CLEAR_MODE,
         Importance.HIGH,
-        "Which deletes go before the rows of a repair. `safe` sends those that IoTDB's deletion files prove. `always` clears the whole range, which gives an exact copy, but also deletes downstream what a TTL has expired in that range.",
+        "Which deletes go before the rows of a repair. `safe` clears the times at which the connection shows that no row can have expired, and elsewhere sends the deletes that IoTDB's deletion files prove. `always` clears the whole range, which gives an exact copy, but also deletes downstream what a TTL has expired in that range.",
         "safe",
         "always");
     add(

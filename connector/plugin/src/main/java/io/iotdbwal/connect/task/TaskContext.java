@@ -64,7 +64,8 @@ record TaskContext(
               .formatted(unit, Text.quote(node.dir()), node.precision()),
           "Leave the setting out");
     }
-    ResyncContext resyncs = new ResyncContext(config.resync(tasks), node, slot, replay, threads);
+    ResyncContext resyncs =
+        new ResyncContext(config.resync(tasks), node, slot, catalog, replay, threads);
     return new TaskContext(
         config,
         node,
