@@ -49,6 +49,9 @@
     <!-- What that release of IoTDB and its client need, and what the plugin ships. -->
     <tsfile.version>2.0.1</tsfile.version>
     <tsfile.reader.version>2.4.0</tsfile.reader.version>
+    <!-- The client stub that the plugin ships, and the Thrift that generated it. -->
+    <iotdb.client.version>2.0.7</iotdb.client.version>
+    <thrift.version>0.14.1</thrift.version>
     <jackson.version>2.22.4</jackson.version>
     <lz4.version>1.14.1</lz4.version>
     <jmx.agent.version>1.0.1</jmx.agent.version>

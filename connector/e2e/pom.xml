@@ -33,6 +33,23 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-model</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- Here it runs on the older stub and TsFile of the test kit's session. -->
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-connection</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.apache.tsfile</groupId>
       <artifactId>tsfile</artifactId>
       <version>${tsfile.version}</version>

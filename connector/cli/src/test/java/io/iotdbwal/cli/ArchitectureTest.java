@@ -16,6 +16,8 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
+  private static final String CONNECTION = "io.iotdbwal.connection..";
+
   /** Each may use only those before it. */
   private static final List<String> LAYERS =
       List.of(
@@ -29,7 +31,7 @@ class ArchitectureTest {
           "io.iotdbwal.slot..",
           "io.iotdbwal.tsfile..",
           "io.iotdbwal.resync..",
-          "io.iotdbwal.connection..",
+          CONNECTION,
           "io.iotdbwal.connect..",
           "io.iotdbwal.cli..");
 
@@ -122,15 +124,21 @@ class ArchitectureTest {
   }
 
   @Test
-  void nothingUsesIotdbsCode() {
-    forbid(layers(0, LAYERS.size()), "org.apache.iotdb..");
+  void onlyTheConnectionUsesIotdbsCode() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(CONNECTION)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.iotdb..", "org.apache.thrift..")
+        .check(MAIN);
   }
 
   @Test
-  void onePackageUsesTheTsFileLibrary() {
+  void twoPackagesUseTheTsFileLibrary() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("io.iotdbwal.tsfile..")
+        .resideOutsideOfPackages("io.iotdbwal.tsfile..", CONNECTION)
         .should()
         .dependOnClassesThat()
         .resideInAPackage("org.apache.tsfile..")

@@ -66,7 +66,7 @@ class ArchiveIT {
   }
 
   @Test
-  void pluginZipHoldsNothingThatTheWorkerOrIotdbOwns() throws IOException {
+  void pluginZipHoldsNothingOfTheWorkerAndOnlyTheClientStubOfIotdb() throws IOException {
     List<String> classes = new ArrayList<>();
     try (ZipFile zip = new ZipFile(PLUGIN_ZIP.toFile())) {
       for (ZipEntry jar : zip.stream().filter(it -> it.getName().endsWith(".jar")).toList()) {
@@ -81,8 +81,10 @@ class ArchiveIT {
         .contains("io/iotdbwal/connect/IoTDBWalSourceConnector.class")
         .containsOnlyOnce(
             "org/apache/tsfile/enums/ColumnCategory.class", "net/jpountz/lz4/LZ4Factory.class")
-        .noneMatch(
-            Pattern.compile("org/apache/(kafka|iotdb)/|org/slf4j/|ch/qos/logback/").asPredicate());
+        .noneMatch(Pattern.compile("org/apache/kafka/|org/slf4j/|ch/qos/logback/").asPredicate())
+        .filteredOn(name -> name.startsWith("org/apache/iotdb/") && name.endsWith(".class"))
+        .isNotEmpty()
+        .allMatch(name -> name.contains("/rpc/thrift/"));
   }
 
   @Test

@@ -20,9 +20,8 @@ public interface Connection extends Closeable {
    *
    * @param expectedClusterId the cluster that the server must belong to, or null for any
    */
-  @SuppressWarnings("DoNotCallSuggester")
   static Connection open(ConnectionSettings settings, @Nullable String expectedClusterId) {
-    throw new UnsupportedOperationException("The client is not written yet");
+    return NodeConnection.open(settings, expectedClusterId);
   }
 
   Server server();
@@ -34,7 +33,8 @@ public interface Connection extends Closeable {
   Catalog catalog();
 
   /**
-   * Runs a query and gives its rows in order. The consumer may run further queries.
+   * Runs a query and gives its rows in order. The consumer may run further queries. An empty answer
+   * of the tree model is checked against the user's privileges.
    *
    * @param database the table database that holds the tables which the query names without one
    */

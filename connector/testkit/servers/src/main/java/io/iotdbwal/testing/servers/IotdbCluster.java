@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A ConfigNode and its DataNodes. Settings take effect at a node's next start. */
 public final class IotdbCluster {
@@ -23,6 +24,7 @@ public final class IotdbCluster {
   private String classPath = Checkout.iotdbClassPath();
   private String dataNodeHeap = "2g";
   private volatile String password = FACTORY_PASSWORD;
+  private @Nullable IotdbUser reader;
 
   IotdbCluster(Sandbox sandbox, int size) {
     configNode = sandbox.process("confignode");
@@ -87,9 +89,7 @@ public final class IotdbCluster {
     node(0).awaitReady();
     if (password.equals(FACTORY_PASSWORD)) {
       // 2.0.1-beta listens on every interface, whatever its addresses say.
-      byte[] random = new byte[10];
-      new SecureRandom().nextBytes(random);
-      String secret = "Wal_0" + HexFormat.of().formatHex(random);
+      String secret = newPassword();
       try (IotdbClient client = node(0).tree()) {
         client.execute("ALTER USER root SET PASSWORD '" + secret + "'");
       }
@@ -111,6 +111,37 @@ public final class IotdbCluster {
   /** The password of the user {@code root}. */
   public String password() {
     return password;
+  }
+
+  /** A user who may read everything and has no other privilege. The first call creates it. */
+  public synchronized IotdbUser reader() {
+    if (reader == null) {
+      reader = createUser("reader");
+      try (IotdbClient client = node(0).tree()) {
+        client.execute("GRANT READ_DATA, READ_SCHEMA ON root.** TO USER reader");
+      }
+    }
+    return reader;
+  }
+
+  /** The administrator. */
+  public IotdbUser root() {
+    return new IotdbUser("root", password, dataNodes);
+  }
+
+  /** Creates a user with no privilege. */
+  public IotdbUser createUser(String name) {
+    String secret = newPassword();
+    try (IotdbClient client = node(0).tree()) {
+      client.execute("CREATE USER `" + name + "` '" + secret + "'");
+    }
+    return new IotdbUser(name, secret, dataNodes);
+  }
+
+  private static String newPassword() {
+    byte[] random = new byte[10];
+    new SecureRandom().nextBytes(random);
+    return "Wal_0" + HexFormat.of().formatHex(random);
   }
 
   String dataNodeHeap() {

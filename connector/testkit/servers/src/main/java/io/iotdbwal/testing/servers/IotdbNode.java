@@ -54,6 +54,10 @@ public final class IotdbNode {
     return process;
   }
 
+  public IotdbCluster cluster() {
+    return cluster;
+  }
+
   public String host() {
     return Ports.HOST;
   }
