@@ -25,6 +25,7 @@ tests:
       - {series: &headroom 'iotdb_wal_slot_headroom_bytes{connector="c",node="1"}', values: 990x130}
       - &limit {series: 'iotdb_wal_slot_limit_bytes{connector="c",node="1"}', values: 1000x130}
       - {series: &linkFailures 'iotdb_wal_link_failures{connector="c",node="1"}', values: 0x130}
+      - {series: &connected 'iotdb_wal_connected{connector="c",node="1",task="0"}', values: 0 1x129}
     promql_expr_test:
       - {expr: &ever 'count by (alertname) (last_over_time(ALERTS{alertstate="firing"}[1d]))', eval_time: 130m, exp_samples: []}
 
@@ -212,6 +213,24 @@ tests:
     promql_expr_test:
       - {expr: *ever, eval_time: 9m, exp_samples: []}
       - {expr: *firing, eval_time: 16m, exp_samples: []}
+
+  - name: a task that cannot query IoTDB warns although another can, and a restart of IoTDB does not
+    interval: 1m
+    input_series:
+      - *task
+      - {series: *connected, values: 1x2 0x2 1x3 0x9 1x5}
+      - {series: 'iotdb_wal_connected{connector="c",node="1",task="1"}', values: 1x30}
+    alert_rule_test:
+      - alertname: IoTDBWalDisconnected
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning, connector: c, node: "1"}
+            exp_annotations:
+              summary: c cannot query IoTDB
+              description: Streaming goes on, but the schema and device topics fall behind. The worker's log gives the cause. See "When IoTDB cannot be queried" in docs/monitoring.md.
+    promql_expr_test:
+      - {expr: *ever, eval_time: 14m, exp_samples: []}
+      - {expr: *firing, eval_time: 21m, exp_samples: []}
 
   - name: failures of this connector page until fixed, those of other connectors do not
     interval: 1m

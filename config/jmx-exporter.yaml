@@ -71,6 +71,18 @@ rules:
       node: "$9"
       task: "$10"
 
+  - pattern: |-
+      (?x) ^io\.iotdbwal<type=connection,\ connector="
+      ([^"\\]*)(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+((?:\\.[^"\\]*)*+)
+      ",\ node=(\d+),\ task=(\d+)><>Connected:
+    name: iotdb_wal_connected
+    help: 1 if a task's last poll of IoTDB's catalog got whole answers, else 0.
+    type: GAUGE
+    labels:
+      connector: *connector
+      node: "$9"
+      task: "$10"
+
   # Connect's MBeans outlive a failed task, unlike ours. It quotes only names with special characters.
   - pattern: |-
       (?x) ^kafka\.connect<type=connector-task-metrics,\ connector="?

@@ -74,6 +74,18 @@ groups:
           summary: "Consumers of {{ $labels.region }} may hold rows that IoTDB deleted during a gap"
           description: The rows were sent again, with no clear. iotdb-wal resync --clear ends this, but also deletes downstream what a TTL has expired.
 
+  # A connector with no iotdb.node.urls has no such gauge.
+  - name: iotdb-wal-connection
+    rules:
+      - alert: IoTDBWalDisconnected
+        expr: min by (connector, node) (iotdb_wal_connected) == 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.connector }} cannot query IoTDB"
+          description: Streaming goes on, but the schema and device topics fall behind. The worker's log gives the cause. See "When IoTDB cannot be queried" in docs/monitoring.md.
+
   - name: iotdb-wal-progress
     rules:
       - alert: IoTDBWalRegionStalled

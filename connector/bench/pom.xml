@@ -42,6 +42,16 @@
     </dependency>
     <dependency>
       <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-connection</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-plugin</artifactId>
       <exclusions>
         <exclusion>

@@ -4,6 +4,7 @@ import io.iotdbwal.bench.ConnectorSetup.Source;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.task.RunningTask;
 import io.iotdbwal.connect.task.TaskAssignment;
+import io.iotdbwal.connection.Connection;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Platform;
 import io.iotdbwal.io.Threads;
@@ -102,6 +103,7 @@ final class Restart implements OffsetStorageReader {
         new TaskAssignment(0, 1),
         this,
         new Platform(disk, Time.SYSTEM, Threads.SYSTEM),
+        Connection::open,
         null);
   }
 

@@ -141,6 +141,11 @@ public final class Slot {
     return roots.get(0).resolve(SlotLayout.RESYNC).resolve(region.folder());
   }
 
+  /** Where the state of the schema and device topics is kept. The folder need not exist. */
+  public Path catalogFolder() {
+    return roots.get(0).resolve(SlotLayout.CATALOG);
+  }
+
   /** Whether this many bytes less of free space would make the slot evict files. */
   public boolean isNearFreeSpaceFloor(long bytes) throws IOException {
     for (Path root : roots) {

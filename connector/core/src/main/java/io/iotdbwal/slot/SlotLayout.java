@@ -26,6 +26,9 @@ public final class SlotLayout {
   /** The folder of each region's open resyncs and its inventory of data files. */
   public static final String RESYNC = "resync";
 
+  /** The folder that notes what the schema and device topics hold. */
+  static final String CATALOG = "catalog";
+
   /** Ends the name of a request for a resync, until a task has taken it. */
   public static final String REQUEST_SUFFIX = ".request";
 
@@ -44,7 +47,8 @@ public final class SlotLayout {
 
   /** Whether a name in a slot's folder is one that the slot makes. */
   static boolean isSlotName(String name) {
-    return Set.of(DESCRIPTOR, REGIONS, EVIDENCE, HISTORY, RESYNC, FIRST_START).contains(name)
+    return Set.of(DESCRIPTOR, REGIONS, EVIDENCE, HISTORY, RESYNC, CATALOG, FIRST_START)
+            .contains(name)
         || Stream.of(Claims.SUFFIX, LinkTrial.SUFFIX, REQUEST_SUFFIX, SlotMetadata.DRAFT_SUFFIX)
             .anyMatch(name::endsWith);
   }

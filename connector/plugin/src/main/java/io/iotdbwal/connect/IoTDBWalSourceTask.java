@@ -4,12 +4,15 @@ import io.iotdbwal.catalog.CatalogFeed;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.task.RunningTask;
 import io.iotdbwal.connect.task.TaskAssignment;
+import io.iotdbwal.connection.Connection;
+import io.iotdbwal.connection.ConnectionSettings;
 import io.iotdbwal.format.UnsupportedWalException;
 import io.iotdbwal.io.Platform;
 import io.iotdbwal.node.SetupException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -19,14 +22,19 @@ import org.jspecify.annotations.Nullable;
 /** Publishes a share of the DataNode's regions. */
 public final class IoTDBWalSourceTask extends SourceTask {
   private final Platform platform;
+  private final BiFunction<ConnectionSettings, String, Connection> opener;
   private final @Nullable CatalogFeed catalog;
   private volatile @Nullable RunningTask running;
 
   public IoTDBWalSourceTask() {
-    this(Platform.SYSTEM, null);
+    this(Platform.SYSTEM, Connection::open, null);
   }
 
-  IoTDBWalSourceTask(Platform platform, @Nullable CatalogFeed catalog) {
+  IoTDBWalSourceTask(
+      Platform platform,
+      BiFunction<ConnectionSettings, String, Connection> opener,
+      @Nullable CatalogFeed catalog) {
+    this.opener = opener;
     this.platform = platform;
     this.catalog = catalog;
   }
@@ -42,7 +50,12 @@ public final class IoTDBWalSourceTask extends SourceTask {
     try {
       running =
           new RunningTask(
-              config, TaskAssignment.of(props), context.offsetStorageReader(), platform, catalog);
+              config,
+              TaskAssignment.of(props),
+              context.offsetStorageReader(),
+              platform,
+              opener,
+              catalog);
     } catch (IOException | SetupException | UnsupportedWalException e) {
       throw IoTDBWalSourceConnector.cannotStart(e);
     }

@@ -55,6 +55,8 @@ class ConnectorTest {
       value = {
         "errors.tolerance|ALL|drops records in silence",
         "record.format|tabelt|Did you mean tablet?",
+        "record.columns|TABLE|Set iotdb.node.urls",
+        "catalog.topics|schema,device|Did you mean devices?",
         "gap.policy|''|needs a value",
         "iotdb.datanode.dir|' '|needs a value",
         "timestamp.precision|s|The values are ms, us, ns",

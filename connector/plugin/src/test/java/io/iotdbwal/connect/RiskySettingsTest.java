@@ -23,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RiskySettingsTest {
   private static final String GROUP =
       "~groups=gaps,notifications,heartbeat,g ~g.cleanup.policy=compact";
+  private static final String CONNECTED = "iotdb.node.urls=127.0.0.1:1";
   private static final String BY_TOPIC =
       "transforms=t transforms.t.predicate=p"
           + " predicates.p.type=org.apache.kafka.connect.transforms.predicates.TopicNameMatches";
@@ -45,6 +46,14 @@ class RiskySettingsTest {
         "~notifications.cleanup.policy=compact; true; last notification of each region",
         "~notifications.retention.ms=1000; false; may delete notifications",
         "notification.sink.topic.name=news; false; \"news\", if the worker creates it",
+        CONNECTED + " ~catalog.include=iotdb-schema; false; \"iotdb-devices\", if the worker",
+        CONNECTED
+            + " catalog.topics=schema ~catalog.cleanup.policy=compact,delete; false; only record",
+        CONNECTED + " slot.mode=off snapshot.mode=no_data; false; misses what was dropped",
+        CONNECTED
+            + " "
+            + BY_TOPIC
+            + " predicates.p.pattern=iotdb-(gaps|heartbeat|notifications) transforms.t.negate=true; false; to \"iotdb-schema\" and \"iotdb-devices\"",
         "record.key=device; false; sends rows but no clear",
         "skipped.operations=insert; false; snapshot.mode has no effect",
         BY_TOPIC

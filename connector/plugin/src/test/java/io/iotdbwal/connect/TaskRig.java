@@ -7,6 +7,8 @@ import ch.qos.logback.core.read.ListAppender;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.iotdbwal.catalog.CatalogFeed;
+import io.iotdbwal.connection.Connection;
+import io.iotdbwal.connection.ConnectionSettings;
 import io.iotdbwal.io.Platform;
 import io.iotdbwal.io.Threads;
 import io.iotdbwal.testing.FaultyDisk;
@@ -22,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import javax.management.JMException;
 import javax.management.MBeanServer;
@@ -41,6 +44,8 @@ public final class TaskRig implements AutoCloseable {
   public static final String GAPS = "iotdb-gaps";
   public static final String HEARTBEATS = "iotdb-heartbeat";
   public static final String NOTIFICATIONS = "iotdb-notifications";
+  public static final String SCHEMA = "iotdb-schema";
+  public static final String DEVICES = "iotdb-devices";
 
   /** Longer than the listing interval, a fragment's wait and the first retries together. */
   private static final long SETTLE_MILLIS = 3000;
@@ -66,6 +71,7 @@ public final class TaskRig implements AutoCloseable {
   private int committed;
   private Threads threads = Threads.SYSTEM;
   private Delivery delivery = Delivery.EXACTLY_ONCE;
+  private BiFunction<ConnectionSettings, String, Connection> opener = Connection::open;
   private CatalogFeed catalog;
   private IoTDBWalSourceTask task;
 
@@ -106,7 +112,9 @@ public final class TaskRig implements AutoCloseable {
 
   /** Checks the whole value against its schema, as a converter or a transformation may. */
   public static void validate(SourceRecord record) {
-    ConnectSchema.validateValue(record.valueSchema(), record.value());
+    if (record.valueSchema() != null || record.value() != null) {
+      ConnectSchema.validateValue(record.valueSchema(), record.value());
+    }
   }
 
   /** Takes effect at the next start. */
@@ -134,16 +142,22 @@ public final class TaskRig implements AutoCloseable {
     return this;
   }
 
+  /** From the next start, the task has a connection, which this opens. It contacts no address. */
+  public TaskRig connectWith(BiFunction<ConnectionSettings, String, Connection> fake) {
+    opener = fake;
+    return set("iotdb.node.urls", "127.0.0.1:1").set("iotdb.user", "u").set("iotdb.password", "p");
+  }
+
   public TaskRig start() {
     Platform platform = new Platform(disk, time, threads);
-    task = start(new IoTDBWalSourceTask(platform, catalog), settings, offsets);
+    task = start(new IoTDBWalSourceTask(platform, opener, catalog), settings, offsets);
     return this;
   }
 
   /** Starts a task as a worker does, for tests that play the rest of the worker themselves. */
   public static IoTDBWalSourceTask startTask(
       Platform platform, Map<String, String> settings, OffsetStorageReader offsets) {
-    return start(new IoTDBWalSourceTask(platform, null), settings, offsets);
+    return start(new IoTDBWalSourceTask(platform, Connection::open, null), settings, offsets);
   }
 
   private static IoTDBWalSourceTask start(
@@ -277,8 +291,9 @@ public final class TaskRig implements AutoCloseable {
 
   /** The values on the data topics. */
   public List<JsonNode> records() {
+    List<String> others = List.of(GAPS, HEARTBEATS, NOTIFICATIONS, SCHEMA, DEVICES);
     return sent.stream()
-        .filter(record -> !List.of(GAPS, HEARTBEATS, NOTIFICATIONS).contains(record.topic()))
+        .filter(record -> !others.contains(record.topic()))
         .map(this::json)
         .toList();
   }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.AbstractConfig;
@@ -93,6 +94,7 @@ public final class ConnectorConfig extends AbstractConfig {
     }
     problems.putAll(ResyncKeys.conflicts(settings));
     problems.putAll(ConnectionKeys.conflicts(settings));
+    problems.putAll(CatalogKeys.conflicts(settings));
     return problems;
   }
 
@@ -119,6 +121,15 @@ public final class ConnectorConfig extends AbstractConfig {
   /** Null if no connection to IoTDB is configured. */
   public @Nullable ConnectionSettings connection() {
     return ConnectionKeys.read(settings, this);
+  }
+
+  public int catalogPollMillis() {
+    return getInt(Keys.CATALOG_POLL_INTERVAL);
+  }
+
+  /** Empty without a connection. */
+  public Set<CatalogTopic> catalogTopics() {
+    return CatalogKeys.topics(settings);
   }
 
   /** The configured precision, else the cluster's own, else null. */
@@ -204,6 +215,11 @@ public final class ConnectorConfig extends AbstractConfig {
 
   public Format format() {
     return Format.valueOf(getString(Keys.RECORD_FORMAT).toUpperCase(Locale.ROOT));
+  }
+
+  /** Whether a table's records have all of its tags and fields. */
+  public boolean hasTableColumns() {
+    return word(Keys.RECORD_COLUMNS).equals("table");
   }
 
   public boolean keysByDevice() {

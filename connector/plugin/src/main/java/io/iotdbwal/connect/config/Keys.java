@@ -24,6 +24,8 @@ public final class Keys {
   public static final String PASSWORD = "iotdb.password";
   public static final String TRUSTSTORE = "iotdb.ssl.truststore.location";
   public static final String TRUSTSTORE_PASSWORD = "iotdb.ssl.truststore.password";
+  public static final String CATALOG_POLL_INTERVAL = "catalog.poll.interval.ms";
+  public static final String CATALOG_TOPICS = "catalog.topics";
   public static final String SNAPSHOT_MODE = "snapshot.mode";
   public static final String CLEAR_MODE = "snapshot.clear.mode";
   public static final String SNAPSHOT_PAUSE = "snapshot.pause.max.ms";
@@ -36,6 +38,7 @@ public final class Keys {
   public static final String HEARTBEAT_TOPIC = "heartbeat.topic";
   public static final String HEARTBEAT_INTERVAL = "heartbeat.interval.ms";
   public static final String RECORD_FORMAT = "record.format";
+  public static final String RECORD_COLUMNS = "record.columns";
   public static final String RECORD_KEY = "record.key";
   public static final String RECORD_MAX_BYTES = "record.max.bytes";
   public static final String NAME_ADJUSTMENT = "field.name.adjustment.mode";
@@ -205,6 +208,20 @@ public final class Keys {
         Validators.text(),
         Importance.MEDIUM,
         "That file's password.");
+    add(
+        CATALOG_POLL_INTERVAL,
+        ConfigDef.Type.INT,
+        10_000,
+        Range.between(100, 24 * HOUR),
+        Importance.LOW,
+        "The pause between two polls of IoTDB's databases, tables, TTLs and device attributes. A change that is undone within it can be missed.");
+    add(
+        CATALOG_TOPICS,
+        ConfigDef.Type.LIST,
+        "schema,devices",
+        Validators.eachOf("schema", "devices", "none"),
+        Importance.MEDIUM,
+        "Which of `<prefix>-schema` and `<prefix>-devices` a connector with a connection publishes. Without `devices`, no device is queried.");
   }
 
   private void resync() {
@@ -299,6 +316,12 @@ public final class Keys {
         "row",
         "point",
         "tablet");
+    choice(
+        RECORD_COLUMNS,
+        Importance.MEDIUM,
+        "`insert` gives a row or tablet the columns that its insert named. `table` adds the table's other tags and fields as nulls, so that each version of a table has one schema. It needs `iotdb.node.urls`.",
+        "insert",
+        "table");
     choice(
         RECORD_KEY,
         Importance.MEDIUM,

@@ -52,8 +52,10 @@ public final class RiskySettings {
     if (ResyncKeys.notifiesSink(settings)) {
       checks.keptTopic("The notification topic", checks.notificationTopic, "notification");
     }
+    CatalogKeys.topicNames(settings).forEach(checks::compactedTopic);
     checks.list("transforms").forEach(checks::transformation);
     checks.risks.addAll(ResyncKeys.risks(settings));
+    checks.risks.addAll(CatalogKeys.risks(settings));
     return List.copyOf(checks.risks);
   }
 
@@ -89,11 +91,10 @@ public final class RiskySettings {
 
   /** Checks a topic whose every message must stay. {@code what} is their name, in the singular. */
   private void keptTopic(String title, String topic, String what) {
-    if (settings.keySet().stream().noneMatch(key -> key.startsWith(CREATION))) {
-      return; // The worker creates no topic.
+    if (!createsTopics()) {
+      return;
     }
-    String group =
-        groups().stream().filter(each -> holds(each, topic)).findFirst().orElse(DEFAULT_GROUP);
+    String group = groupOf(topic);
     String remedy =
         "Give it a group in topic.creation.groups that includes it, with cleanup.policy=delete and"
             + " retention.ms=-1";
@@ -102,8 +103,7 @@ public final class RiskySettings {
       risks.add(
           new Risk(
               true, named + " would be compacted to the last " + what + " of each region", remedy));
-    } else if (!value(key(group, "retention.ms")).equals("-1")
-        || value(key(group, "retention.bytes")).matches("\\d+")) {
+    } else if (limitsRetention(group)) {
       risks.add(
           new Risk(
               false,
@@ -112,12 +112,42 @@ public final class RiskySettings {
     }
   }
 
+  /** Checks a topic to which nothing is sent again while it stays unchanged. */
+  private void compactedTopic(String topic) {
+    String group = groupOf(topic);
+    if (createsTopics()
+        && !value(key(group, POLICY)).equalsIgnoreCase("compact")
+        && limitsRetention(group)) {
+      risks.add(
+          new Risk(
+              false,
+              "The topic %s, if the worker creates it, may delete the only record of what has not changed"
+                  .formatted(Text.quote(topic)),
+              "Give it a group in topic.creation.groups that includes it, with cleanup.policy=compact"));
+    }
+  }
+
+  private boolean createsTopics() {
+    return settings.keySet().stream().anyMatch(key -> key.startsWith(CREATION));
+  }
+
+  private String groupOf(String topic) {
+    return groups().stream().filter(each -> holds(each, topic)).findFirst().orElse(DEFAULT_GROUP);
+  }
+
+  private boolean limitsRetention(String group) {
+    return !value(key(group, "retention.ms")).equals("-1")
+        || value(key(group, "retention.bytes")).matches("\\d+");
+  }
+
   private void transformation(String alias) {
     boolean sink = ResyncKeys.notifiesSink(settings);
     List<String> topics = new ArrayList<>(List.of(gapTopic, heartbeatTopic));
     if (sink) {
       topics.add(notificationTopic);
     }
+    List<String> catalog = CatalogKeys.topicNames(settings);
+    topics.addAll(catalog);
     List<String> reached = topics.stream().filter(topic -> appliesTo(alias, topic)).toList();
     if (reached.isEmpty()) {
       return;
@@ -134,6 +164,10 @@ public final class RiskySettings {
     if (reached.contains(notificationTopic)) {
       harms.add("One that drops or changes notifications hides what was repaired and what was not");
     }
+    if (reached.stream().anyMatch(catalog::contains)) {
+      harms.add(
+          "One that drops or changes schema or device records leaves their topics out of date");
+    }
     risks.add(
         new Risk(
             false,
@@ -142,8 +176,8 @@ public final class RiskySettings {
                     Text.quote(alias),
                     String.join(" and ", reached.stream().map(Text::quote).toList()),
                     String.join(". ", harms)),
-            "Exempt %s topics with a TopicNameMatches predicate, as docs/gaps.md shows"
-                .formatted(sink ? "the gap, heartbeat and notification" : "both")));
+            "Exempt %s with a TopicNameMatches predicate, as docs/gaps.md shows"
+                .formatted(topics.size() == 2 ? "both topics" : Text.quote(topics))));
   }
 
   /** False where a predicate of the user's own decides. */
@@ -191,6 +225,12 @@ public final class RiskySettings {
     }
     if (holdsGaps(group) || holds(group, heartbeatTopic) || holds(group, notificationTopic)) {
       return false;
+    }
+    for (CatalogTopic topic : CatalogTopic.values()) {
+      // The shipped group keeps the default prefix until someone changes it.
+      if (holds(group, topic.topic(prefix)) || holds(group, topic.topic("iotdb"))) {
+        return false;
+      }
     }
     // A transformation can give a topic any name. Otherwise the name starts with the prefix.
     return !list("transforms").isEmpty()

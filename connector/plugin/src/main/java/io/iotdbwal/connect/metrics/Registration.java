@@ -36,6 +36,12 @@ public final class Registration implements AutoCloseable {
     return open(name("task", connector, node) + ",task=" + task, gauges, TaskGaugesMBean.class);
   }
 
+  public static Registration ofConnection(
+      String connector, int node, int task, ConnectionGaugesMBean gauges) {
+    return open(
+        name("connection", connector, node) + ",task=" + task, gauges, ConnectionGaugesMBean.class);
+  }
+
   public static Registration ofSlot(String connector, Slot slot, Time time) {
     return open(
         name("slot", connector, slot.node().id()),

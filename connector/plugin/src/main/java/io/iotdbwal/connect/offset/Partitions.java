@@ -1,6 +1,9 @@
 package io.iotdbwal.connect.offset;
 
+import io.iotdbwal.connect.config.CatalogTopic;
+import io.iotdbwal.io.Text;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +20,10 @@ public final class Partitions {
     return Map.of(KEY, value);
   }
 
+  public static Map<String, String> of(CatalogTopic topic) {
+    return of(Text.label(topic));
+  }
+
   /**
    * Checks the shape of offsets that an operator has written. A null offset is a reset.
    *
@@ -28,6 +35,8 @@ public final class Partitions {
     }
     if (NODE.equals(partition)) {
       NodeOffset.parse(offset);
+    } else if (Stream.of(CatalogTopic.values()).anyMatch(topic -> of(topic).equals(partition))) {
+      CatalogOffset.parse(offset);
     } else if (partition != null
         && partition.size() == 1
         && partition.get(KEY) instanceof String value

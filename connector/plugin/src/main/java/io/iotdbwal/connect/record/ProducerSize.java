@@ -12,7 +12,7 @@ import org.apache.kafka.connect.header.Headers;
  * What the producer will count for a record, which decides whether it can be sent at all. A part
  * whose converter is unknown counts as JSON with its schema, the bulkiest usual encoding.
  */
-final class ProducerSize {
+public final class ProducerSize {
   /** The most that a varint length takes. */
   private static final int LENGTH_BYTES = 5;
 
@@ -21,11 +21,11 @@ final class ProducerSize {
 
   private final Encodings encodings;
 
-  ProducerSize(Encodings encodings) {
+  public ProducerSize(Encodings encodings) {
     this.encodings = encodings;
   }
 
-  long of(RecordData record) {
+  public long of(RecordData record) {
     long bytes =
         FRAMING_BYTES
             + of(encodings.key(), record.keySchema(), record.key())

@@ -33,6 +33,10 @@ final class Batch {
     return bytes;
   }
 
+  boolean isHalfFull() {
+    return 2L * records.size() >= maxRecords || 2 * bytes >= MAX_BYTES;
+  }
+
   boolean isFull() {
     return records.size() >= maxRecords || bytes >= MAX_BYTES;
   }

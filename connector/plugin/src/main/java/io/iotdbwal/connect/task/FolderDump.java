@@ -1,6 +1,7 @@
 package io.iotdbwal.connect.task;
 
 import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connect.control.AwaitedRecord;
 import io.iotdbwal.connect.offset.RegionOffset;
 import io.iotdbwal.connect.offset.Totals;
 import io.iotdbwal.format.UnsupportedWalException;
@@ -117,7 +118,7 @@ public final class FolderDump {
       Batch batch = new Batch(1);
       boolean more = stream.advance(batch);
       for (SourceRecord record : batch.records()) {
-        if (record instanceof NotificationChannels.AwaitedRecord notification) {
+        if (record instanceof AwaitedRecord notification) {
           notification.acknowledged();
         } else {
           sink.accept(record);

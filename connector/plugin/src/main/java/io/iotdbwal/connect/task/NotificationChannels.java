@@ -1,6 +1,7 @@
 package io.iotdbwal.connect.task;
 
 import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connect.control.AwaitedRecord;
 import io.iotdbwal.connect.control.NotificationRecords;
 import io.iotdbwal.connect.offset.RegionOffset;
 import io.iotdbwal.source.Notification;
@@ -18,28 +19,6 @@ final class NotificationChannels {
   private final ConnectorConfig config;
   private final RegionRecords records;
   private final Consumer<String> jmx;
-
-  /** A record whose sender waits for Kafka to acknowledge it. */
-  static final class AwaitedRecord extends SourceRecord {
-    private final Runnable delivered;
-
-    private AwaitedRecord(SourceRecord record, Runnable delivered) {
-      super(
-          record.sourcePartition(),
-          record.sourceOffset(),
-          record.topic(),
-          record.keySchema(),
-          record.key(),
-          record.valueSchema(),
-          record.value());
-      this.delivered = delivered;
-    }
-
-    /** Any thread may call this. */
-    void acknowledged() {
-      delivered.run();
-    }
-  }
 
   /** {@code jmx} takes a notification as JSON. */
   NotificationChannels(ConnectorConfig config, RegionRecords records, Consumer<String> jmx) {

@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,7 +26,7 @@ final class RegionScheduler {
   private final Watcher watcher;
   private final SlotReclaimer reclaimer;
   private final DeferredFailure failure;
-  private final boolean keepsNodeOffset;
+  private final Consumer<Batch> nodeRecords;
 
   /** Regions that may have records, in the order of their turns. */
   private final Set<RegionPublisher> due = new LinkedHashSet<>();
@@ -43,13 +44,13 @@ final class RegionScheduler {
       Watcher watcher,
       SlotReclaimer reclaimer,
       DeferredFailure failure,
-      boolean keepsNodeOffset) {
+      Consumer<Batch> nodeRecords) {
     this.context = context;
     this.regions = regions;
     this.watcher = watcher;
     this.reclaimer = reclaimer;
     this.failure = failure;
-    this.keepsNodeOffset = keepsNodeOffset;
+    this.nodeRecords = nodeRecords;
     this.listAt = now();
     this.sweepAt = listAt;
   }
@@ -62,9 +63,7 @@ final class RegionScheduler {
     while (true) {
       notice(watcher.await(wait));
       long next = schedule();
-      if (keepsNodeOffset) {
-        regions.known.publish(batch);
-      }
+      nodeRecords.accept(batch);
       next = Math.min(next, takeTurns(batch));
       long left = MAX_WAIT_MILLIS - (now() - started);
       if (!batch.records().isEmpty() || batch.isFull() || failure.isSaved() || left <= 0) {

@@ -2,18 +2,23 @@ package io.iotdbwal.connect.task;
 
 import io.iotdbwal.catalog.CatalogFeed;
 import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connect.control.AwaitedRecord;
 import io.iotdbwal.connect.metrics.Registration;
 import io.iotdbwal.connect.offset.NodeOffset;
+import io.iotdbwal.connection.Connection;
+import io.iotdbwal.connection.ConnectionSettings;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Platform;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Watcher;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.replay.ReplayContext;
+import io.iotdbwal.slot.Slot;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
 import org.jspecify.annotations.Nullable;
@@ -33,10 +38,13 @@ public final class RunningTask {
   private final SlotReclaimer reclaimer;
   private final RegionScheduler scheduler;
   private final List<Runnable> unregister = new ArrayList<>();
+  private @Nullable TaskCatalog catalog;
 
   /**
    * Starts following this task's part of the node's regions.
    *
+   * @param opener connects to the cluster that has this id
+   * @param feed if not null, the regions get this in place of the connection's readings
    * @throws IOException or a runtime exception, naming why the folder cannot be followed
    */
   public RunningTask(
@@ -44,7 +52,8 @@ public final class RunningTask {
       TaskAssignment assignment,
       OffsetStorageReader store,
       Platform platform,
-      @Nullable CatalogFeed catalog)
+      BiFunction<ConnectionSettings, String, Connection> opener,
+      @Nullable CatalogFeed feed)
       throws IOException {
     this.store = store;
     Disk disk = platform.disk();
@@ -65,13 +74,26 @@ public final class RunningTask {
       if (lease != null && assignment.task() == 0) {
         lease.endClaimsFrom(assignment.tasks());
       }
+      Slot slot = lease == null ? null : lease.slot();
+      ConnectionSettings connection = config.connection();
+      if (connection != null) {
+        catalog =
+            new TaskCatalog(
+                config,
+                assignment.task(),
+                node,
+                slot,
+                store,
+                platform,
+                () -> opener.apply(connection, node.cluster()));
+      }
       ReplayContext replay = new ReplayContext(disk, platform.time(), config.replay(false));
       context =
           TaskContext.of(
               config,
               node,
-              lease == null ? null : lease.slot(),
-              catalog,
+              slot,
+              feed == null && catalog != null ? catalog.feed() : feed,
               replay,
               platform.threads(),
               assignment.tasks());
@@ -95,7 +117,13 @@ public final class RunningTask {
     }
     reclaimer = new SlotReclaimer(context, regions, assignment.task() == 0);
     scheduler =
-        new RegionScheduler(context, regions, watcher, reclaimer, failure, assignment.task() == 0);
+        new RegionScheduler(
+            context,
+            regions,
+            watcher,
+            reclaimer,
+            failure,
+            assignment.task() == 0 ? this::publishForNode : batch -> {});
     reclaimer.start(platform.threads());
   }
 
@@ -112,8 +140,8 @@ public final class RunningTask {
   public void acknowledged(SourceRecord record) {
     SourceRecord original = inFlight.acknowledge(record);
     failure.acknowledged(original);
-    if (original instanceof NotificationChannels.AwaitedRecord notification) {
-      notification.acknowledged();
+    if (original instanceof AwaitedRecord awaited) {
+      awaited.acknowledged();
     }
   }
 
@@ -123,8 +151,19 @@ public final class RunningTask {
     release(store);
   }
 
+  /** Adds the records that belong to no region. */
+  private void publishForNode(Batch batch) {
+    regions.known.publish(batch);
+    if (catalog != null) {
+      catalog.publish(batch);
+    }
+  }
+
   /** With an offset store to ask, the lease and the gauges can outlast the task. */
   private void release(@Nullable OffsetStorageReader offsets) {
+    if (catalog != null) {
+      catalog.close();
+    }
     try {
       watcher.close();
     } catch (IOException e) {

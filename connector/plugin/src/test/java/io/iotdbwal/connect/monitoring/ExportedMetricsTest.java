@@ -84,6 +84,7 @@ class ExportedMetricsTest {
     }
     SLOT_METRICS.forEach(metric -> expected.add(series(metric, name, "node", "1")));
     expected.add(series("iotdb_wal_regions", name, "node", "1", "task", "0"));
+    expected.add(series("iotdb_wal_connected", name, "node", "1", "task", "0"));
     expected.add(series("kafka_connect_task_status", name, "task", "0", "status", "running"));
     expected.add(series("kafka_connect_connector_status", name, "status", "running"));
     expected.add(

@@ -1,6 +1,7 @@
 package io.iotdbwal.connect.monitoring;
 
 import io.iotdbwal.connect.IoTDBWalSourceConnector;
+import io.iotdbwal.connect.SilentPort;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Map;
@@ -17,15 +18,25 @@ import org.apache.kafka.connect.storage.OffsetStorageReader;
 final class RunningConnector implements AutoCloseable {
   private final IoTDBWalSourceConnector connector = new IoTDBWalSourceConnector();
   private final Metrics workerMetrics = new Metrics();
+  private final SilentPort silent = new SilentPort();
   private final SourceTask task;
 
   RunningConnector(String name, Path dataNode) throws ReflectiveOperationException {
     String connectorClass = IoTDBWalSourceConnector.class.getName();
     Map<String, String> config =
         Map.of(
-            "name", name,
-            "connector.class", connectorClass,
-            "iotdb.datanode.dir", dataNode.toString());
+            "name",
+            name,
+            "connector.class",
+            connectorClass,
+            "iotdb.datanode.dir",
+            dataNode.toString(),
+            "iotdb.node.urls",
+            silent.address(),
+            "iotdb.user",
+            "reader",
+            "iotdb.password",
+            "secret");
     connector.initialize(new FirstStart(config));
     connector.start(config);
     Map<String, String> taskConfig = connector.taskConfigs(1).get(0);
@@ -52,6 +63,7 @@ final class RunningConnector implements AutoCloseable {
     task.stop();
     connector.stop();
     workerMetrics.close();
+    silent.close();
   }
 
   private void report(String group, String attribute, String value, String... tags) {

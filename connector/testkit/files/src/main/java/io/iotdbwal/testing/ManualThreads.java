@@ -13,6 +13,7 @@ public final class ManualThreads implements Threads {
   public static final String LIMIT = "slot-limit";
   public static final String RECLAIM = "reclaim";
   public static final String OUTAGE = "outage";
+  public static final String CATALOG = "catalog";
 
   private final List<Job> running = new ArrayList<>();
 
