@@ -33,16 +33,18 @@ sealed interface RecordFormat {
     StringKey key = config.keysByDevice() ? StringKey.DEVICE : StringKey.REGION;
     UnaryOperator<String> names =
         config.adjustsNamesForAvro() ? AvroNames::escape : UnaryOperator.identity();
+    boolean mapped = config.hasTableColumns();
     Schema source = SourceInfo.OF_ROWS.schema();
     return switch (config.format()) {
       case ROW ->
           new PerRow(
-              new RowLayouts<>(names, (table, fields) -> new RowLayout(source, key, table, fields)),
+              new RowLayouts<>(
+                  names, (table, fields) -> new RowLayout(source, key, table, fields, mapped)),
               RowLayout.deletes(source, names));
       case TABLET ->
           new PerRun(
               new RowLayouts<>(
-                  names, (table, fields) -> new TabletLayout(source, key, table, fields)),
+                  names, (table, fields) -> new TabletLayout(source, key, table, fields, mapped)),
               TabletLayout.deletes(source, names));
       case POINT -> {
         PointLayout points = new PointLayout(SourceInfo.OF_CELLS.schema(), key);

@@ -11,6 +11,7 @@ import io.iotdbwal.source.SourceEvent;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
+import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.header.Header;
@@ -82,7 +83,8 @@ public final class RecordSizer {
             + JsonSize.ofSchema(keySchema)
             + JsonSize.ENVELOPE
             + JsonSize.ofSchema(valueSchema);
-    widestEmptyRecord = overhead + JsonSize.widest(valueSchema) + "insert".length();
+    widestEmptyRecord =
+        overhead + JsonSize.widest(valueSchema) + "insert".length() + mappedNames(valueSchema);
     widestEmptyRow =
         widestItem(Schema.INT64_SCHEMA) + sum(field -> widestItem(CellSchemas.of(field.type())));
     long timeAndCells =
@@ -166,6 +168,19 @@ public final class RecordSizer {
   long memoryOfRun(int rows, long encodedRows) {
     long variableBytes = encodedRows - rows * widestEmptyRow;
     return widestEmptyRecord + rows * rowMemory + MEMORY_PER_BYTE * variableBytes;
+  }
+
+  /** What the keys take if attributes are a map, since the schema then lacks their names. */
+  private long mappedNames(Schema valueSchema) {
+    Field attributes = valueSchema.field("attributes");
+    if (attributes == null || attributes.schema().type() != Schema.Type.MAP) {
+      return 0;
+    }
+    return sum(
+        field ->
+            field.category() == Column.Category.ATTRIBUTE
+                ? JsonSize.of(field.name()) + ":[],".length()
+                : 0);
   }
 
   private long note(int field) {

@@ -2,6 +2,7 @@ package io.iotdbwal.connect.record;
 
 import io.iotdbwal.change.Change;
 import io.iotdbwal.change.Column;
+import io.iotdbwal.change.Columns;
 import io.iotdbwal.change.Insert;
 import io.iotdbwal.change.TableDelete;
 import io.iotdbwal.connect.config.ConnectorConfig;
@@ -31,7 +32,10 @@ public final class RecordSplitter {
   /** Lets Connect's predicates tell a delete from an insert. */
   private static final String DELETE_HEADER = "iotdbwal.delete";
 
+  private static final Columns NO_PADDING = new Columns();
+
   private final RecordFormat format;
+  private final @Nullable TableColumns tables;
   private final RegionIdentity region;
   private final String regionKey;
   private final ChangeFilter filter;
@@ -50,8 +54,14 @@ public final class RecordSplitter {
 
   private String topic = "";
 
-  RecordSplitter(ConnectorConfig config, RecordFormat format, RegionIdentity region) {
+  /** {@code tables} is null if records have only their insert's columns. */
+  RecordSplitter(
+      ConnectorConfig config,
+      RecordFormat format,
+      @Nullable TableColumns tables,
+      RegionIdentity region) {
     this.format = format;
+    this.tables = tables;
     this.region = region;
     regionKey = region.partition();
     filter = new ChangeFilter(config, region.region().database());
@@ -131,13 +141,26 @@ public final class RecordSplitter {
     try {
       if (format instanceof RecordFormat.PerCell cells) {
         return cell(part, context, cells);
-      } else if (format instanceof RecordFormat.PerRow rows) {
-        return row(part, context, rows.rows().of(part.insert()));
       }
-      return run(part, context, ((RecordFormat.PerRun) format).runs().of(part.insert()), at);
+      if (tables != null && part.insert().table()) {
+        Columns padding = tables.of(context.database(), part.insert());
+        // A row that only its padding makes too large goes without it.
+        if (rows(part, context, padding, at) instanceof RecordData padded) {
+          return padded;
+        }
+      }
+      return rows(part, context, NO_PADDING, at);
     } catch (InvalidCellException e) {
       return Rejections.invalid(part, e);
     }
+  }
+
+  /** A rejection leaves the cursor where it was. */
+  private FormatResult rows(InsertPart part, RecordContext context, Columns padding, RowCursor at)
+      throws InvalidCellException {
+    return format instanceof RecordFormat.PerRow rows
+        ? row(part, context, rows.rows().of(part.insert(), padding))
+        : run(part, context, ((RecordFormat.PerRun) format).runs().of(part.insert(), padding), at);
   }
 
   private FormatResult cell(InsertPart part, RecordContext context, RecordFormat.PerCell cells)

@@ -25,23 +25,37 @@ final class RowLayouts<T> {
   /** What the inserts with one list of columns need. */
   record Entry<T>(RowReader reader, RecordLayout<T> layout, RecordSizer sizer) {}
 
-  private record Key(boolean table, Columns columns) {}
+  private record Key(boolean table, Columns columns, Columns padding) {}
+
+  private record Fields(boolean table, List<Column> fields) {}
+
+  private record Sized<T>(RecordLayout<T> layout, RecordSizer sizer) {}
 
   private final BoundedCache<Key, Entry<T>> entries;
 
   RowLayouts(UnaryOperator<String> fieldName, Factory<T> factory) {
+    // Inserts that are padded to the same fields share a layout.
+    BoundedCache<Fields, Sized<T>> layouts =
+        new BoundedCache<>(
+            MAX_COLUMNS,
+            (key, sized) -> ENVELOPE_COLUMNS + key.fields().size(),
+            key -> {
+              RecordLayout<T> layout = factory.create(key.table(), key.fields());
+              return new Sized<>(layout, new RecordSizer(layout, key.fields()));
+            });
     entries =
         new BoundedCache<>(
             MAX_COLUMNS,
-            key -> ENVELOPE_COLUMNS + key.columns().size(),
+            (key, entry) -> ENVELOPE_COLUMNS + entry.reader().fields().size(),
             key -> {
-              RowReader reader = new RowReader(key.columns(), fieldName);
-              RecordLayout<T> layout = factory.create(key.table(), reader.fields());
-              return new Entry<>(reader, layout, new RecordSizer(layout, reader.fields()));
+              RowReader reader = new RowReader(key.columns(), key.padding(), fieldName);
+              Sized<T> sized = layouts.get(new Fields(key.table(), reader.fields()));
+              return new Entry<>(reader, sized.layout(), sized.sizer());
             });
   }
 
-  Entry<T> of(Insert insert) {
-    return entries.get(new Key(insert.table(), insert.columns()));
+  /** {@code padding} are columns that come first, whether or not the insert has them. */
+  Entry<T> of(Insert insert, Columns padding) {
+    return entries.get(new Key(insert.table(), insert.columns(), padding));
   }
 }

@@ -27,9 +27,18 @@ final class RowReader {
   private final int[] fieldOfColumn;
   private final int[] variableWidthColumns;
 
-  /** {@code fieldName} gives a column's name in records. */
-  RowReader(List<Column> columns, UnaryOperator<String> fieldName) {
+  /**
+   * Makes a reader.
+   *
+   * @param padding the first fields, which are null unless they are among the columns
+   * @param fieldName gives a column's name in records
+   */
+  RowReader(List<Column> columns, List<Column> padding, UnaryOperator<String> fieldName) {
     Map<List<?>, Integer> fieldByName = new HashMap<>();
+    for (Column column : padding) {
+      fieldByName.put(List.of(column.category(), column.name()), fields.size());
+      fields.add(new Column(fieldName.apply(column.name()), column.type(), column.category()));
+    }
     fieldOfColumn = new int[columns.size()];
     for (int i = 0; i < fieldOfColumn.length; i++) {
       Column column = columns.get(i);

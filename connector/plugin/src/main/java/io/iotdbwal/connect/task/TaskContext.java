@@ -73,7 +73,7 @@ record TaskContext(
         catalog,
         replay,
         resyncs,
-        new RecordFormats(config),
+        new RecordFormats(config, catalog),
         new ProtocolGuard());
   }
 

@@ -69,7 +69,7 @@ class RecordSplitterTest {
         Published.of(
             node(temp, "plant", logged.bytes(1)), "record.format=" + format, "record.key=device");
     RecordSplitter splitter =
-        new RecordFormats(config(Map.of("record.format", format, "record.key", "device")))
+        new RecordFormats(config(Map.of("record.format", format, "record.key", "device")), null)
             .forRegion(REGION);
 
     splitter.begin(event(new MemoryInsert(List.of(lines, RPM, LOAD))));
@@ -94,7 +94,7 @@ class RecordSplitterTest {
         new RecordFormat.PerRow(
             new RowLayouts<>(UnaryOperator.identity(), (table, fields) -> new KeyedByLine()),
             RecordFormat.of(config).deletes());
-    RecordSplitter splitter = new RecordSplitter(config, format, REGION);
+    RecordSplitter splitter = new RecordSplitter(config, format, null, REGION);
     Object[] lines = IntStream.range(3000, 4100).mapToObj("x"::repeat).toArray();
     Object[] nulls = new Object[lines.length];
 

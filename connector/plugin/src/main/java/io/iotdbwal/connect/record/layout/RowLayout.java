@@ -14,9 +14,11 @@ public final class RowLayout implements RecordLayout<Row> {
   private final RowSchema schema;
 
   /** The columns of one category must have distinct names. */
-  public RowLayout(Schema source, StringKey key, boolean table, List<Column> columns) {
+  public RowLayout(
+      Schema source, StringKey key, boolean table, List<Column> columns, boolean mapsAttributes) {
     this.key = key;
-    this.schema = new RowSchema(NAME, source, table, columns, UnaryOperator.identity());
+    this.schema =
+        new RowSchema(NAME, source, table, columns, mapsAttributes, UnaryOperator.identity());
   }
 
   /** The layout of the deletes that share a topic with rows. */

@@ -1,12 +1,15 @@
 package io.iotdbwal.connect.record.layout;
 
 import io.iotdbwal.change.Column;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
 
 /** The value that rows and tablets share: a time, and a field for each column in its group. */
 final class RowSchema {
@@ -33,8 +36,13 @@ final class RowSchema {
     }
   }
 
-  /** Where a column goes. {@code group} is an index into {@link #groupFields}. */
-  private record ColumnField(int group, Field field) {}
+  /**
+   * Where a column goes.
+   *
+   * @param group an index into {@link #groupFields}
+   * @param field null if the group is a map
+   */
+  private record ColumnField(int group, String name, @Nullable Field field) {}
 
   private final Envelope envelope;
   private final Field target;
@@ -42,12 +50,19 @@ final class RowSchema {
   private final Field[] groupFields;
   private final ColumnField[] columnFields;
 
-  /** {@code fieldSchema} makes the schema of a column's field from that of one cell. */
+  /**
+   * Makes the schema.
+   *
+   * @param mapsAttributes whether attributes are a map, which can leave one out under an unchanged
+   *     schema. A struct would have it as null, and null clears an attribute
+   * @param fieldSchema makes the schema of a column's field from that of one cell
+   */
   RowSchema(
       String name,
       Schema source,
       boolean table,
       List<Column> columns,
+      boolean mapsAttributes,
       UnaryOperator<Schema> fieldSchema) {
     String targetName = table ? "table" : "device";
     List<Group> groups = table ? List.of(Group.values()) : List.of(Group.VALUES);
@@ -58,7 +73,11 @@ final class RowSchema {
             body -> {
               body.field(targetName, Schema.OPTIONAL_STRING_SCHEMA);
               body.field("time", fieldSchema.apply(Schema.OPTIONAL_INT64_SCHEMA));
-              groups.forEach(group -> body.field(group.field, schema(group, columns, fieldSchema)));
+              for (Group group : groups) {
+                boolean map = group == Group.ATTRIBUTES && mapsAttributes && allText(columns);
+                body.field(
+                    group.field, map ? textMap(fieldSchema) : schema(group, columns, fieldSchema));
+              }
             });
     target = envelope.field(targetName);
     time = envelope.field("time");
@@ -66,9 +85,26 @@ final class RowSchema {
     columnFields = new ColumnField[columns.size()];
     for (int i = 0; i < columnFields.length; i++) {
       int group = groups.indexOf(Group.of(columns.get(i)));
-      Field field = groupFields[group].schema().field(columns.get(i).name());
-      columnFields[i] = new ColumnField(group, field);
+      Schema schema = groupFields[group].schema();
+      String column = columns.get(i).name();
+      columnFields[i] = new ColumnField(group, column, isMap(schema) ? null : schema.field(column));
     }
+  }
+
+  /** Only a damaged entry has an attribute that is not text. */
+  private static boolean allText(List<Column> columns) {
+    return columns.stream()
+        .filter(column -> Group.of(column) == Group.ATTRIBUTES)
+        .allMatch(column -> CellSchemas.of(column.type()).type() == Schema.Type.STRING);
+  }
+
+  private static Schema textMap(UnaryOperator<Schema> fieldSchema) {
+    Schema value = fieldSchema.apply(Schema.OPTIONAL_STRING_SCHEMA);
+    return SchemaBuilder.map(Schema.STRING_SCHEMA, value).optional().build();
+  }
+
+  private static boolean isMap(Schema group) {
+    return group.type() == Schema.Type.MAP;
   }
 
   private static Schema schema(
@@ -97,12 +133,23 @@ final class RowSchema {
     // put() validates all that is nested in its value, so groups are attached before they are
     // filled.
     Struct[] groups = new Struct[groupFields.length];
+    Map<String, @Nullable Object> attributes = Map.of();
     for (int i = 0; i < groups.length; i++) {
-      groups[i] = new Struct(groupFields[i].schema());
-      value.put(groupFields[i], groups[i]);
+      if (isMap(groupFields[i].schema())) {
+        attributes = new LinkedHashMap<>();
+        value.put(groupFields[i], attributes);
+      } else {
+        groups[i] = new Struct(groupFields[i].schema());
+        value.put(groupFields[i], groups[i]);
+      }
     }
     for (int i = 0; i < columnFields.length; i++) {
-      groups[columnFields[i].group()].put(columnFields[i].field(), cells.get(i));
+      ColumnField column = columnFields[i];
+      if (column.field() == null) {
+        attributes.put(column.name(), cells.get(i));
+      } else {
+        groups[column.group()].put(column.field(), cells.get(i));
+      }
     }
     return value;
   }

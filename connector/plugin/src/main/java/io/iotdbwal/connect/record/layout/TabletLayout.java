@@ -20,11 +20,17 @@ public final class TabletLayout implements RecordLayout<List<Row>> {
   private final RowSchema schema;
 
   /** The columns of one category must have distinct names. */
-  public TabletLayout(Schema source, StringKey key, boolean table, List<Column> columns) {
+  public TabletLayout(
+      Schema source, StringKey key, boolean table, List<Column> columns, boolean mapsAttributes) {
     this.key = key;
     this.schema =
         new RowSchema(
-            NAME, source, table, columns, cell -> SchemaBuilder.array(cell).optional().build());
+            NAME,
+            source,
+            table,
+            columns,
+            mapsAttributes,
+            cell -> SchemaBuilder.array(cell).optional().build());
   }
 
   /** The layout of the deletes that share a topic with tablets. */
