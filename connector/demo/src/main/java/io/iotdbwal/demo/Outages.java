@@ -26,7 +26,7 @@ final class Outages {
   private final IotdbClient tree;
   private final Random random = new Random(1);
   private final Map<Long, Double> written = new HashMap<>();
-  private final Copy copy = new Copy();
+  private final Series copy = new Series();
   private long lastTime = 1_767_225_601_000L;
 
   Outages(Stage stage, Feed feed, IotdbClient tree) {
@@ -99,8 +99,8 @@ final class Outages {
   private Tablet nextTablet() {
     Tablet tablet =
         new Tablet(
-            Copy.DEVICE,
-            List.of(new MeasurementSchema(Copy.SERIES, TSDataType.DOUBLE)),
+            Series.PATH,
+            List.of(new MeasurementSchema(Series.MEASUREMENT, TSDataType.DOUBLE)),
             ROWS_PER_REQUEST);
     for (int row = 0; row < ROWS_PER_REQUEST; row++) {
       double value = random.nextGaussian();

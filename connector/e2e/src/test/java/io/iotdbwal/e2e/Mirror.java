@@ -1,6 +1,8 @@
 package io.iotdbwal.e2e;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.iotdbwal.client.apply.Change;
+import io.iotdbwal.client.apply.Insert;
 import io.iotdbwal.e2e.Delivery.Position;
 import io.iotdbwal.e2e.Delivery.RowId;
 import io.iotdbwal.testing.servers.JsonText;
@@ -111,19 +113,19 @@ final class Mirror implements AutoCloseable {
       notifications.add(value);
     } else {
       JsonNode source = value.required("source");
+      Change change = copy.apply(record.value());
       Delivery delivery =
           new Delivery(
               source.required("region").asText(),
               Position.of(source),
               source.path("snapshot").textValue(),
-              value.required("op").asText().equals("insert")
-                  ? new RowId(copy.device(value), value.required("time").asLong())
+              change instanceof Insert insert
+                  ? new RowId(copy.id(insert.device(0)), insert.time(0))
                   : null,
               record.timestamp());
       deliveries.add(delivery);
-      copy.apply(value);
       if (!delivery.isResync()) {
-        logAlone.apply(value);
+        logAlone.apply(record.value());
       }
     }
   }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iotdbwal.e2e.Pipeline.GapCounts;
 import io.iotdbwal.testing.servers.IotdbClient;
-import io.iotdbwal.testing.servers.JsonText;
 import io.iotdbwal.testing.servers.TopicReader;
 import java.time.Duration;
 import java.time.LocalDate;
@@ -54,8 +53,8 @@ class ReplicaIT {
     TopicReader tableTopic = s.closeAfter(s.broker.read(s.name + "\\." + s.name + "\\.pump"));
     Runnable compare =
         () -> {
-          treeTopic.drain(record -> treeCopy.apply(JsonText.parse(record.value())));
-          tableTopic.drain(record -> tableCopy.apply(JsonText.parse(record.value())));
+          treeTopic.drain(record -> treeCopy.apply(record.value()));
+          tableTopic.drain(record -> tableCopy.apply(record.value()));
           assertThat(treeCopy.cells()).isNotEmpty().isEqualTo(Select.tree(tree, s.database));
           assertThat(tableCopy.cells()).isNotEmpty().isEqualTo(Select.pumps(table));
         };

@@ -163,6 +163,29 @@ public final class Deletion {
     return columns;
   }
 
+  /** The same with every tag's name, so that it stays right if the table is created anew. */
+  Deletion named(TagOrder tagOrder) {
+    if (table == null) {
+      return this;
+    }
+    List<String> order = needsTagOrder() ? tagOrder.of(database, table) : List.of();
+    List<TagCondition> match =
+        conditions.stream().map(each -> each.named(tagName(each.position(), order))).toList();
+    Deletion named =
+        ofTable(
+            database,
+            table,
+            match,
+            lastTag,
+            columns == null ? null : List.copyOf(columns),
+            from,
+            to);
+    for (int i = 0; lastTag != null && i < lastTag; i++) {
+      named.tagNames.put(i + 1, tagName(i + 1, order));
+    }
+    return named;
+  }
+
   String database() {
     return database;
   }

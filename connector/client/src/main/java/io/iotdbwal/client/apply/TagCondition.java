@@ -42,6 +42,10 @@ public final class TagCondition {
     return value;
   }
 
+  TagCondition named(String tagName) {
+    return new TagCondition(position, tagName, is, value);
+  }
+
   boolean accepts(@Nullable String tag) {
     return switch (is) {
       case EQUAL -> tag != null && tag.equals(value);

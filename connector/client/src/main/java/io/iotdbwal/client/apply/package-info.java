@@ -1,6 +1,7 @@
 /**
  * The rules for applying the connector's records. {@link io.iotdbwal.client.apply.ChangeParser}
- * reads a record, and each {@link io.iotdbwal.client.apply.Deletion} tells which cells it covers.
+ * reads a record, each {@link io.iotdbwal.client.apply.Deletion} tells which cells it covers, and
+ * {@link io.iotdbwal.client.apply.Copy} applies both kinds of change in memory.
  */
 @NullMarked
 package io.iotdbwal.client.apply;

@@ -135,7 +135,7 @@ final class ResyncRig implements AutoCloseable {
   }
 
   Rows copy() {
-    return Copy.of(task.records());
+    return Consumed.rows(task.records());
   }
 
   /** The records whose {@code source.snapshot} is this. */
@@ -149,7 +149,7 @@ final class ResyncRig implements AutoCloseable {
   List<Delete> clears() {
     return task.records().stream()
         .filter(record -> !record.at("/source/snapshot").isNull())
-        .flatMap(record -> Copy.deletes(record).stream())
+        .flatMap(record -> Consumed.deletes(record).stream())
         .toList();
   }
 

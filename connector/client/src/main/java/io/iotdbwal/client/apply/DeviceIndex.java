@@ -1,0 +1,73 @@
+package io.iotdbwal.client.apply;
+
+import io.iotdbwal.change.PathPattern;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the devices that a deletion matches without trying them all. */
+final class DeviceIndex {
+  /** Something that devices share: their table, a tag's value, or a part of their path. */
+  private record Trait(
+      String database, @Nullable String table, @Nullable String tag, @Nullable String text) {}
+
+  private final Map<Trait, Set<Device>> devices = new HashMap<>();
+
+  void add(Device device) {
+    traits(device).forEach(t -> devices.computeIfAbsent(t, key -> new HashSet<>()).add(device));
+  }
+
+  void remove(Device device) {
+    for (Trait trait : traits(device)) {
+      devices.computeIfPresent(
+          trait, (key, having) -> having.remove(device) && having.isEmpty() ? null : having);
+    }
+  }
+
+  /** The deletion must name all its tags. */
+  List<Device> matching(Deletion deletion) {
+    List<Set<Device>> candidates =
+        required(deletion).stream().map(trait -> devices.getOrDefault(trait, Set.of())).toList();
+    return Collections.min(candidates, Comparator.comparingInt(Set::size)).stream()
+        .filter(device -> deletion.matches(device, List.of()))
+        .toList();
+  }
+
+  private static List<Trait> traits(Device device) {
+    String database = device.database();
+    List<Trait> traits = new ArrayList<>(List.of(new Trait(database, device.table(), null, "")));
+    device
+        .tags()
+        .forEach((tag, text) -> traits.add(new Trait(database, device.table(), tag, text)));
+    List<String> levels = device.path() == null ? List.of() : PathPattern.levels(device.path());
+    for (int i = 0; i < levels.size(); i++) {
+      traits.add(new Trait(database, null, null, levels.get(i)));
+      traits.add(new Trait(database, null, null, String.join(".", levels.subList(0, i + 1))));
+    }
+    return traits;
+  }
+
+  private static List<Trait> required(Deletion deletion) {
+    String database = deletion.database();
+    List<Trait> traits = new ArrayList<>(List.of(new Trait(database, deletion.table(), null, "")));
+    for (TagCondition tag : deletion.conditions()) {
+      if (tag.is() == TagCondition.Is.EQUAL) {
+        traits.add(new Trait(database, deletion.table(), tag.name(), tag.value()));
+      }
+    }
+    PathPattern pattern = deletion.pattern();
+    if (pattern != null) {
+      traits.add(new Trait(database, null, null, pattern.devicePrefix()));
+      if (pattern.lastDeviceName() != null) {
+        traits.add(new Trait(database, null, null, pattern.lastDeviceName()));
+      }
+    }
+    return traits;
+  }
+}
