@@ -30,6 +30,10 @@
     </dependency>
     <dependency>
       <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-connection</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-plugin</artifactId>
     </dependency>
     <dependency>

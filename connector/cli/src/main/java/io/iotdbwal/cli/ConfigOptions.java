@@ -51,6 +51,7 @@ final class ConfigOptions {
       }
       String key = SettingsText.strip(pair.substring(0, equals));
       String value = SettingsText.strip(pair.substring(equals + 1));
+      Credentials.refuseOnCommandLine(key, value);
       String earlier = given.put(key, value);
       if (earlier != null && !earlier.equals(value)) {
         throw new SetupException(

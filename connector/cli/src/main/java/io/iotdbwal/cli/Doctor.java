@@ -71,6 +71,7 @@ final class Doctor implements Callable<Integer> {
       serverChecks.walDirs(dir);
       serverChecks.dataDirs(dir);
     }
+    ConnectionChecks.run(findings, config, node);
     if (node == null) {
       findings.unchecked(
           "the rest",

@@ -1,6 +1,7 @@
 package io.iotdbwal.cli;
 
 import com.fasterxml.jackson.core.JsonGenerationException;
+import io.iotdbwal.connection.ConnectionException;
 import io.iotdbwal.format.UnsupportedWalException;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.SetupException;
@@ -54,6 +55,8 @@ final class Failures {
   }
 
   private static boolean hasPlainMessage(Throwable failure) {
-    return failure instanceof UnsupportedWalException || failure instanceof ConfigException;
+    return failure instanceof UnsupportedWalException
+        || failure instanceof ConnectionException
+        || failure instanceof ConfigException;
   }
 }

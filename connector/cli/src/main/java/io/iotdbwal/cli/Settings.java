@@ -4,6 +4,7 @@ import io.iotdbwal.connect.IoTDBWalSourceConnector;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.config.Keys;
 import io.iotdbwal.connect.config.Spelling;
+import io.iotdbwal.connection.ConnectionSettings;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.SetupException;
 import io.iotdbwal.slot.SlotSettings;
@@ -17,6 +18,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.config.ConfigValue;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a connector's settings more strictly than Connect, which ignores a misspelt key. */
 final class Settings {
@@ -86,13 +88,22 @@ final class Settings {
     return slot;
   }
 
+  /** The connection's settings with their placeholders filled in, or null if there is none. */
+  static @Nullable ConnectionSettings connection(ConnectorConfig config) {
+    return config.connection() == null
+        ? null
+        : parse(Credentials.fillIn(config.originalsStrings())).connection();
+  }
+
   /** What is wrong and how to fix it, by key. */
   static Map<String, SetupException> problems(Map<String, String> settings) {
     Map<String, SetupException> problems = unknownKeys(settings);
     Set<String> own = Keys.definition().names();
     settings.forEach(
         (key, value) -> {
-          if ((own.contains(key) || key.equals(NAME)) && PLACEHOLDER.matcher(value).find()) {
+          if ((own.contains(key) || key.equals(NAME))
+              && !Keys.CREDENTIALS.contains(key)
+              && PLACEHOLDER.matcher(value).find()) {
             problems.put(
                 key,
                 new SetupException(
@@ -143,6 +154,9 @@ final class Settings {
   /** If the value is valid by itself, the message of validation names the conflict. */
   private static SetupException invalid(ConfigValue value, Map<String, String> settings) {
     String text = settings.getOrDefault(value.name(), "");
+    if (!settings.containsKey(value.name()) && Keys.CONNECTION.contains(value.name())) {
+      return new SetupException(value.name() + " is not set", value.errorMessages().get(0));
+    }
     String reason = Keys.problemWith(value.name(), text);
     return invalid(
         value.name(), text, Objects.requireNonNullElse(reason, value.errorMessages().get(0)));

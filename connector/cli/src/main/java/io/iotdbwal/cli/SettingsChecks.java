@@ -38,6 +38,11 @@ final class SettingsChecks {
           "A standalone worker reads properties as ISO-8859-1, and would misread this file",
           "Use connector.json, or save it with no byte order mark and with \\uXXXX escapes");
     }
+    if (Keys.CONNECTION.stream().anyMatch(problems::containsKey)) {
+      findings.unchecked("connection", "Its settings are not valid", "Correct them");
+      Keys.CONNECTION.forEach(settings::remove);
+      problems = Settings.problems(settings);
+    }
     // A setting that falls back to its default can clash with one that was fine before.
     while (!problems.isEmpty() && settings.keySet().removeAll(problems.keySet())) {
       problems = Settings.problems(settings);
@@ -78,6 +83,7 @@ final class SettingsChecks {
     paths.addAll(config.getList(Keys.DATA_DIRS));
     paths.add(Objects.requireNonNullElse(config.getString(Keys.SYSTEM_DIR), ""));
     paths.addAll(config.getList(Keys.SLOT_DIR));
+    paths.add(Objects.requireNonNullElse(config.getString(Keys.TRUSTSTORE), ""));
     for (String path : paths) {
       if (!path.isEmpty() && !Path.of(path).isAbsolute()) {
         findings.warn(

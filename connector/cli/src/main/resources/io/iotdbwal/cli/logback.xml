@@ -20,6 +20,8 @@
   <logger name="io.iotdbwal.cli.ClaimWatch" level="INFO" additivity="false">
     <appender-ref ref="timed"/>
   </logger>
+  <!-- A config provider logs what it also throws, and the command reports. -->
+  <logger name="org.apache.kafka.common.config.provider" level="OFF"/>
   <root level="WARN">
     <appender-ref ref="plain"/>
   </root>

@@ -58,11 +58,11 @@ final class NodeConnection implements Connection {
       NodeConnection connection = new NodeConnection(settings.user(), tree, table);
       String found = connection.server.clusterId();
       if (expectedClusterId != null && !expectedClusterId.equals(found)) {
-        throw new ConnectionException(
-            Kind.REFUSED,
-            ("IoTDB at %s belongs to the cluster %s, but the DataNode's folder to %s. Set"
-                    + " iotdb.node.urls to nodes of the folder's cluster")
-                .formatted(address, found, expectedClusterId));
+        throw ConnectionException.refused(
+            ConnectionException.Setting.NODES,
+            "IoTDB at %s belongs to the cluster %s, but the DataNode's folder to %s"
+                .formatted(address, found, expectedClusterId),
+            "Set iotdb.node.urls to nodes of the folder's cluster");
       }
       if (connection.server.hasTableModel()) {
         table.properties(); // Logs in now, so that no later call can be refused a login.

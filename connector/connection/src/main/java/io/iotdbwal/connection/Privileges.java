@@ -31,10 +31,11 @@ final class Privileges {
       }
     }
     if (!grants.isEmpty()) {
-      throw new ConnectionException(
-          ConnectionException.Kind.REFUSED,
-          "The IoTDB user %s may not read everything, so data would seem to be missing. Run %s"
-              .formatted(user, String.join(", and ", grants)));
+      throw ConnectionException.refused(
+          ConnectionException.Setting.USER,
+          "The IoTDB user %s may not read everything, so data would seem to be missing"
+              .formatted(user),
+          "Run " + String.join(", and ", grants));
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.iotdbwal.connection;
 
 import io.iotdbwal.connection.ConnectionException.Kind;
+import io.iotdbwal.connection.ConnectionException.Setting;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -152,10 +153,11 @@ final class Session {
     String answer = status.getCode() + ": " + status.getMessage();
     throw switch (status.getCode()) {
       case NO_PERMISSION ->
-          new ConnectionException(
-              Kind.REFUSED,
-              "The IoTDB user %s lacks a privilege for %s. IoTDB says %s"
-                  .formatted(settings.user(), shorten(sql), answer));
+          ConnectionException.refused(
+              Setting.USER,
+              "IoTDB refuses %s to the user %s, with %s"
+                  .formatted(shorten(sql), settings.user(), answer),
+              "Grant the user that privilege");
       case NOT_LOGGED_IN ->
           new ConnectionException(
               Kind.UNREACHABLE, "IoTDB at %s has ended the session: %s".formatted(address, answer));
@@ -235,10 +237,11 @@ final class Session {
   private void checkLogin(TSStatus status) {
     int code = status.getCode();
     if (code == WRONG_PASSWORD || code == NO_SUCH_USER || code == USER_LOCKED) {
-      throw new ConnectionException(
-          Kind.REFUSED,
-          "IoTDB at %s refuses the user %s. Check iotdb.user and iotdb.password. IoTDB says %d: %s"
-              .formatted(address, settings.user(), code, status.getMessage()));
+      throw ConnectionException.refused(
+          Setting.PASSWORD,
+          "IoTDB at %s refuses the user %s, with %d: %s"
+              .formatted(address, settings.user(), code, status.getMessage()),
+          "Check iotdb.user and iotdb.password");
     }
     if (code != SUCCESS) {
       throw new ConnectionException(

@@ -1,6 +1,6 @@
 package io.iotdbwal.connection;
 
-import io.iotdbwal.connection.ConnectionException.Kind;
+import io.iotdbwal.connection.ConnectionException.Setting;
 import io.iotdbwal.connection.ConnectionSettings.TrustStore;
 import java.io.IOException;
 import java.net.Socket;
@@ -29,12 +29,11 @@ final class Tls {
       socket.startHandshake();
     } catch (SSLHandshakeException e) {
       if (e.getCause() instanceof CertificateException cause) {
-        throw new ConnectionException(
-            Kind.REFUSED,
-            ("The certificate of %s is refused: %s. It must be valid, name the host %s, and be"
-                    + " vouched for by the trust store %s")
-                .formatted(address, cause.getMessage(), address.host(), trustStore),
-            e);
+        throw ConnectionException.refused(
+            Setting.TRUST_STORE,
+            "The certificate of %s is refused: %s".formatted(address, cause.getMessage()),
+            "It must be valid, name the host %s, and be vouched for by the trust store %s"
+                .formatted(address.host(), trustStore));
       }
       throw e;
     }
@@ -49,9 +48,10 @@ final class Tls {
           KeyStore.getInstance(
               trustStore.file().toFile(), password == null ? null : password.toCharArray());
       if (store.size() == 0) {
-        throw new ConnectionException(
-            Kind.REFUSED,
-            "The trust store %s is empty, or needs a password. %s".formatted(trustStore, remedy));
+        throw ConnectionException.refused(
+            Setting.TRUST_STORE,
+            "The trust store %s is empty, or needs a password".formatted(trustStore),
+            remedy);
       }
       TrustManagerFactory trust =
           TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
@@ -60,10 +60,10 @@ final class Tls {
       context.init(null, trust.getTrustManagers(), null);
       return context.getSocketFactory();
     } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
-      throw new ConnectionException(
-          Kind.REFUSED,
-          "Cannot read the trust store %s: %s. %s".formatted(trustStore, e.getMessage(), remedy),
-          e);
+      throw ConnectionException.refused(
+          Setting.TRUST_STORE,
+          "Cannot read the trust store %s: %s".formatted(trustStore, e.getMessage()),
+          remedy);
     }
   }
 }

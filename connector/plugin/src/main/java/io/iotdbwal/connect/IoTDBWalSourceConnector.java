@@ -118,7 +118,9 @@ public final class IoTDBWalSourceConnector extends SourceConnector {
   @Override
   public Config validate(Map<String, String> props) {
     warnOfRisks(props); // Connect's answer has room for errors alone.
-    return ConnectorConfig.validate(props);
+    Config result = ConnectorConfig.validate(props);
+    ConnectionTrial.run(props, result);
+    return result;
   }
 
   @Override

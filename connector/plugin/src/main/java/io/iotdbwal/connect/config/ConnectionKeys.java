@@ -19,7 +19,7 @@ final class ConnectionKeys {
 
   /** Whether some settings, which need not be valid, ask for a connection. */
   static boolean connects(Map<String, String> settings) {
-    return addresses(settings).findAny().isPresent();
+    return !raw(settings, Keys.NODE_URLS, "").replace(",", "").isBlank();
   }
 
   /** What is refused, by key. No key that is named here has a value, so no password is shown. */
@@ -44,25 +44,25 @@ final class ConnectionKeys {
   }
 
   /** Reads valid settings. Null if they ask for no connection. */
-  static @Nullable ConnectionSettings read(Map<String, String> settings, AbstractConfig parsed) {
-    if (!connects(settings)) {
+  static @Nullable ConnectionSettings read(AbstractConfig config) {
+    List<Address> nodes =
+        Stream.ofNullable(config.getList(Keys.NODE_URLS))
+            .flatMap(List::stream)
+            .filter(address -> !address.isEmpty())
+            .map(Address::parse)
+            .toList();
+    if (nodes.isEmpty()) {
       return null;
     }
-    String file = raw(settings, Keys.TRUSTSTORE, "");
-    Password secret = parsed.getPassword(Keys.TRUSTSTORE_PASSWORD);
+    String file = config.getString(Keys.TRUSTSTORE);
+    Password secret = config.getPassword(Keys.TRUSTSTORE_PASSWORD);
     return new ConnectionSettings(
-        addresses(settings).map(Address::parse).toList(),
-        parsed.getString(Keys.USER),
-        parsed.getPassword(Keys.PASSWORD).value(),
-        file.isEmpty()
+        nodes,
+        config.getString(Keys.USER),
+        config.getPassword(Keys.PASSWORD).value(),
+        file == null || file.isEmpty()
             ? null
             : new ConnectionSettings.TrustStore(
                 Path.of(file), secret == null || secret.value().isEmpty() ? null : secret.value()));
-  }
-
-  private static Stream<String> addresses(Map<String, String> settings) {
-    return Stream.of(raw(settings, Keys.NODE_URLS, "").split(","))
-        .map(String::trim)
-        .filter(address -> !address.isEmpty());
   }
 }

@@ -120,7 +120,7 @@ public final class ConnectorConfig extends AbstractConfig {
 
   /** Null if no connection to IoTDB is configured. */
   public @Nullable ConnectionSettings connection() {
-    return ConnectionKeys.read(settings, this);
+    return ConnectionKeys.read(this);
   }
 
   public int catalogPollMillis() {

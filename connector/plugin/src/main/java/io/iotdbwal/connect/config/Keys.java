@@ -60,6 +60,12 @@ public final class Keys {
   public static final String RETRY_BACKOFF = "retry.backoff.ms";
   public static final String RETRY_BACKOFF_MAX = "retry.backoff.max.ms";
 
+  public static final List<String> CONNECTION =
+      List.of(NODE_URLS, USER, PASSWORD, TRUSTSTORE, TRUSTSTORE_PASSWORD);
+
+  /** The keys whose values users keep apart, behind a config provider's placeholder. */
+  public static final List<String> CREDENTIALS = List.of(USER, PASSWORD, TRUSTSTORE_PASSWORD);
+
   /** What can be filtered, each with an include list and an exclude list. */
   static final List<String> FILTERED = List.of("database", "table", "device");
 
