@@ -26,7 +26,9 @@ import io.iotdbwal.connection.Sql;
 import io.iotdbwal.connection.TableDevice;
 import io.iotdbwal.testing.servers.IotdbClient;
 import io.iotdbwal.testing.servers.IotdbUser;
-import io.iotdbwal.testing.servers.Ports;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -84,9 +86,9 @@ class ConnectionIT {
   }
 
   @Test
-  void triesTheAddressesInOrder(Scenario s) {
+  void triesTheAddressesInOrder(Scenario s) throws IOException {
     ConnectionSettings good = s.node.cluster().reader().settings();
-    Address down = new Address(s.node.host(), Ports.free());
+    Address down = closedPort(s);
     List<Address> both = List.of(down, good.nodes().get(0));
 
     try (Connection connection =
@@ -283,6 +285,13 @@ class ConnectionIT {
         .hasMessageContaining(text)
         .isInstanceOfSatisfying(
             ConnectionException.class, e -> assertThat(e.kind()).isEqualTo(kind));
+  }
+
+  /** A port that this test holds, and on which nothing listens. */
+  static Address closedPort(Scenario s) throws IOException {
+    Socket holder = s.closeAfter(new Socket());
+    holder.bind(new InetSocketAddress(s.node.host(), 0));
+    return new Address(s.node.host(), holder.getLocalPort());
   }
 
   private static Connection open(Scenario s) {

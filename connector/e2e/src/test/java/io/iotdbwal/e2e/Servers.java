@@ -29,7 +29,15 @@ final class Servers implements AutoCloseable {
             .broker(KafkaRelease.V4)
             .property("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000")
             .start();
-    worker = sandbox.worker(broker, "shared").withJmxAgent().start();
+    worker =
+        sandbox
+            .worker(broker, "shared")
+            .withJmxAgent()
+            .property("config.providers", "file")
+            .property(
+                "config.providers.file.class",
+                "org.apache.kafka.common.config.provider.FileConfigProvider")
+            .start();
 
     iotdb.awaitReady();
     worker.awaitReady();

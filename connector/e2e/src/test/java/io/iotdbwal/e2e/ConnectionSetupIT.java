@@ -1,0 +1,172 @@
+package io.iotdbwal.e2e;
+
+import static io.iotdbwal.e2e.Scenario.await;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.iotdbwal.testing.Certificate;
+import io.iotdbwal.testing.Corpus;
+import io.iotdbwal.testing.servers.IotdbCluster;
+import io.iotdbwal.testing.servers.IotdbNode;
+import io.iotdbwal.testing.servers.IotdbUser;
+import io.iotdbwal.testing.servers.JavaProcess;
+import io.iotdbwal.testing.servers.JsonText;
+import io.iotdbwal.testing.servers.Ports;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What a worker's validation and {@code doctor} say of the connection, with the shipped jars. */
+@ExtendWith(EndToEnd.class)
+class ConnectionSetupIT {
+  private static final String WRONG_PASSWORD = "Not_it_1234";
+
+  @TempDir Path folder;
+
+  @Test
+  void passwordFromAProviderWorksAndIsInNoLog(Scenario s) throws IOException {
+    IotdbUser reader = s.node.cluster().reader();
+    Path secrets = Files.writeString(folder.resolve("secrets"), "password=" + reader.password());
+    Pipeline pipeline = pipeline(s, s.node, reader);
+    pipeline.config.put("iotdb.password", "${file:" + secrets + ":password}");
+
+    assertThat(errors(pipeline)).isEmpty();
+    pipeline.start();
+    s.write(1, 5);
+    pipeline.awaitAllRows();
+    String doctor = doctor(s, pipeline, 0);
+
+    assertThat(doctor).containsPattern("ok +connection .* may read everything. Databases: 1");
+    String stored = pipeline.rest().call("GET", "/connectors/" + s.name, "").toString();
+    for (String text :
+        new String[] {doctor, stored, s.worker.process().log(), s.worker.scrape().toString()}) {
+      assertThat(text).isNotEmpty().doesNotContain(reader.password());
+    }
+
+    pipeline.config.put("iotdb.password", "${vault:iotdb:password}");
+    assertThat(errors(pipeline).get("iotdb.password")).contains("has not filled in");
+  }
+
+  @Test
+  void wrongPassword(Scenario s) {
+    Pipeline pipeline = pipeline(s, s.node, s.node.cluster().reader());
+    pipeline.config.put("iotdb.password", WRONG_PASSWORD);
+
+    assertRefused(s, pipeline, "iotdb.password", "refuses the user reader");
+    assertThatThrownBy(pipeline::start)
+        .hasMessageContaining("Check iotdb.user and iotdb.password")
+        .hasMessageNotContaining(WRONG_PASSWORD);
+    assertThat(s.worker.process().log()).doesNotContain(WRONG_PASSWORD);
+  }
+
+  @Test
+  void missingPrivilege(Scenario s) {
+    Pipeline pipeline = pipeline(s, s.node, s.node.cluster().createUser("blind"));
+    assertRefused(s, pipeline, "iotdb.user", "GRANT READ_DATA, READ_SCHEMA ON root.** TO USER");
+  }
+
+  @Test
+  void anotherCluster(Scenario s) throws IOException {
+    Pipeline pipeline = pipeline(s, s.node, s.node.cluster().reader());
+    Path other = Corpus.copy("iotdb-2.0.10/tree-types", folder);
+    pipeline.config.put("iotdb.datanode.dir", other.toString());
+    assertRefused(s, pipeline, "iotdb.node.urls", "belongs to the cluster");
+  }
+
+  @Test
+  void iotdbThatNeverAnswersStopsNeitherCreationNorStreaming(Scenario s) throws IOException {
+    InetAddress loopback = InetAddress.getByName(s.node.host());
+    int silent = s.closeAfter(new ServerSocket(0, 50, loopback)).getLocalPort();
+    Pipeline pipeline = pipeline(s, s.node, s.node.cluster().reader());
+    pipeline.config.put(
+        "iotdb.node.urls", ConnectionIT.closedPort(s) + "," + s.node.host() + ":" + silent);
+
+    pipeline.start();
+    s.write(3, 5);
+    pipeline.assertNothingLost(s.database);
+    assertThat(s.worker.process().log())
+        .contains("are unchecked. Cannot reach IoTDB")
+        .doesNotContain(s.node.cluster().reader().password());
+  }
+
+  @Test
+  @Tag("faults")
+  void tlsAndThenALostConfigNode(Scenario s) throws Exception {
+    Certificate certificate = Certificate.create(folder, "ip:" + Ports.HOST);
+    IotdbNode node = s.ownNode();
+    IotdbCluster cluster = node.cluster();
+    Pipeline pipeline = pipeline(s, node, cluster.reader());
+    node.process().stop();
+    cluster
+        .property("enable_thrift_ssl", "true")
+        .property("key_store_path", certificate.keyStore().toString())
+        .property("key_store_pwd", Certificate.PASSWORD);
+    node.start().process().await("to listen", () -> Ports.isListening(node.rpcPort()));
+
+    assertThat(doctor(s, pipeline, 0)).contains("its enable_thrift_ssl is false");
+    pipeline.config.put("iotdb.ssl.truststore.location", certificate.trustStore().toString());
+    pipeline.config.put("iotdb.ssl.truststore.password", Certificate.PASSWORD);
+    await("doctor to connect").until(() -> doctor(s, pipeline, 0).contains("with TLS"));
+    assertThat(errors(pipeline)).isEmpty();
+
+    // The same server under a name that its certificate lacks.
+    String urls = pipeline.config.put("iotdb.node.urls", "localhost:" + node.rpcPort());
+    assertRefused(s, pipeline, "iotdb.ssl.truststore.location", "No name matching localhost");
+    assertThat(s.worker.process().log()).doesNotContain(Certificate.PASSWORD);
+
+    // Without its ConfigNode a DataNode knows no user, which must not pass for a refusal.
+    pipeline.config.put("iotdb.node.urls", urls);
+    Map<String, String> uncached = cluster.root().connectorConfig();
+    cluster.configNode().kill();
+    assertThat(errors(pipeline)).isEmpty();
+    assertThat(doctor(s, pipeline, 0)).containsPattern("WARN +connection");
+    pipeline.config.putAll(uncached);
+    assertThat(errors(pipeline)).isEmpty();
+    assertThat(doctor(s, pipeline, 0)).containsPattern("WARN +connection");
+  }
+
+  private static Pipeline pipeline(Scenario s, IotdbNode node, IotdbUser user) {
+    Pipeline pipeline = s.pipeline(s.name, s.worker, node);
+    pipeline.config.putAll(user.connectorConfig());
+    return pipeline;
+  }
+
+  private static void assertRefused(Scenario s, Pipeline pipeline, String key, String words) {
+    assertThat(errors(pipeline))
+        .containsOnlyKeys(key)
+        .hasEntrySatisfying(key, error -> assertThat(error).contains(words));
+    assertThat(doctor(s, pipeline, 1))
+        .containsPattern("FAIL +connection")
+        .contains(words)
+        .doesNotContain(pipeline.config.get("iotdb.password"));
+  }
+
+  /** The worker's objections, by key. */
+  private static Map<String, String> errors(Pipeline pipeline) {
+    Map<String, String> config = new HashMap<>(pipeline.config);
+    config.put("name", pipeline.connector);
+    String path = "/connector-plugins/IoTDBWalSourceConnector/config/validate";
+    JsonNode answer = pipeline.rest().call("PUT", path, JsonText.print(config));
+    Map<String, String> errors = new HashMap<>();
+    for (JsonNode each : answer.required("configs")) {
+      each.at("/value/errors")
+          .forEach(error -> errors.put(each.at("/value/name").asText(), error.asText()));
+    }
+    return errors;
+  }
+
+  private static String doctor(Scenario s, Pipeline pipeline, int expectedStatus) {
+    JavaProcess doctor = s.command(pipeline, "doctor");
+    assertThat(doctor.awaitExit()).as(doctor::log).isEqualTo(expectedStatus);
+    return doctor.log();
+  }
+}
