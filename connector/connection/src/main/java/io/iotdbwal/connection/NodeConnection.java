@@ -110,13 +110,23 @@ final class NodeConnection implements Connection {
     checkPrivileges();
     List<Database> databases = CatalogReader.treeDatabases(tree);
     List<TreeTtl> ttls = CatalogReader.treeTtls(tree);
+    Set<Integer> treeRegions = dataRegionIds(tree);
+    Set<Integer> tableRegions = null;
     List<Table> tables = List.of();
     if (server.hasTableModel()) {
       databases.addAll(CatalogReader.tableDatabases(table));
       tables = CatalogReader.tables(table);
+      tableRegions = dataRegionIds(table);
     }
     checkPrivileges();
-    return new Catalog(startedAt, System.currentTimeMillis(), List.copyOf(databases), tables, ttls);
+    return new Catalog(
+        startedAt,
+        System.currentTimeMillis(),
+        List.copyOf(databases),
+        tables,
+        ttls,
+        treeRegions,
+        tableRegions);
   }
 
   @Override
@@ -246,18 +256,26 @@ final class NodeConnection implements Connection {
 
   @Override
   public @Nullable Set<Integer> dataRegionIds() {
+    Set<Integer> ids = dataRegionIds(tree);
+    Set<Integer> more = server.hasTableModel() ? dataRegionIds(table) : Set.of();
+    if (ids == null || more == null) {
+      return null;
+    }
+    ids.addAll(more);
+    return ids;
+  }
+
+  private static @Nullable Set<Integer> dataRegionIds(Session session) {
     return ifPermitted(
         () -> {
           Set<Integer> ids = new HashSet<>();
-          for (Session session : server.hasTableModel() ? List.of(tree, table) : List.of(tree)) {
-            session.query(
-                "SHOW REGIONS",
-                row -> {
-                  if (Rows.text(row, "Type").equals("DataRegion")) {
-                    ids.add(Rows.parse(row, "RegionId", Integer::valueOf));
-                  }
-                });
-          }
+          session.query(
+              "SHOW REGIONS",
+              row -> {
+                if (Rows.text(row, "Type").equals("DataRegion")) {
+                  ids.add(Rows.parse(row, "RegionId", Integer::valueOf));
+                }
+              });
           return ids;
         });
   }

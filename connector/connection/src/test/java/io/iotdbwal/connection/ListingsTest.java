@@ -32,6 +32,7 @@ class ListingsTest {
   ListingsTest() throws IOException {
     node.answer("SHOW DATABASES", "Database", "root.a");
     node.answer("SHOW ALL TTL", "Device|TTL(ms)", "root.**|INF");
+    node.answer("SHOW REGIONS", "RegionId|Type", "0|SchemaRegion", "1|DataRegion");
     node.answer(
         "SHOW TIMESERIES root.a.**",
         "Timeseries|DataType|Encoding|Deadband|ViewType",
@@ -45,6 +46,7 @@ class ListingsTest {
       assertThat(connection.server()).isEqualTo(new Server("c1", "1.3.3", "us", 2, true, false));
       assertThat(connection.catalog().databases())
           .containsExactly(new Database("root.a", false, null));
+      assertThat(connection.catalog().treeRegionIds()).containsExactly(1);
       assertFails(
           () -> connection.query(Dialect.TABLE, null, "SHOW DATABASES", row -> {}),
           QUERY_FAILED,

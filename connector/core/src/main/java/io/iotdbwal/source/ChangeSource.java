@@ -2,6 +2,7 @@ package io.iotdbwal.source;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One region's changes, in order. It never blocks, and belongs to one thread. */
@@ -11,6 +12,16 @@ public interface ChangeSource extends Closeable {
 
   /** Where to resume. Valid at the start, and after {@link #next} has returned null. */
   Checkpoint checkpoint();
+
+  /**
+   * The first of a table's tags, as far as they are proven for a delete that was just given out.
+   *
+   * @param searchIndex that of the delete, or Long.MAX_VALUE if a resync has sent it
+   * @param lastLogged the table's tags when the log last showed them, if it has had no drop since
+   */
+  default List<String> provenTags(String table, long searchIndex, List<String> lastLogged) {
+    return List.of();
+  }
 
   /** Stores what must be stored before the events so far may reach Kafka. */
   default void beforeSending() {}

@@ -45,7 +45,8 @@ public record Notification(
     CRASH,
     UNLOGGED_DELETE,
     LOAD,
-    REQUEST
+    REQUEST,
+    REGION_REMOVED
   }
 
   /** Which deletes go before the rows. */

@@ -1,9 +1,11 @@
 package io.iotdbwal.source;
 
-/** Why rows are sent from the data files, and not from the log. */
+/** Why changes are sent that are not from the log. */
 public enum ResyncReason {
   INITIAL,
   REPAIR,
   LOAD,
-  REQUEST
+  REQUEST,
+  /** The region's database was dropped. There is a delete of everything, and no row. */
+  DROP
 }

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param startedAt the wall clock before the first query, in milliseconds
  * @param finishedAt the wall clock after the last
  * @param databases those of both models
- * @param dataRegionIds those of all databases, or null if the user may not ask
+ * @param treeRegionIds the data regions of all tree databases, or null if the user may not ask
+ * @param tableRegionIds likewise of table databases, which some releases show to more users
  */
 public record Catalog(
     long startedAt,
@@ -19,7 +20,8 @@ public record Catalog(
     List<Database> databases,
     List<Table> tables,
     List<TreeTtl> treeTtls,
-    @Nullable Set<Integer> dataRegionIds) {
+    @Nullable Set<Integer> treeRegionIds,
+    @Nullable Set<Integer> tableRegionIds) {
   /** A reading by a user who may not ask for the regions. */
   public Catalog(
       long startedAt,
@@ -27,7 +29,7 @@ public record Catalog(
       List<Database> databases,
       List<Table> tables,
       List<TreeTtl> treeTtls) {
-    this(startedAt, finishedAt, databases, tables, treeTtls, null);
+    this(startedAt, finishedAt, databases, tables, treeTtls, null, null);
   }
 
   public @Nullable Database database(String name) {

@@ -50,7 +50,7 @@ class ResumePropertyTest {
         rig.commitFirst(stored).stop();
       }
 
-      assertThat(CorpusCopy.byRegion(rig.start().drain().records())).isEqualTo(expected);
+      Repeats.assertSame(CorpusCopy.byRegion(rig.start().drain().records()), expected);
       assertThat(rig.gaps()).isEmpty();
     }
   }

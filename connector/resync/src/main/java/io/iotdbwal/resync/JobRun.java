@@ -45,7 +45,7 @@ final class JobRun implements Permit.Holder {
     this.job = job;
     Readings readings = region.task().readings;
     this.reading =
-        readings != null && job.sparesExpired(region)
+        readings != null && (job.sparesExpired(region) || region.isTableModel())
             ? new FreshReading(readings, region.task().replay.time())
             : null;
   }

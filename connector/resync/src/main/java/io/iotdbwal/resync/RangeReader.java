@@ -87,7 +87,7 @@ final class RangeReader {
       if (!followsLog && !cut.memtables().isEmpty()) {
         throw DataListing.changed();
       }
-      TagNames tags = tagNames.among(inventory);
+      TagNames tags = tagNames.among(inventory, cut, catalog);
       boolean begins = progress.current() == null;
       if (begins && !clears.isEmpty() && !check(cut, tags)) {
         cut.close();
@@ -152,6 +152,7 @@ final class RangeReader {
 
   private void noteInsert(long memtable, Insert insert) {
     clears.note(insert.target());
+    state.noteTable(insert);
     if (region.settings().repairs()) {
       state.published.note(memtable, insert);
     }

@@ -39,12 +39,20 @@ final class Readings {
     if (reading != null && reading.startedAt() >= wallMillis) {
       return reading;
     }
+    if (askedAt != null && askedAt < wallMillis) {
+      askedAt = null;
+    }
+    ask();
+    return null;
+  }
+
+  /** Asks for another reading, unless that was done moments ago. */
+  void ask() {
     long now = time.wallMillis();
-    if (askedAt == null || askedAt < wallMillis || Math.abs(now - askedAt) >= ASK_MILLIS) {
+    if (askedAt == null || Math.abs(now - askedAt) >= ASK_MILLIS) {
       askedAt = now;
       feed.requestReading();
     }
-    return null;
   }
 
   /** As of the last reading. Null if those in the slot cannot be read. */

@@ -1,5 +1,6 @@
 package io.iotdbwal.resync;
 
+import io.iotdbwal.change.Insert;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.resync.StoredState.History;
 import io.iotdbwal.source.Position;
@@ -88,6 +89,13 @@ final class RegionState {
 
   void noteTables(Set<String> found) {
     changed |= tables.addAll(found);
+  }
+
+  /** Notes the table of rows that are published, which a drop of the database must name. */
+  void noteTable(Insert insert) {
+    if (insert.table() && region.task().readings != null) {
+      changed |= tables.add(insert.target());
+    }
   }
 
   boolean hasStoredInventory() {

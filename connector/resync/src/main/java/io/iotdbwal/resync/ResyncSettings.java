@@ -61,6 +61,7 @@ public record ResyncSettings(
       case INITIAL -> sendsHistory();
       case REPAIR, LOAD -> repairs();
       case REQUEST -> whyNoResync == null;
+      case DROP -> filters.deletes();
     };
   }
 }

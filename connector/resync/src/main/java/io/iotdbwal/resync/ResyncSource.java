@@ -37,6 +37,8 @@ public final class ResyncSource implements ChangeSource {
   private final RegionState state;
   private final Restarts restarts;
   private final Sender sender;
+  private final Removals removals;
+  private final TagProof tags;
   private InventoryKeeper inventories;
   private @Nullable JobRun sending;
 
@@ -64,6 +66,9 @@ public final class ResyncSource implements ChangeSource {
     this.inventories =
         new InventoryKeeper(region, state, restarts, recovered.inventory(), recovered.complete());
     this.sender = new Sender(region, state, log);
+    this.removals = new Removals(region, log);
+    this.tags = new TagProof(region);
+    state.noteTables(removals.notedTables());
     this.last = log.checkpoint();
     this.stored = start instanceof Start.Resumed ? start.checkpoint().position() : null;
     if (last.isRemoved()) {
@@ -114,6 +119,11 @@ public final class ResyncSource implements ChangeSource {
     }
     askedAt = region.now();
     follow(log.checkpoint());
+    if (removals.isOpen()) {
+      removals.work(stored);
+      last = log.checkpoint(); // A delete takes an epoch, which is no sign of a recreated folder.
+      updateStatus();
+    }
     // A dump takes a torn end of the newest file as the end of the log.
     if (log.isCaughtUp() || (region.task().isFinite() && log.dueAt() == Long.MAX_VALUE)) {
       caughtUpAt = askedAt;
@@ -128,6 +138,12 @@ public final class ResyncSource implements ChangeSource {
   }
 
   @Override
+  public List<String> provenTags(String table, long searchIndex, List<String> lastLogged) {
+    Inventory inventory = inventories.latest();
+    return inventory == null ? List.of() : tags.of(table, searchIndex, lastLogged, inventory);
+  }
+
+  @Override
   public void beforeSending() {
     log.beforeSending();
     state.trySave();
@@ -135,7 +151,7 @@ public final class ResyncSource implements ChangeSource {
 
   @Override
   public boolean awaitsStoredOffset() {
-    return awaitsStoredOffset;
+    return awaitsStoredOffset || removals.isOpen();
   }
 
   @Override
@@ -157,7 +173,7 @@ public final class ResyncSource implements ChangeSource {
       return sending.dueAt();
     }
     if (last.isRemoved() || (log.isBlocked() && !region.task().isFinite())) {
-      return log.dueAt();
+      return Math.min(log.dueAt(), removals.dueAt());
     }
     boolean midRequest = caughtUpAt != null && !log.isBetweenRequests();
     return Math.min(log.dueAt(), midRequest ? Math.max(workAt, askedAt + RECHECK_MILLIS) : workAt);
@@ -165,7 +181,7 @@ public final class ResyncSource implements ChangeSource {
 
   @Override
   public void checkWhileIdle() {
-    region.task().catalog(); // Notes its TTLs, which may be lifted before any resync asks.
+    removals.watch(); // This also notes the TTLs, which may be lifted before any resync asks.
     if (sending == null && !last.isRemoved() && region.now() >= workAt && inventories.skipScan()) {
       schedule();
     }
@@ -218,6 +234,9 @@ public final class ResyncSource implements ChangeSource {
       if (readAt >= workAt && !last.isRemoved()) {
         work(new LogEnd(log.checkpoint(), readAt, changesRead));
       }
+    }
+    if (removals.hasEvent()) {
+      return removals.nextEvent();
     }
     if (state.notifier.hasUnsent()) {
       // The log's own checkpoint can be ahead of events that it has yet to give out.
@@ -276,10 +295,11 @@ public final class ResyncSource implements ChangeSource {
     for (Change change : changes.changes()) {
       if (change instanceof Delete delete) {
         inventories.noteLogged(delete, changes.after().index().last());
-      } else if (!repairs) {
-        return;
       } else if (change instanceof Insert insert) {
-        state.published.note(changes.memtable(), insert);
+        state.noteTable(insert);
+        if (repairs) {
+          state.published.note(changes.memtable(), insert);
+        }
       }
     }
   }
@@ -310,6 +330,12 @@ public final class ResyncSource implements ChangeSource {
                 || (now.generation() != before.generation()
                     && before.generation() != Checkpoint.UNKNOWN));
     if (recreated || (now.isRemoved() && !before.isRemoved())) {
+      if (now.isRemoved()) {
+        state.noteTables(state.published.scope().tables());
+        removals.begin(state.tables());
+      } else {
+        removals.cancel();
+      }
       sender.close();
       state.reset();
       changesRead = 0;
@@ -336,6 +362,9 @@ public final class ResyncSource implements ChangeSource {
 
   private void updateStatus() {
     long blockedSince = obstacles().mapToLong(Obstacle::since).min().orElse(Long.MAX_VALUE);
-    status = ResyncStatus.of(region, state, inventories.latest(), blockedSince);
+    status =
+        removals.isOpen()
+            ? ResyncStatus.ofRemoval(removals.blockedSince())
+            : ResyncStatus.of(region, state, inventories.latest(), blockedSince);
   }
 }

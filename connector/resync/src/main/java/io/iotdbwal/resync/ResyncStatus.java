@@ -48,6 +48,11 @@ public record ResyncStatus(
             .count());
   }
 
+  /** Of a removed region that may still need its delete. */
+  static ResyncStatus ofRemoval(long blockedSince) {
+    return new ResyncStatus(1, 0, 0, blockedSince, 0, 0);
+  }
+
   ResyncStatus withRows(long sent) {
     return new ResyncStatus(
         open, sent, partitionsLeft, blockedSince, unloggedChanges, partlyRepairedGaps);

@@ -34,6 +34,10 @@ final class FileContent {
     this.file = file;
   }
 
+  DataFileName name() {
+    return file.name();
+  }
+
   static IOException damage(String finding) {
     return new IOException("it is damaged: " + finding);
   }

@@ -28,10 +28,14 @@ record FileDevice(
     return file.reading(() -> "the index of " + Text.quote(key), () -> select(series(), range));
   }
 
-  /** The names of the device's tags, from another file if this one has too few. */
+  /** The names of the device's tags: the proven ones, or this file's, or else another file's. */
   List<String> tags(TagNames others) throws IOException {
     String table = key.id().target();
     int count = key.id().tags().size();
+    List<String> proven = others.proven(file.name(), table);
+    if (!proven.isEmpty() && proven.size() >= count) {
+      return proven;
+    }
     List<String> own = footer.tags(table);
     if (own.size() >= count) {
       return own;

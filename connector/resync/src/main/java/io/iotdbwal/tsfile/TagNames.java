@@ -14,6 +14,11 @@ public interface TagNames {
   /** The table's tags as another file names them: at least {@code count}, if any has so many. */
   List<String> find(String table, int count) throws IOException;
 
+  /** The tags of a table's rows in a file, if they are known better than the file knows them. */
+  default List<String> proven(DataFileName file, String table) {
+    return List.of();
+  }
+
   /** A table's tags as a file names them. None if the table may have been dropped since. */
   static List<String> in(SealedFile file, String table) throws IOException {
     TableDelete drop = TableDelete.ofAllRows(table, TimeRange.ALL);

@@ -18,6 +18,7 @@ import io.iotdbwal.source.RegionIdentity;
 import io.iotdbwal.source.SourceEvent;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.header.ConnectHeaders;
@@ -53,6 +54,7 @@ public final class RecordSplitter {
   private int accepted;
 
   private String topic = "";
+  private Map<String, List<String>> tagNames = Map.of();
 
   /** {@code tables} is null if records have only their insert's columns. */
   RecordSplitter(
@@ -74,8 +76,13 @@ public final class RecordSplitter {
     nullifiesFloats = config.nullifiesSpecialFloats();
   }
 
-  /** Starts on an event, at its start position. */
-  public void begin(SourceEvent.Changes event) {
+  /**
+   * Starts on an event, at its start position.
+   *
+   * @param provenTags by table, the first of its tags as of the event's deletes
+   */
+  public void begin(SourceEvent.Changes event, Map<String, List<String>> provenTags) {
+    tagNames = provenTags;
     cursor = new RowCursor(event);
     accepted = -1;
   }
@@ -265,14 +272,15 @@ public final class RecordSplitter {
     RecordContext context = context(at);
     Position start = at.position();
     String table = tableOf(at.change());
-    Deletes none = new Deletes(table, List.of());
+    List<String> tags = table == null ? List.of() : tagNames.getOrDefault(table, List.of());
+    Deletes none = new Deletes(table, tags, List.of());
     Struct empty = layout.value(none, context);
     long bytes = deleteSizer.encoded(layout.key(none, context), empty);
     List<Change> taken = new ArrayList<>();
     while (!at.done()
         && !(at.change() instanceof Insert)
         && Objects.equals(table, tableOf(at.change()))) {
-      Struct alone = layout.value(new Deletes(table, List.of(at.change())), context);
+      Struct alone = layout.value(new Deletes(table, tags, List.of(at.change())), context);
       long needed = bytes + RecordSizer.encodedDelete(alone, empty);
       if (needed > maxBytes && !taken.isEmpty()) {
         break;
@@ -282,7 +290,7 @@ public final class RecordSplitter {
       at.passRow();
     }
     Headers headers = new ConnectHeaders().addBoolean(DELETE_HEADER, true);
-    RecordData record = record(layout, new Deletes(table, taken), context, headers, bytes);
+    RecordData record = record(layout, new Deletes(table, tags, taken), context, headers, bytes);
     // Only a first delete can exceed the limit, and then the record has no other.
     long produced = bytes <= maxBytes ? bytes : producerSize.of(record);
     return produced <= maxBytes

@@ -24,6 +24,7 @@ final class RegionStream {
   private final RegionIdentity identity;
   private final ChangeSource source;
   private final RecordSplitter splitter;
+  private final TagNaming tags;
   private final RegionRecords records;
   private final GapListener listener;
   private final NotificationChannels notifications;
@@ -55,6 +56,7 @@ final class RegionStream {
     this.identity = records.identity();
     this.source = source;
     this.splitter = context.formats().forRegion(identity);
+    this.tags = new TagNaming(source);
     this.records = records;
     this.listener = listener;
     this.notifications = new NotificationChannels(context.config(), records, jmx);
@@ -105,14 +107,16 @@ final class RegionStream {
     } else if (event instanceof SourceEvent.Changes changes) {
       context.protocol().check(context, identity.region(), changes);
       splitting = changes;
-      splitter.begin(changes);
+      splitter.begin(changes, tags.next(changes));
       bytesRead += changes.bytes();
       batch.charge(RecordSizer.memoryOfReading(changes));
     } else if (event instanceof SourceEvent.Skipped skipped) {
       checkpoint = skipped.after();
+      tags.forget();
       report(skipped.gap(), batch);
     } else if (event instanceof SourceEvent.PossibleLoss loss) {
       checkpoint = loss.after();
+      tags.forget();
       totals = totals.plusPossibleLoss(loss.files());
     } else if (event instanceof SourceEvent.Notice notice) {
       checkpoint = notice.after();

@@ -141,6 +141,8 @@ final class SlotReclaimer implements AutoCloseable {
     RegionOffset stored = state.stored;
     if (stored == null
         || state.reclaimed
+        // What the slot has of a removed region makes a restart find it, and send its delete.
+        || (stored.checkpoint().isRemoved() && publisher.source().awaitsStoredOffset())
         || !publisher.hasPassed(stored.checkpoint())
         || (state.rounds++ % QUIET_ROUNDS != 0 && regions.isQuiet(publisher.region()))) {
       return;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iotdbwal.change.DataType;
+import io.iotdbwal.connect.Repeats;
 import io.iotdbwal.connect.TaskRig;
 import io.iotdbwal.testing.Corpus;
 import io.iotdbwal.testing.Entries;
@@ -139,7 +140,7 @@ class FormatsTest {
       int next = Math.min(unstored.length - 1, random.nextInt(1 + 2 * expected.size() / stops));
       rig.commitFirst(unstored[next] + 1).stop();
     }
-    assertThat(byRegion(rig.records())).isEqualTo(byRegion(expected));
+    Repeats.assertSame(byRegion(rig.records()), byRegion(expected));
   }
 
   private static Map<String, List<JsonNode>> byRegion(List<JsonNode> records) {

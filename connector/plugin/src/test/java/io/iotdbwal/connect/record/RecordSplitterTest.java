@@ -72,7 +72,7 @@ class RecordSplitterTest {
         new RecordFormats(config(Map.of("record.format", format, "record.key", "device")), null)
             .forRegion(REGION);
 
-    splitter.begin(event(new MemoryInsert(List.of(lines, RPM, LOAD))));
+    splitter.begin(event(new MemoryInsert(List.of(lines, RPM, LOAD))), Map.of());
 
     List<String> reached = new ArrayList<>();
     for (SourceRecord fromWal : expected) {
@@ -98,7 +98,7 @@ class RecordSplitterTest {
     Object[] lines = IntStream.range(3000, 4100).mapToObj("x"::repeat).toArray();
     Object[] nulls = new Object[lines.length];
 
-    splitter.begin(event(new MemoryInsert(List.of(lines, nulls, nulls))));
+    splitter.begin(event(new MemoryInsert(List.of(lines, nulls, nulls))), Map.of());
 
     List<SourceRecord> records = new ArrayList<>();
     FormatResult result = splitter.next();

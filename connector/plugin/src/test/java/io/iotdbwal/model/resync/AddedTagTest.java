@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iotdbwal.change.TableDelete;
 import io.iotdbwal.change.TimeRange;
-import io.iotdbwal.testing.TsFileBuilder;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A file whose schema was stored before its table gained the tag that its device has. */
 class AddedTagTest extends ResyncScenario {
@@ -67,10 +67,30 @@ class AddedTagTest extends ResyncScenario {
     assertThat(last("ABORTED").get("message").asText()).contains("it names 0 of these 1 tags");
   }
 
-  /** Flushes one row into a file whose schema has these tags. */
-  private void flushNaming(long time, String... tags) throws IOException {
-    StoredFile file = flushed(0, time, time);
-    TsFileBuilder content = new TsFileBuilder().table("t0", tags);
-    db.files.write(file.path, content.row(db.device(0), time, Map.of("a", time)).seal());
+  @ParameterizedTest
+  @ValueSource(strings = {"", "dropped"})
+  void theCatalogNamesTheTagsOfAFileFromBeforeItsReading(String own) throws IOException {
+    flushNaming(1, own.isEmpty() ? new String[0] : new String[] {own});
+    new Feed(rig);
+    rig.task.time.advance(1);
+
+    rig.start().settle();
+
+    assertThat(rig.notifications("ABORTED")).isEmpty();
+    assertExactCopy();
+  }
+
+  @Test
+  void aReadingThatIsNoLaterThanTheFileNamesNothing() {
+    Feed feed = new Feed(rig).table("t0", null, "dropped");
+    feed.reachable = false;
+    rig.start().run(1000);
+
+    feed.read();
+    flushed(0, 1, 1);
+
+    assertThat(rig.settle().records("initial"))
+        .hasSize(1)
+        .allMatch(row -> row.get("tags").has("unit"));
   }
 }

@@ -60,7 +60,8 @@ final class Feed implements CatalogFeed {
                 : List.of(),
             hasDatabase && db.table ? List.copyOf(tables.values()) : List.of(),
             List.copyOf(rules.values()),
-            regions);
+            db.table ? Set.of() : regions,
+            db.table ? regions : Set.of());
   }
 
   @Override

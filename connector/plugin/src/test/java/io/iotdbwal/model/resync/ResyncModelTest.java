@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iotdbwal.change.TimeRange;
+import io.iotdbwal.connect.Repeats;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -29,7 +30,7 @@ class ResyncModelTest {
       run.takeSteps();
 
       List<String> selected = rig.db.select().lines();
-      if (run.clearsAlways || !run.harmed) {
+      if (run.clearsAlways || run.connected || !run.harmed) {
         assertThat(rig.copy().lines()).as(run::story).hasSameElementsAs(selected);
         assertThat(rig.gapsIn("repaired_gaps")).as(run::story).containsAll(rig.gapIds());
       } else {
@@ -74,7 +75,9 @@ class ResyncModelTest {
             .isPositive();
         highest = position;
       } else {
-        assertThat(record).as(run::story).isEqualTo(earlier);
+        assertThat(Repeats.withNamesOf(earlier, record))
+            .as(run::story)
+            .isEqualTo(Repeats.withNamesOf(record, earlier));
       }
     }
   }

@@ -22,6 +22,9 @@ final class ResyncRun {
   final ResyncRig rig;
   final boolean clearsAlways;
 
+  /** Whether a connection shows that there is no TTL. */
+  final boolean connected;
+
   /** Whether anything can happen that calls for a resync after the first. */
   final boolean harmed;
 
@@ -48,6 +51,10 @@ final class ResyncRun {
     delivery = pick(List.of(Delivery.values()));
     rig = new ResyncRig(chance(50));
     db = rig.db;
+    connected = seed % 2 == 0;
+    if (connected) {
+      new Feed(rig);
+    }
     db.async = chance(40);
     db.logsEveryDelete = !harmed || chance(50);
     int pause = pick(List.of(2, 20, 10_000));
@@ -57,7 +64,7 @@ final class ResyncRun {
         .set("snapshot.pause.max.ms", pause)
         .set("max.batch.size", batch);
     story.add(
-        "seed %s: %s table=%s async=%s logsEveryDelete=%s always=%s pause=%s batch=%s"
+        "seed %s: %s table=%s async=%s logsEveryDelete=%s always=%s connected=%s pause=%s batch=%s"
             .formatted(
                 seed,
                 delivery,
@@ -65,6 +72,7 @@ final class ResyncRun {
                 db.async,
                 db.logsEveryDelete,
                 clearsAlways,
+                connected,
                 pause,
                 batch));
     addHealthyActions();

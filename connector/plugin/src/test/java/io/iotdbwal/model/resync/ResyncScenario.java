@@ -3,6 +3,8 @@ package io.iotdbwal.model.resync;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.iotdbwal.testing.TsFileBuilder;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
@@ -28,6 +30,13 @@ abstract class ResyncScenario {
     db = rig.db;
   }
 
+  /** A region of either model, whose task has a connection. */
+  Feed connected(boolean table) {
+    rig = new ResyncRig(table);
+    db = rig.db;
+    return new Feed(rig);
+  }
+
   /** Writes rows whose column {@code a} equals their time. */
   void write(int device, long from, long to) {
     LongStream.rangeClosed(from, to).forEach(time -> db.insert(device, time, Map.of("a", time)));
@@ -38,6 +47,13 @@ abstract class ResyncScenario {
     write(device, from, to);
     db.flush();
     return db.stored.get(db.stored.size() - 1);
+  }
+
+  /** Flushes one row of device 0 into a file whose schema has these tags. */
+  void flushNaming(long time, String... tags) throws IOException {
+    StoredFile file = flushed(0, time, time);
+    TsFileBuilder content = new TsFileBuilder().table("t0", tags);
+    db.files.write(file.path, content.row(db.device(0), time, Map.of("a", time)).seal());
   }
 
   /** Rows for a load, whose column {@code a} is 100 above their time. */

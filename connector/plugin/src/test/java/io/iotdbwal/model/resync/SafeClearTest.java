@@ -301,12 +301,7 @@ class SafeClearTest extends ResyncScenario {
   }
 
   private Feed connect(boolean table) {
-    if (table) {
-      table();
-    } else {
-      tree();
-    }
-    feed = new Feed(rig);
+    feed = connected(table);
     return feed;
   }
 

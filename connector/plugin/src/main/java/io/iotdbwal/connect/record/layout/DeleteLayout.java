@@ -24,6 +24,7 @@ public final class DeleteLayout implements RecordLayout<Deletes> {
           .field("tag", Schema.INT32_SCHEMA)
           .field("is", Schema.STRING_SCHEMA)
           .field("value", Schema.OPTIONAL_STRING_SCHEMA)
+          .field("name", Schema.OPTIONAL_STRING_SCHEMA)
           .build();
   private static final Schema ALTERNATIVE =
       SchemaBuilder.struct()
@@ -77,17 +78,17 @@ public final class DeleteLayout implements RecordLayout<Deletes> {
 
   @Override
   public Struct value(Deletes deletes, RecordContext context) {
-    List<Struct> alternatives = alternatives(deletes.alternatives());
+    List<Struct> alternatives = alternatives(deletes);
     return envelope
         .newDelete(context)
         .put("table", deletes.table())
         .put("delete", alternatives.isEmpty() ? null : alternatives);
   }
 
-  private List<Struct> alternatives(List<Change> deletes) {
+  private List<Struct> alternatives(Deletes deletes) {
     List<Struct> alternatives = new ArrayList<>();
     Map<List<Long>, List<String>> pathsByRange = new LinkedHashMap<>();
-    for (Change change : deletes) {
+    for (Change change : deletes.alternatives()) {
       if (change instanceof TreeDelete tree) {
         pathsByRange
             .computeIfAbsent(List.of(tree.from(), tree.to()), range -> new ArrayList<>())
@@ -96,7 +97,9 @@ public final class DeleteLayout implements RecordLayout<Deletes> {
         List<String> columns = table.columns().stream().map(fieldName).toList();
         alternatives.add(
             range(table.from(), table.to())
-                .put("match", table.match().stream().map(DeleteLayout::condition).toList())
+                .put(
+                    "match",
+                    table.match().stream().map(each -> condition(each, deletes.tags())).toList())
                 .put("last_tag", table.lastTag())
                 .put("columns", columns.isEmpty() ? null : columns));
       }
@@ -112,10 +115,12 @@ public final class DeleteLayout implements RecordLayout<Deletes> {
         .put("to", to == Long.MAX_VALUE ? null : to);
   }
 
-  private static Struct condition(TagCondition condition) {
+  private Struct condition(TagCondition condition, List<String> tags) {
+    int tag = condition.tag();
     return new Struct(CONDITION)
-        .put("tag", condition.tag())
+        .put("tag", tag)
         .put("is", condition.test().name().toLowerCase(Locale.ROOT))
-        .put("value", condition.value());
+        .put("value", condition.value())
+        .put("name", tag >= 1 && tag <= tags.size() ? fieldName.apply(tags.get(tag - 1)) : null);
   }
 }

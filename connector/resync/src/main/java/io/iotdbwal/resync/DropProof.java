@@ -1,0 +1,65 @@
+package io.iotdbwal.resync;
+
+import io.iotdbwal.catalog.Catalog;
+import io.iotdbwal.replay.Listing;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Tells from the catalog whether a removed region's database was dropped. */
+final class DropProof {
+  /**
+   * IoTDB can hide a database for a drop that then fails. So a reading that lacked it says nothing
+   * of a removal that comes later than this.
+   */
+  private static final long REMOVAL_MILLIS = TimeUnit.MINUTES.toMillis(5);
+
+  /** IoTDB's own databases cannot be dropped, and it need not list them. */
+  private static final String SYSTEM_PREFIX = "root.__";
+
+  private final RegionContext region;
+
+  /** The region had been created before any reading that starts after this. */
+  private long seenThrough;
+
+  private long absentAt = Long.MIN_VALUE;
+
+  DropProof(RegionContext region) {
+    this.region = region;
+    this.seenThrough = region.task().wallMillis();
+  }
+
+  /** IoTDB drops the database before it removes the folder, and may have created it again since. */
+  void note(@Nullable Catalog reading) {
+    if (reading != null && reading.startedAt() > seenThrough) {
+      seenThrough = reading.startedAt();
+      absentAt = lacksDatabase(reading) ? seenThrough : absentAt;
+    }
+  }
+
+  /**
+   * @param reading one that started after the removal
+   * @param stamp that of the removal
+   */
+  boolean isDropped(Catalog reading, long stamp) {
+    if (region.region().database().startsWith(SYSTEM_PREFIX)) {
+      return false;
+    }
+    // A region keeps its id when it migrates, and only a drop ends it.
+    Set<Integer> regions = regionsIn(reading);
+    if (regions != null) {
+      return !regions.contains(region.region().id());
+    }
+    long removedAt = stamp > Listing.Removal.UNMARKED ? stamp : region.task().wallMillis();
+    return lacksDatabase(reading) || absentAt >= removedAt - REMOVAL_MILLIS;
+  }
+
+  /** The data regions of this region's model, or null if the user may not ask. */
+  @Nullable Set<Integer> regionsIn(Catalog reading) {
+    return region.isTableModel() ? reading.tableRegionIds() : reading.treeRegionIds();
+  }
+
+  private boolean lacksDatabase(Catalog reading) {
+    return reading.database(region.region().database()) == null;
+  }
+}
