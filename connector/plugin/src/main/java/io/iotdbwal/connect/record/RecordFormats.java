@@ -1,8 +1,10 @@
 package io.iotdbwal.connect.record;
 
 import io.iotdbwal.catalog.CatalogFeed;
+import io.iotdbwal.catalog.Table;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.source.RegionIdentity;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the splitters of one task. They share a cache of schemas, and so must share a thread. */
@@ -11,11 +13,17 @@ public final class RecordFormats {
   private final RecordFormat format;
   private final @Nullable TableColumns tables;
 
-  /** {@code catalog} is null without a connection. */
-  public RecordFormats(ConnectorConfig config, @Nullable CatalogFeed catalog) {
+  /**
+   * Makes the formats.
+   *
+   * @param catalog null without a connection
+   * @param remembered the tables to assume until the catalog's first reading
+   */
+  public RecordFormats(
+      ConnectorConfig config, @Nullable CatalogFeed catalog, List<Table> remembered) {
     this.config = config;
     this.format = RecordFormat.of(config);
-    this.tables = config.hasTableColumns() ? new TableColumns(catalog) : null;
+    this.tables = config.hasTableColumns() ? new TableColumns(catalog, remembered) : null;
   }
 
   public RecordSplitter forRegion(RegionIdentity region) {

@@ -32,21 +32,24 @@ final class TableColumns {
 
   private final @Nullable CatalogFeed feed;
   private final Map<Name, Table> tables = new HashMap<>();
+  private List<Table> adopted = List.of();
   private @Nullable Catalog catalog;
   private BoundedCache<Key, Columns> byInsert = newByInsert();
 
   /** The table's columns, with those of the inserts that did not fit them. */
   private BoundedCache<Name, Map<String, Column>> widened = newWidened();
 
-  TableColumns(@Nullable CatalogFeed feed) {
+  TableColumns(@Nullable CatalogFeed feed, List<Table> remembered) {
     this.feed = feed;
+    adopt(remembered);
   }
 
   /** The tags and fields for an insert into a table. They include all of its own. */
   Columns of(String database, Insert insert) {
     Catalog latest = feed == null ? null : feed.latest();
     if (latest != null && isNew(latest)) {
-      adopt(latest);
+      catalog = latest;
+      adopt(latest.tables());
     }
     return byInsert.get(new Key(new Name(database, insert.target()), insert.columns()));
   }
@@ -56,14 +59,14 @@ final class TableColumns {
     return latest != catalog;
   }
 
-  private void adopt(Catalog latest) {
-    if (catalog == null || !catalog.tables().equals(latest.tables())) {
+  private void adopt(List<Table> latest) {
+    if (!latest.equals(adopted)) {
+      adopted = latest;
       tables.clear();
-      latest.tables().forEach(each -> tables.put(new Name(each.database(), each.name()), each));
+      latest.forEach(each -> tables.put(new Name(each.database(), each.name()), each));
       byInsert = newByInsert();
       widened = newWidened();
     }
-    catalog = latest;
   }
 
   private Columns find(Key key) {

@@ -3,6 +3,7 @@ package io.iotdbwal.connect.task;
 import io.iotdbwal.catalog.CatalogFeed;
 import io.iotdbwal.connect.catalog.CatalogPoller;
 import io.iotdbwal.connect.catalog.CatalogTopics;
+import io.iotdbwal.connect.catalog.RememberedTables;
 import io.iotdbwal.connect.config.CatalogTopic;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.metrics.Registration;
@@ -34,8 +35,17 @@ final class TaskCatalog implements AutoCloseable {
       Supplier<Connection> opener) {
     Set<CatalogTopic> published = task == 0 ? config.catalogTopics() : Set.of();
     topics = new CatalogTopics(published, config, node, slot, platform.disk(), store);
+    CatalogPoller.Listener listener = topics;
+    if (task == 0 && slot != null && config.hasTableColumns()) {
+      RememberedTables remembered = new RememberedTables(platform.disk(), slot);
+      listener =
+          (catalog, connection) -> {
+            remembered.keep(catalog.tables());
+            topics.read(catalog, connection);
+          };
+    }
     CatalogPoller own =
-        new CatalogPoller(opener, topics, platform.time(), config.catalogPollMillis());
+        new CatalogPoller(opener, listener, platform.time(), config.catalogPollMillis());
     poller = own;
     gauges =
         Registration.ofConnection(config.name(), node.id(), task, () -> own.isConnected() ? 1 : 0);

@@ -1,6 +1,8 @@
 package io.iotdbwal.connect.task;
 
 import io.iotdbwal.catalog.CatalogFeed;
+import io.iotdbwal.catalog.Table;
+import io.iotdbwal.connect.catalog.RememberedTables;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.offset.Partitions;
 import io.iotdbwal.connect.record.RecordFormats;
@@ -22,6 +24,7 @@ import io.iotdbwal.slot.Slot;
 import io.iotdbwal.source.ChangeSource;
 import io.iotdbwal.source.RegionIdentity;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -66,6 +69,10 @@ record TaskContext(
     }
     ResyncContext resyncs =
         new ResyncContext(config.resync(tasks), node, slot, catalog, replay, threads);
+    List<Table> remembered =
+        slot != null && config.hasTableColumns()
+            ? new RememberedTables(replay.disk(), slot).read()
+            : List.of();
     return new TaskContext(
         config,
         node,
@@ -73,7 +80,7 @@ record TaskContext(
         catalog,
         replay,
         resyncs,
-        new RecordFormats(config, catalog),
+        new RecordFormats(config, catalog, remembered),
         new ProtocolGuard());
   }
 

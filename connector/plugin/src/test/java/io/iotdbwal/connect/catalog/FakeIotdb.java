@@ -21,7 +21,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** The answers of an IoTDB whose tables are all in the database {@code plant}. */
-final class FakeIotdb {
+public final class FakeIotdb {
   final List<Database> databases = new ArrayList<>(List.of(new Database("plant", true, null)));
   final Map<String, Table> tables = new TreeMap<>();
   final List<TreeTtl> treeTtls = new ArrayList<>();
@@ -48,7 +48,7 @@ final class FakeIotdb {
   /**
    * Creates or alters a table with the tag {@code line}, the attribute {@code maker} and fields.
    */
-  FakeIotdb table(String name, Long ttlMillis, String... fields) {
+  public FakeIotdb table(String name, Long ttlMillis, String... fields) {
     List<Column> columns = new ArrayList<>();
     columns.add(new Column("time", DataType.TIMESTAMP, Category.TIME));
     columns.add(new Column("line", DataType.STRING, Category.TAG));
@@ -78,7 +78,7 @@ final class FakeIotdb {
   }
 
   @SuppressWarnings("unchecked")
-  Connection open() {
+  public Connection open() {
     logins++;
     int run = restarts;
     check(run);

@@ -69,7 +69,8 @@ class RecordSplitterTest {
         Published.of(
             node(temp, "plant", logged.bytes(1)), "record.format=" + format, "record.key=device");
     RecordSplitter splitter =
-        new RecordFormats(config(Map.of("record.format", format, "record.key", "device")), null)
+        new RecordFormats(
+                config(Map.of("record.format", format, "record.key", "device")), null, List.of())
             .forRegion(REGION);
 
     splitter.begin(event(new MemoryInsert(List.of(lines, RPM, LOAD))), Map.of());

@@ -13,7 +13,10 @@ import io.iotdbwal.change.Column;
 import io.iotdbwal.change.Column.Category;
 import io.iotdbwal.change.DataType;
 import io.iotdbwal.connect.TaskRig;
+import io.iotdbwal.connect.catalog.FakeIotdb;
+import io.iotdbwal.testing.ManualThreads;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -114,6 +117,48 @@ class TableColumnsTest {
     assertThat(records).hasSize(40);
     assertThat(schemas(records)).isBetween(2L, 9L);
     assertThat(feed.requests).isPositive();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"whole", "", "null", "[null]", "[{\"columns\":[{}]}]"})
+  void aRestartedTaskKnowsTheTablesBeforeItsFirstPoll(String content) throws IOException {
+    FakeIotdb iotdb = new FakeIotdb().table("pump", null, "f0", "f1");
+    TabletEntry entry = new TabletEntry("pump").field("f1", DataType.INT32, 1);
+    try (TaskRig rig = new TaskRig(node(temp, "plant", entry.bytes(1))).withoutThreads()) {
+      rig.connectWith((connection, cluster) -> iotdb.open()).set("record.columns", "table");
+      rig.set("slot.dir", temp.resolve("slot")).start().jobs.turn(ManualThreads.CATALOG);
+      rig.stop();
+      boolean whole = content.equals("whole");
+      if (!whole) {
+        Files.writeString(temp.resolve("slot/catalog/tables.json"), content);
+      }
+
+      assertThat(rig.start().drain().records())
+          .extracting(record -> record.get("values"))
+          .containsExactly(parse(whole ? "{\"f0\":null,\"f1\":1}" : "{\"f1\":1}"));
+      assertThat(rig.warnings())
+          .filteredOn(line -> line.contains("tables.json"))
+          .hasSize(whole ? 0 : 1);
+    }
+  }
+
+  @Test
+  void anAlteredTableGivesItsRecordsANewSchema() throws IOException {
+    feed.has(pump(1));
+    TabletEntry entry =
+        new TabletEntry("pump").attribute("maker", "acme").field("f0", DataType.INT32, 1);
+    Path node = node(temp, "plant", entry.bytes(1), entry.bytes(2));
+    try (TaskRig rig = new TaskRig(node).withoutThreads().catalog(feed).set("max.batch.size", 1)) {
+      rig.connectWith((connection, cluster) -> null).set("record.columns", "table").start();
+      while (rig.records().isEmpty()) {
+        rig.poll();
+      }
+      feed.has(pump(2));
+
+      assertThat(rig.drain().records())
+          .extracting(record -> record.get("values"))
+          .containsExactly(parse("{\"f0\":1}"), parse("{\"f0\":1,\"f1\":null}"));
+    }
   }
 
   @Test
