@@ -62,7 +62,7 @@ final class CatalogReader {
         row -> {
           List<String> name = nameOf(row);
           List<Column> own = columns.get(name);
-          if (own != null && isOrLacks(row, "table_type", "BASE TABLE")) {
+          if (own != null && !textOr(row, "table_type", "").contains("VIEW")) {
             tables.add(new Table(name.get(0), name.get(1), List.copyOf(own), ttl(row, "ttl(ms)")));
           }
         });
@@ -75,14 +75,15 @@ final class CatalogReader {
         "SELECT * FROM information_schema." + what,
         row -> {
           if (!Rows.text(row, "database").equals("information_schema")
-              && isOrLacks(row, "status", "USING")) {
+              && textOr(row, "status", "USING").equals("USING")) {
             rows.accept(row);
           }
         });
   }
 
-  private static boolean isOrLacks(Row row, String column, String value) {
-    return !row.names().contains(column) || value.equals(row.text(column));
+  /** For a column that only some listings or releases have. */
+  private static String textOr(Row row, String column, String absent) {
+    return row.names().contains(column) ? Rows.text(row, column) : absent;
   }
 
   private static List<String> nameOf(Row row) {

@@ -39,7 +39,6 @@ final class Session {
   private static final int NOT_LOGGED_IN = 802;
   private static final int NO_PERMISSION = 803;
   private static final int NO_SUCH_USER = 804;
-  private static final int USER_LOCKED = 822;
 
   private static final int LOGIN_MILLIS = 10_000;
   private static final int MAX_FRAME = 512 << 20;
@@ -236,7 +235,7 @@ final class Session {
   /** A node that cannot reach its ConfigNode also refuses a login, but that can pass. */
   private void checkLogin(TSStatus status) {
     int code = status.getCode();
-    if (code == WRONG_PASSWORD || code == NO_SUCH_USER || code == USER_LOCKED) {
+    if (code == WRONG_PASSWORD || code == NO_SUCH_USER) {
       throw ConnectionException.refused(
           Setting.PASSWORD,
           "IoTDB at %s refuses the user %s, with %d: %s"

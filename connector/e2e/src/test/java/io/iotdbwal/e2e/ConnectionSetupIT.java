@@ -105,6 +105,7 @@ class ConnectionSetupIT {
     IotdbNode node = s.ownNode();
     IotdbCluster cluster = node.cluster();
     Pipeline pipeline = pipeline(s, node, cluster.reader());
+    IotdbUser newcomer = cluster.createUser("newcomer");
     node.process().stop();
     cluster
         .property("enable_thrift_ssl", "true")
@@ -123,13 +124,13 @@ class ConnectionSetupIT {
     assertRefused(s, pipeline, "iotdb.ssl.truststore.location", "No name matching localhost");
     assertThat(s.worker.process().log()).doesNotContain(Certificate.PASSWORD);
 
-    // Without its ConfigNode a DataNode knows no user, which must not pass for a refusal.
+    // Without its ConfigNode a DataNode cannot check a login that it has not cached, nor list
+    // privileges. Neither must pass for a refusal.
     pipeline.config.put("iotdb.node.urls", urls);
-    Map<String, String> uncached = cluster.root().connectorConfig();
     cluster.configNode().kill();
     assertThat(errors(pipeline)).isEmpty();
     assertThat(doctor(s, pipeline, 0)).containsPattern("WARN +connection");
-    pipeline.config.putAll(uncached);
+    pipeline.config.putAll(newcomer.connectorConfig());
     assertThat(errors(pipeline)).isEmpty();
     assertThat(doctor(s, pipeline, 0)).containsPattern("WARN +connection");
   }
