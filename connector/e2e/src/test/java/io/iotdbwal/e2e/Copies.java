@@ -4,11 +4,14 @@ import static io.iotdbwal.e2e.Scenario.await;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iotdbwal.client.apply.ChangeParser;
 import io.iotdbwal.client.apply.Copy;
 import io.iotdbwal.client.apply.Device;
 import io.iotdbwal.client.apply.Origin;
 import io.iotdbwal.client.apply.TagOrder;
+import io.iotdbwal.testing.servers.JsonText;
 import io.iotdbwal.testing.servers.TopicReader;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,15 +23,19 @@ import java.util.function.Function;
 
 /** A connector and a copy of its topics for each format, and for each way to key and write it. */
 final class Copies {
-  /** {@code name} is also the end of the connector's name. */
-  record Variant(String name, String format, String key, boolean schemas, String names) {}
+  /**
+   * @param name the end of the connector's name
+   * @param tagNames whether deletes are matched by their tags' names alone, or by positions alone
+   */
+  record Variant(
+      String name, String format, String key, boolean schemas, boolean avro, boolean tagNames) {}
 
   private static final List<Variant> VARIANTS =
       List.of(
-          new Variant("row", "row", "region", false, "none"),
-          new Variant("point", "point", "region", false, "none"),
-          new Variant("tablet", "tablet", "region", true, "avro"),
-          new Variant("device", "tablet", "device", false, "none"));
+          new Variant("row", "row", "region", false, false, true),
+          new Variant("point", "point", "region", false, false, false),
+          new Variant("tablet", "tablet", "region", true, true, true),
+          new Variant("device", "tablet", "device", false, false, false));
 
   private record Reader(TopicReader topics, ChangeParser parser, Copy copy) {}
 
@@ -36,7 +43,10 @@ final class Copies {
   private final Set<Origin> origins = new HashSet<>();
 
   Copies(Scenario s, TagOrder tagOrder) {
-    VARIANTS.forEach(variant -> readers.put(variant, start(s, variant, tagOrder)));
+    VARIANTS.forEach(
+        variant ->
+            readers.put(
+                variant, start(s, variant, variant.tagNames() ? TagOrder.UNKNOWN : tagOrder)));
   }
 
   private static Reader start(Scenario s, Variant variant, TagOrder tagOrder) {
@@ -44,17 +54,24 @@ final class Copies {
     Pipeline pipeline = s.pipeline(name, s.worker, s.node);
     pipeline.config.putAll(
         Map.of(
-            "record.format", variant.format(),
-            "record.key", variant.key(),
-            "field.name.adjustment.mode", variant.names(),
-            "value.converter", "org.apache.kafka.connect.json.JsonConverter",
-            "value.converter.schemas.enable", String.valueOf(variant.schemas()),
-            "topic.creation.default.replication.factor", "1",
-            "topic.creation.default.partitions", "3"));
+            "record.format",
+            variant.format(),
+            "record.key",
+            variant.key(),
+            "field.name.adjustment.mode",
+            variant.avro() ? "avro" : "none",
+            "value.converter",
+            "org.apache.kafka.connect.json.JsonConverter",
+            "value.converter.schemas.enable",
+            String.valueOf(variant.schemas()),
+            "topic.creation.default.replication.factor",
+            "1",
+            "topic.creation.default.partitions",
+            "3"));
     pipeline.start();
     return new Reader(
         s.closeAfter(s.broker.read(name + "\\..*")),
-        variant.names().equals("avro") ? ChangeParser.withAvroNames() : new ChangeParser(),
+        variant.avro() ? ChangeParser.withAvroNames() : new ChangeParser(),
         variant.key().equals("device")
             ? Copy.forDeviceKeys(tagOrder)
             : Copy.forRegionKeys(tagOrder));
@@ -71,7 +88,7 @@ final class Copies {
             await(variant + " after " + after)
                 .untilAsserted(
                     () ->
-                        assertThat(read(reader))
+                        assertThat(read(variant, reader))
                             .containsExactlyInAnyOrderElementsOf(rows.apply(variant))));
   }
 
@@ -80,13 +97,14 @@ final class Copies {
     return origins;
   }
 
-  private List<Map<String, String>> read(Reader reader) {
+  private List<Map<String, String>> read(Variant variant, Reader reader) {
     Copy copy = reader.copy();
     reader
         .topics()
         .drain(
             record -> {
-              var change = reader.parser().parse(record.value().getBytes(UTF_8));
+              String json = variant.tagNames() ? record.value() : withoutTagNames(record.value());
+              var change = reader.parser().parse(json.getBytes(UTF_8));
               origins.add(change.source().origin());
               copy.apply(change);
             });
@@ -111,5 +129,11 @@ final class Copies {
     }
     tableRows.addAll(treeRows.values());
     return tableRows;
+  }
+
+  private static String withoutTagNames(String json) {
+    JsonNode value = JsonText.parse(json);
+    value.path("delete").findParents("is").forEach(tag -> ((ObjectNode) tag).remove("name"));
+    return value.toString();
   }
 }

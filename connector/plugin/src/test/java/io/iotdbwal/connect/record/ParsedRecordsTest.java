@@ -110,7 +110,7 @@ class ParsedRecordsTest {
         for (var each : delete.alternatives()) {
           List<?> match =
               each.conditions().stream()
-                  .map(tag -> list(tag.position(), tag.is().name(), tag.value()))
+                  .map(tag -> list(tag.position(), tag.is().name(), tag.value(), tag.name()))
                   .toList();
           List<String> columns = each.columns() == null ? null : List.copyOf(each.columns());
           alternatives.add(
@@ -181,7 +181,7 @@ class ParsedRecordsTest {
         List<Object> match = new ArrayList<>();
         for (Struct tag : each.<Struct>getArray("match")) {
           String is = tag.getString("is").toUpperCase(Locale.ROOT);
-          match.add(list(tag.get("tag"), is, tag.get("value")));
+          match.add(list(tag.get("tag"), is, tag.get("value"), tag.get("name")));
         }
         alternatives.add(list(from, to, null, match, each.get("last_tag"), each.get("columns")));
       }
