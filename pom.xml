@@ -25,6 +25,7 @@
     <module>connector/connection</module>
     <module>connector/plugin</module>
     <module>connector/client</module>
+    <module>connector/verify</module>
     <module>connector/cli</module>
     <module>connector/testkit/classpaths</module>
     <module>connector/testkit/servers</module>
@@ -116,6 +117,11 @@
       <dependency>
         <groupId>io.iotdbwal</groupId>
         <artifactId>iotdb-wal-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.iotdbwal</groupId>
+        <artifactId>iotdb-wal-verify</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -37,6 +37,14 @@
       <artifactId>iotdb-wal-plugin</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-verify</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.ibm.icu</groupId>
       <artifactId>icu4j</artifactId>
     </dependency>
@@ -44,7 +52,7 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
-    <!-- For ConfigDef, records and JsonConverter alone, so without codecs or the REST API. -->
+    <!-- Without the REST API. The codecs that verify needs come with the TsFile library. -->
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-api</artifactId>
@@ -87,7 +95,6 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
       <version>${jackson.version}</version>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.module</groupId>
@@ -130,11 +137,6 @@
       <artifactId>jspecify</artifactId>
     </dependency>
 
-    <dependency>
-      <groupId>io.iotdbwal</groupId>
-      <artifactId>iotdb-wal-client</artifactId>
-      <scope>test</scope>
-    </dependency>
     <dependency>
       <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-testkit-files</artifactId>

@@ -20,6 +20,18 @@
       <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-client</artifactId>
     </dependency>
+    <!-- verify runs in a process of its own. It is named here to be built first. -->
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-cli</artifactId>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>

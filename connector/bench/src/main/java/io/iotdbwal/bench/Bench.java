@@ -37,6 +37,7 @@ import picocli.CommandLine.Option;
       "Only when named:",
       "  snapshot      20 million rows as tablets, in a heap of 256 MB, beside live writes",
       "  snapshot_row  The same in row format",
+      "  verify        The verify command on 20 million rows, in a heap of 256 MB",
       "  settings      The producer's and the worker's settings in config/ against others",
       "  profile       Where the task's thread spends its time, with each converter"
     },
@@ -59,6 +60,7 @@ public final class Bench implements Callable<Integer> {
     LATENCY,
     SNAPSHOT,
     SNAPSHOT_ROW,
+    VERIFY,
     SETTINGS,
     PROFILE
   }
@@ -187,6 +189,7 @@ public final class Bench implements Callable<Integer> {
       case LATENCY -> Latency.run(rig);
       case SNAPSHOT -> Snapshot.run(rig, ConnectorSetup.Source.TABLET);
       case SNAPSHOT_ROW -> Snapshot.run(rig, ConnectorSetup.Source.ROW);
+      case VERIFY -> Verification.run(rig);
       case SETTINGS -> SettingsComparison.compare(rig);
       case PROFILE -> Profile.run(rig);
     }

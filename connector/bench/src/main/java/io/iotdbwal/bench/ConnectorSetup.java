@@ -1,5 +1,6 @@
 package io.iotdbwal.bench;
 
+import io.iotdbwal.testing.servers.IotdbNode;
 import java.nio.file.Path;
 import java.util.Map;
 
@@ -62,6 +63,17 @@ record ConnectorSetup(Source source, String converter, Map<String, String> chang
     if (source == Source.MEMORY) {
       config.putAll(MemoryScript.write(backlog, name));
     }
+    return config;
+  }
+
+  /** For a snapshot of one workload's database. */
+  Map<String, String> snapshotConfig(
+      String name, IotdbNode node, Workload workload, Topic notifications) {
+    Map<String, String> config = config(name, node.dataDir());
+    config.put("database.include.list", workload.database());
+    config.put("snapshot.mode", "when_needed");
+    config.put("notification.sink.topic.name", notifications.name());
+    config.put("topic.creation.notifications.include", notifications.name());
     return config;
   }
 

@@ -72,13 +72,9 @@ final class Snapshot {
   }
 
   private Map<String, String> config(Topic notifications) {
-    Map<String, String> config = setup.config(name, node.dataDir());
-    config.put("database.include.list", workload.database());
-    config.put("snapshot.mode", "when_needed");
+    Map<String, String> config = setup.snapshotConfig(name, node, workload, notifications);
     config.put("snapshot.pause.max.ms", String.valueOf(PAUSE_MAX_MILLIS));
     config.put("slot.max.bytes", String.valueOf(SLOT_MAX_BYTES));
-    config.put("notification.sink.topic.name", notifications.name());
-    config.put("topic.creation.notifications.include", notifications.name());
     return config;
   }
 

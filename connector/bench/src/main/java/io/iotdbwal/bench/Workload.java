@@ -46,6 +46,10 @@ record Workload(
     return new Workload(name, table, columns, rowsPerInsert, inserts, otherDevices);
   }
 
+  Workload inTable() {
+    return new Workload(name, true, columns, rowsPerInsert, inserts, devices);
+  }
+
   long rows() {
     return (long) inserts * rowsPerInsert;
   }

@@ -43,6 +43,7 @@ public final class Main {
             .addSubcommand(new Doctor(terminal))
             .addSubcommand(new Pin(terminal))
             .addSubcommand(new Resync(terminal))
+            .addSubcommand(new Verify(terminal))
             .addSubcommand(
                 launched("demo", "Starts real IoTDB, Kafka and Connect, and shows them at work."))
             .addSubcommand(launched("bench", "Measures the connector against its peers."))

@@ -4,19 +4,13 @@ import io.iotdbwal.change.TimeRange;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.config.Keys;
 import io.iotdbwal.io.Disk;
-import io.iotdbwal.io.Text;
-import io.iotdbwal.io.Time;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.node.SetupException;
 import io.iotdbwal.resync.ResyncRequest;
-import io.iotdbwal.resync.ResyncRequests;
 import io.iotdbwal.resync.ResyncSettings;
 import io.iotdbwal.slot.SlotSettings;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,9 +31,6 @@ import picocli.CommandLine.Option;
     exitCodeListHeading = "Exit codes:%n",
     exitCodeList = {"0:the requests are stored", "2:bad use, or no resync is possible"})
 final class Resync implements Callable<Integer> {
-  private static final long WAIT_MARGIN_MILLIS = 2000;
-  private static final long MAX_WAIT_MILLIS = 10_000;
-  private static final long CHECK_MILLIS = 50;
 
   private final Terminal terminal;
 
@@ -72,38 +63,31 @@ final class Resync implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     Map<String, String> settings = options.require();
     ConnectorConfig config = Settings.parse(settings);
-    SlotSettings slotSettings = Settings.requireSlot(settings, config);
-    requirePossible(config.resync(1));
+    SlotSettings slot = Settings.requireSlot(settings, config);
+    Requests.requirePossible(config.resync(1), clear);
     DataNode node = config.dataNode(Disk.LOCAL);
     Timestamps times = timestamps(config, node);
     TimeRange range = times.range(from, to);
-    SlotFolder slot = SlotFolder.find(node, slotSettings);
-    if (slot == null) {
-      throw new SetupException(
-          "Connector %s has no slot at %s"
-              .formatted(Text.quote(config.name()), Text.quote(slotSettings.dirsFor(node).get(0))),
-          "Give the name and slot.dir that the worker has. A connector makes its slot when it"
-              + " first starts");
-    }
+    Requests requests = Requests.open(config, node, slot);
     List<Region> chosen = regions.choose(node.regions(Disk.LOCAL).keySet(), config::publishes);
-    List<Path> files = submit(slot, chosen, range);
+    try {
+      for (Region region : chosen) {
+        requests.submit(region, range, clear);
+      }
+    } finally {
+      print(requests.submitted());
+    }
     terminal
         .text()
         .printf("%nRequested: %s, %s.%n", times.print(range), deletes(config.resync(1), chosen));
     terminal.text().flush();
-    report(slot, files, Math.min(config.pollMillis() + WAIT_MARGIN_MILLIS, MAX_WAIT_MILLIS));
+    String warning = requests.awaitWorker();
+    if (warning == null) {
+      terminal.text().println("A worker has taken every request.");
+    } else {
+      terminal.printWarning(warning);
+    }
     return 0;
-  }
-
-  private void requirePossible(ResyncSettings settings) {
-    if (settings.whyNoResync() != null) {
-      throw new SetupException("No resync is possible, since " + settings.whyNoResync());
-    }
-    if (clear && settings.whyNoClear() != null) {
-      throw new SetupException(
-          "No clear can be sent, since " + settings.whyNoClear(),
-          "Leave --clear out to send the rows alone");
-    }
   }
 
   private static Timestamps timestamps(ConnectorConfig config, DataNode node) {
@@ -117,27 +101,14 @@ final class Resync implements Callable<Integer> {
     return new Timestamps(unit);
   }
 
-  private List<Path> submit(SlotFolder slot, List<Region> chosen, TimeRange range)
-      throws IOException {
-    ResyncRequests requests = new ResyncRequests(Disk.LOCAL, slot.path());
+  /** Those that were stored before a failure will run. */
+  private void print(List<ResyncRequest> stored) {
     Table table = new Table(List.of("REGION", "REQUEST"), Set.of());
-    List<Path> files = new ArrayList<>();
-    try {
-      for (Region region : chosen) {
-        ResyncRequest request = ResyncRequest.of(region, range, clear);
-        Path file = requests.submit(request);
-        files.add(file);
-        table.add(WalFolder.cell(region.folder()), request.id());
-        Owners.handOver(file, slot.descriptor());
-      }
-    } finally {
-      // Those that were stored before a failure will run.
-      if (!files.isEmpty()) {
-        table.print(terminal.text());
-        terminal.text().flush();
-      }
+    stored.forEach(request -> table.add(WalFolder.cell(request.region()), request.id()));
+    if (!stored.isEmpty()) {
+      table.print(terminal.text());
+      terminal.text().flush();
     }
-    return files;
   }
 
   private String deletes(ResyncSettings settings, List<Region> chosen) {
@@ -152,32 +123,5 @@ final class Resync implements Callable<Integer> {
         ? "after a clear of that range. Under the device filter it leaves out the devices that"
             + " IoTDB no longer has, so their rows may remain"
         : "after a clear of that whole range";
-  }
-
-  /** A claim outlives a worker that was killed, so only a request that is taken proves one. */
-  private void report(SlotFolder slot, List<Path> files, long waitMillis)
-      throws IOException, InterruptedException {
-    boolean claimed = slot.isClaimed();
-    long deadline = Time.SYSTEM.monotonicMillis() + waitMillis;
-    while (claimed && waiting(files) > 0 && Time.SYSTEM.monotonicMillis() < deadline) {
-      Thread.sleep(CHECK_MILLIS);
-    }
-    long left = waiting(files);
-    if (left == 0) {
-      terminal.text().println("A worker has taken every request.");
-    } else if (claimed) {
-      terminal.printWarning(
-          ("No worker has taken %s of %s requests yet: it may be busy, or it or Kafka may be down."
-                  + " They wait in the slot %s")
-              .formatted(left, files.size(), Text.quote(slot.path())));
-    } else {
-      terminal.printWarning(
-          "No worker is following the slot %s now. The requests wait there until the connector runs"
-              .formatted(Text.quote(slot.path())));
-    }
-  }
-
-  private static long waiting(List<Path> files) {
-    return files.stream().filter(Files::exists).count();
   }
 }

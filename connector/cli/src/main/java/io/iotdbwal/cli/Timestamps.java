@@ -27,12 +27,17 @@ final class Timestamps {
 
   /** The range of {@code --from} and {@code --to}. It never reaches beyond what they name. */
   TimeRange range(@Nullable String from, @Nullable String to) {
-    long first = from == null ? Long.MIN_VALUE : parse("--from", from, RoundingMode.CEILING);
+    long first = from == null ? Long.MIN_VALUE : first("--from", from);
     long last = to == null ? Long.MAX_VALUE : parse("--to", to, RoundingMode.FLOOR);
     if (first > last) {
       throw new SetupException("--from %s is after --to %s".formatted(print(first), print(last)));
     }
     return new TimeRange(first, last);
+  }
+
+  /** The first of the cluster's times that is not before what an option names. */
+  long first(String option, String typed) {
+    return parse(option, typed, RoundingMode.CEILING);
   }
 
   String print(TimeRange range) {

@@ -22,6 +22,9 @@
   </logger>
   <!-- A config provider logs what it also throws, and the command reports. -->
   <logger name="org.apache.kafka.common.config.provider" level="OFF"/>
+  <!-- They repeat each retry, and verify reports the failure that ends them. -->
+  <logger name="org.apache.kafka.clients" level="OFF"/>
+  <logger name="org.apache.kafka.common.network" level="OFF"/>
   <root level="WARN">
     <appender-ref ref="plain"/>
   </root>

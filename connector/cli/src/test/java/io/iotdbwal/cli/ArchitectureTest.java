@@ -33,6 +33,7 @@ class ArchitectureTest {
           "io.iotdbwal.resync..",
           CONNECTION,
           "io.iotdbwal.connect..",
+          "io.iotdbwal.verify..",
           "io.iotdbwal.cli..");
 
   private static final String[] CORE = layers(0, 11);

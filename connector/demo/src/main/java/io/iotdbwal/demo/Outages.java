@@ -67,7 +67,7 @@ final class Outages {
         () -> feed.gaps().stream().allMatch(this::isRepaired) && copy.values().equals(written),
         copy::apply);
     System.out.println(
-        "  Under snapshot.clear.mode=always a delete goes first, in case the gap held one:");
+        "  No TTL can have expired a row, so a delete goes first, in case the gap held one:");
     copy.repairSample().forEach(Feed::print);
     System.out.printf(
         "  That is the first of %,d lost rows that came back. The consumer now has all %,d.%n",

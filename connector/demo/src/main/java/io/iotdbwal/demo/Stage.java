@@ -3,12 +3,14 @@ package io.iotdbwal.demo;
 import io.iotdbwal.testing.servers.ConnectWorker;
 import io.iotdbwal.testing.servers.IotdbCluster;
 import io.iotdbwal.testing.servers.IotdbNode;
+import io.iotdbwal.testing.servers.JavaProcess;
 import io.iotdbwal.testing.servers.KafkaBroker;
 import io.iotdbwal.testing.servers.KafkaRelease;
 import io.iotdbwal.testing.servers.Metrics;
 import io.iotdbwal.testing.servers.Sandbox;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,11 +19,11 @@ final class Stage {
   static final String CONNECTOR = "demo";
   static final int SLOT_BYTES = 1 << 20;
 
-  /** The connector's settings that are not defaults. */
+  /** The connector's settings that are not defaults, apart from its folder and its connection. */
   static final Map<String, String> SETTINGS =
       Map.of(
           "snapshot.mode", "when_needed",
-          "snapshot.clear.mode", "always",
+          "heartbeat.interval.ms", "1000",
           "notification.enabled.channels", "log,sink",
           "slot.max.bytes", String.valueOf(SLOT_BYTES));
 
@@ -61,10 +63,12 @@ final class Stage {
   }
 
   void startConnector() {
-    Map<String, String> config = node().connectorConfig();
-    config.putAll(SETTINGS);
-    worker.rest().put(CONNECTOR, config);
+    worker.rest().put(CONNECTOR, config());
     worker.rest().awaitRunning(CONNECTOR);
+  }
+
+  JavaProcess startVerify() {
+    return sandbox.command(List.of(), "verify", config(), "--bootstrap-server", broker.address());
   }
 
   Path dir() {
@@ -114,6 +118,14 @@ final class Stage {
             worker.metricsUrl(),
             node().dataDir().resolve("wal"),
             sandbox.dir());
+  }
+
+  private Map<String, String> config() {
+    Map<String, String> config = node().connectorConfig();
+    config.put("name", CONNECTOR);
+    config.putAll(SETTINGS);
+    config.putAll(iotdb.root().connectorConfig());
+    return config;
   }
 
   private void progress(String text) {

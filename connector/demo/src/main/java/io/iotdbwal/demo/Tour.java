@@ -2,6 +2,7 @@ package io.iotdbwal.demo;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iotdbwal.testing.servers.IotdbClient;
+import io.iotdbwal.testing.servers.JavaProcess;
 import io.iotdbwal.testing.servers.SandboxException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -47,7 +48,18 @@ final class Tour {
       heading("7. The gap repairs itself: its time range is cleared and sent again from TsFiles");
       outages.repair();
     }
-    System.out.println("\nThe records, the gap and its repair were checked against the writes.");
+    heading("8. The proof: verify applies the topics and compares the result with SELECT");
+    verify();
+  }
+
+  private void verify() {
+    System.out.println(
+        "$ iotdb-wal verify --config connector.properties --bootstrap-server "
+            + stage.broker().address());
+    JavaProcess verify = stage.startVerify();
+    int status = verify.awaitExit();
+    verify.log().lines().forEach(line -> System.out.println("  " + line));
+    Checks.require(status == 0, "verify ended with status " + status);
   }
 
   private void snapshot(IotdbClient tree) {
@@ -58,7 +70,7 @@ final class Tour {
     int deleted = stage.node().flushAwayWal(TREE_DATABASE);
     Checks.require(deleted > 0, "IoTDB deleted no WAL file");
     System.out.println("  Ran FLUSH. IoTDB deleted its WAL, so these rows are only in a TsFile.");
-    System.out.println("  Starting the connector with:");
+    System.out.println("  Starting the connector with a connection to IoTDB, and:");
     new TreeMap<>(Stage.SETTINGS)
         .forEach((key, value) -> System.out.println("    " + key + "=" + value));
     stage.startConnector();

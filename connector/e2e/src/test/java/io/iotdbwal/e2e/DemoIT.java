@@ -48,6 +48,7 @@ class DemoIT {
           .containsPattern("subscription_consensus_wal_file_gap\\{.*} [1-9]")
           .containsPattern("iotdb_wal_resync_rows\\{.*} [1-9]")
           .containsPattern("iotdb_wal_open_resyncs\\{.*} 0");
+      assertThat(output()).contains("Equal: Kafka matches IoTDB in 130,005 cells.");
       assertThat(dir.resolve("tmp")).isEmptyDirectory();
     } finally {
       demo.destroyForcibly();

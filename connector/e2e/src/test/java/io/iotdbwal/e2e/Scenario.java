@@ -2,7 +2,6 @@ package io.iotdbwal.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.iotdbwal.testing.servers.Checkout;
 import io.iotdbwal.testing.servers.ConnectWorker;
 import io.iotdbwal.testing.servers.IotdbClient;
 import io.iotdbwal.testing.servers.IotdbCluster;
@@ -10,9 +9,7 @@ import io.iotdbwal.testing.servers.IotdbNode;
 import io.iotdbwal.testing.servers.JavaProcess;
 import io.iotdbwal.testing.servers.KafkaBroker;
 import io.iotdbwal.testing.servers.SandboxFiles;
-import java.io.File;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -20,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 
@@ -100,17 +96,10 @@ final class Scenario implements AutoCloseable {
 
   /** Starts a command of {@code iotdb-wal} with a connector's configuration. */
   JavaProcess command(Pipeline pipeline, String command, String... flags) {
-    JavaProcess process = servers.sandbox.process(command);
-    closeAfter(process::kill);
     Map<String, String> config = new HashMap<>(pipeline.config);
     config.put("name", pipeline.connector);
-    Path file = SandboxFiles.writeProperties(process.dir().resolve("connector.properties"), config);
-    Path target = Checkout.root().resolve("connector/cli/target");
-    String classPath = target + "/*" + File.pathSeparator + target + "/lib/*";
-    String[] arguments =
-        Stream.concat(Stream.of(command, "--config", file.toString()), Stream.of(flags))
-            .toArray(String[]::new);
-    process.start(List.of(), classPath, "io.iotdbwal.cli.Main", arguments);
+    JavaProcess process = servers.sandbox.command(List.of(), command, config, flags);
+    closeAfter(process::kill);
     return process;
   }
 

@@ -9,19 +9,19 @@ import java.util.HexFormat;
  * Legal topic names that are distinct for distinct databases and tables, even to Kafka, for which
  * {@code .} and {@code _} are the same.
  */
-final class TopicNames {
+public final class TopicNames {
   private static final int MAX_LENGTH = 249;
   private static final int HASH_BYTES = 16;
   private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
   private TopicNames() {}
 
-  static String ofTree(String prefix, String database) {
+  public static String ofTree(String prefix, String database) {
     return fit(prefix + "." + escape(database, true, false));
   }
 
   /** Kafka takes {@code _} for {@code .}, so the database escapes both, and ends at the first. */
-  static String ofTable(String prefix, String database, String table) {
+  public static String ofTable(String prefix, String database, String table) {
     // A table database called root would otherwise share topics with the tree model.
     String head = database.equals("root") ? "--72oot" : escape(database, false, false);
     return fit(prefix + "." + head + "." + escape(table, false, true));

@@ -1,5 +1,6 @@
 package io.iotdbwal.testing.servers;
 
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -36,6 +37,11 @@ public final class Checkout {
     return SandboxFiles.read(
             built("connector/testkit/classpaths/" + module + "/target/classpath.txt"))
         .trim();
+  }
+
+  static String commandsClassPath() {
+    Path lib = built("connector/cli/target/lib");
+    return lib.getParent() + "/*" + File.pathSeparator + lib + "/*";
   }
 
   static Path jmxAgent() {

@@ -51,6 +51,14 @@ public final class KafkaBroker extends KafkaServer<KafkaBroker> {
             Objects.requireNonNull(controller.properties.get("controller.quorum.voters")));
   }
 
+  /** Adds a listener that is named after its security protocol. */
+  public KafkaBroker listener(String protocol, String address) {
+    for (String key : List.of("listeners", "advertised.listeners")) {
+      property(key, properties.get(key) + "," + protocol + "://" + address);
+    }
+    return this;
+  }
+
   /** Starts the broker without waiting for it. The first start formats its folder beforehand. */
   public KafkaBroker start() {
     String file = writeProperties("server.properties");

@@ -59,6 +59,21 @@ public final class Sandbox implements AutoCloseable {
     return new ConnectWorker(this, process("worker"), broker, group);
   }
 
+  /** Starts a command of {@code iotdb-wal}, with a connector's settings as its {@code --config}. */
+  public JavaProcess command(
+      List<String> jvmOptions, String command, Map<String, String> config, String... flags) {
+    JavaProcess process = process(command);
+    Path file = SandboxFiles.writeProperties(process.dir().resolve("connector.properties"), config);
+    List<String> arguments = new ArrayList<>(List.of(command, "--config", file.toString()));
+    arguments.addAll(List.of(flags));
+    process.start(
+        jvmOptions,
+        Checkout.commandsClassPath(),
+        "io.iotdbwal.cli.Main",
+        arguments.toArray(String[]::new));
+    return process;
+  }
+
   /** Any other JVM, in a folder of its own. */
   public synchronized JavaProcess process(String kind) {
     if (closed) {
