@@ -3,6 +3,8 @@ package io.iotdbwal.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iotdbwal.testing.servers.IotdbClient;
+import io.iotdbwal.testing.servers.TopicReader;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -83,7 +85,15 @@ class VerifyDataIT {
       table.execute("ALTER TABLE old SET PROPERTIES ttl=86400000");
       tree.execute("FLUSH");
     }
-    pipeline.awaitSettled(s.database);
+    List<Object> records = new ArrayList<>();
+    try (TopicReader reader = s.broker.read(s.name + "\\..*")) {
+      Scenario.await("the nine rows")
+          .until(
+              () -> {
+                reader.drain(records::add);
+                return records.size() == 9;
+              });
+    }
 
     assertThat(VerifyRun.json(s, pipeline).exits(0).outcomes())
         .isEqualTo(

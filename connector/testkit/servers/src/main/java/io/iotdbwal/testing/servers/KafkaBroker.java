@@ -56,7 +56,9 @@ public final class KafkaBroker extends KafkaServer<KafkaBroker> {
     for (String key : List.of("listeners", "advertised.listeners")) {
       property(key, properties.get(key) + "," + protocol + "://" + address);
     }
-    return this;
+    return property(
+        "listener.security.protocol.map",
+        "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT," + protocol + ":" + protocol);
   }
 
   /** Starts the broker without waiting for it. The first start formats its folder beforehand. */
