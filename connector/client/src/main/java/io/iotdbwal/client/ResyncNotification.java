@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id the same in all notifications of one resync
  * @param type {@code STARTED}, {@code IN_PROGRESS}, {@code COMPLETED}, {@code ABORTED}, or {@code
- *     SKIPPED} for a resync that the settings leave out
- * @param reason {@code initial}, {@code repair}, {@code load} or {@code request}, as in the {@code
- *     source.snapshot} of its records
+ *     SKIPPED} for a resync that the settings leave out, or a removed region that gets no delete
+ * @param reason {@code initial}, {@code repair}, {@code load}, {@code request} or {@code drop}, as
+ *     in the {@code source.snapshot} of its records
  * @param causes such as {@code gap} or {@code crash}
  * @param from the first time that it covers, in the cluster's unit. Null if unbounded or unknown
  * @param to the last time, likewise

@@ -123,6 +123,11 @@ public final class TaskRig implements AutoCloseable {
     return this;
   }
 
+  public TaskRig unset(String key) {
+    settings.remove(key);
+    return this;
+  }
+
   /** The default is exactly-once. */
   public TaskRig deliver(Delivery how) {
     delivery = how;

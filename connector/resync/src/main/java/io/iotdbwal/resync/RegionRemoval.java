@@ -100,7 +100,7 @@ final class RegionRemoval {
     if (reading != null && reading.startedAt() >= beganWall + DROP_MILLIS) {
       return skip(
           proof.regionsIn(reading) != null
-              ? "The cluster still has the region, so it has migrated"
+              ? "The cluster still has the region, as after a migration"
               : "IoTDB has a database of that name, and this user may not run SHOW REGIONS to tell"
                   + " a migration from a database that was dropped and created again");
     }

@@ -83,8 +83,8 @@ class DropDatabaseTest extends ResyncScenario {
 
   @ParameterizedTest
   @CsvSource({
-    "false, true, has migrated",
-    "true, true, has migrated",
+    "false, true, still has the region",
+    "true, true, still has the region",
     "false, false, may not run SHOW REGIONS"
   })
   void aRegionOfADatabaseThatIsStillThereGetsNoDelete(
@@ -158,6 +158,20 @@ class DropDatabaseTest extends ResyncScenario {
     rig.start().settle();
 
     assertThat(rig.clears()).containsExactly(everythingIn("t0"), everythingIn("t1"));
+    assertNothingIsLeft();
+  }
+
+  @Test
+  void aNodeThatWasRemovedFromItsClusterStopsWaiting() throws IOException {
+    startWithRows(false);
+    feed.reachable = false;
+    db.wal.remove();
+    rig.settle().stop();
+
+    db.files.delete(Database.NODE.resolve("system/system.properties"));
+    rig.start().run(LONGER_THAN_ANY_WAIT);
+
+    assertThat(last("SKIPPED").get("message").asText()).contains("removed from its cluster");
     assertNothingIsLeft();
   }
 

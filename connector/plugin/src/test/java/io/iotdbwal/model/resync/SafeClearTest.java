@@ -166,6 +166,18 @@ class SafeClearTest extends ResyncScenario {
   }
 
   @Test
+  void inAnUnknownUnitOnlyTablesWithNoTtlAreCleared() throws IOException {
+    connect(true).table("t0", DAY, Formats.TAG);
+    write(0, NOW, NOW);
+    flushed(2, NOW, NOW);
+
+    rig.task.unset("timestamp.precision");
+    rig.start().settle().request(TimeRange.ALL, false);
+
+    assertThat(rig.settle().clears()).containsExactly(TableDelete.ofAllRows("t1", TimeRange.ALL));
+  }
+
+  @Test
   void aShortTtlLeavesHalfOfItToClear() throws IOException {
     connect(false).rule("root.**", 10 * MINUTE);
 
