@@ -115,7 +115,7 @@ final class Clears {
   private List<Delete> rangesOfTables() {
     List<Delete> deletes = new ArrayList<>();
     for (String table : tables()) {
-      TimeRange part = range.within(tableFrom(table), Long.MAX_VALUE);
+      TimeRange part = partFrom(tableFrom(table));
       if (part != null) {
         deletes.add(TableDelete.ofAllRows(table, part));
       }
@@ -124,10 +124,14 @@ final class Clears {
   }
 
   private List<Delete> rangeOfTree() {
-    TimeRange part = range.within(treeFrom, Long.MAX_VALUE);
+    TimeRange part = partFrom(treeFrom);
     return part == null
         ? List.of()
         : List.of(new TreeDelete(region.region().database() + ".**", part.from(), part.to()));
+  }
+
+  private @Nullable TimeRange partFrom(long first) {
+    return first == Unexpired.NEVER ? null : range.within(first, Long.MAX_VALUE);
   }
 
   /** The times that can be cleared of a device, though not of the whole tree. */

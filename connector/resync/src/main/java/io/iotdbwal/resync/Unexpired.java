@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param now milliseconds since 1970
  */
 record Unexpired(RegionContext region, ExpiryBounds bounds, long now) {
+  /** Any row can have expired. */
+  static final long NEVER = Long.MAX_VALUE;
+
   /**
    * A row that expires between a clear and its chunk could not be sent again. So a clear spares
    * those that expire within this time, or within half of their TTL if that is less.
@@ -44,7 +47,7 @@ record Unexpired(RegionContext region, ExpiryBounds bounds, long now) {
     }
     TimeUnit unit = unit();
     // IoTDB's clock has the cluster's precision, so it can be up to a millisecond ahead.
-    return unit == null ? Long.MAX_VALUE : unit.convert(millis + 1, TimeUnit.MILLISECONDS);
+    return unit == null ? NEVER : unit.convert(millis + 1, TimeUnit.MILLISECONDS);
   }
 
   private @Nullable TimeUnit unit() {
