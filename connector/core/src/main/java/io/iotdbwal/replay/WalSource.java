@@ -62,6 +62,14 @@ public final class WalSource implements ChangeSource {
     return caughtUp;
   }
 
+  /**
+   * Whether IoTDB no longer had the folder at the last look, even if the slot has yet to say so.
+   */
+  public boolean hasVanished() {
+    Listing listing = reader.listing();
+    return listing.removal() != null || listing.unnoticed() != Listing.Unnoticed.NOTHING;
+  }
+
   /** Whether something is left that cannot be read now. */
   public boolean isBlocked() {
     return schedule.isBlocked();

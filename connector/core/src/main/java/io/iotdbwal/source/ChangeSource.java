@@ -58,6 +58,14 @@ public interface ChangeSource extends Closeable {
     return null;
   }
 
+  /**
+   * Whether IoTDB has removed the region, and no event will follow unless its folder comes back.
+   * Valid after {@link #next} has returned null.
+   */
+  default boolean hasEnded() {
+    return checkpoint().isRemoved();
+  }
+
   /** Whether this holds so much memory that it should be drained before another region is read. */
   default boolean isLoaded() {
     return false;

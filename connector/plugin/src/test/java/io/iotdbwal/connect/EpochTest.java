@@ -80,7 +80,7 @@ class EpochTest extends SlotScenario {
     region.remove();
     rig.watchers.deleted(region.path());
     link();
-    rig.drain().commit().jobs.turn(ManualThreads.RECLAIM);
+    rig.settle().jobs.turn(ManualThreads.RECLAIM);
     assertThat(slot.resolve("regions/root.sg-1")).doesNotExist();
 
     region.add(0, 0, new WalWriter().segment(tablet(1, 30, 1), separator()).live());

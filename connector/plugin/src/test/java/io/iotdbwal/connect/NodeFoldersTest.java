@@ -80,7 +80,7 @@ class NodeFoldersTest {
     region(used).remove();
     rig.watchers.deleted(region(used).path());
     settle();
-    rig.commit().run(120_000).jobs.turnAll();
+    rig.commit().run(120_000).commit().jobs.turnAll();
 
     assertThat(rig.times()).containsExactly(1L, 2L);
     assertThat(rig.gaps()).isEmpty();

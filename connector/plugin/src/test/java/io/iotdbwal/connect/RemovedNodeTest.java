@@ -50,7 +50,7 @@ class RemovedNodeTest {
     removeNode();
 
     assertDrains();
-    rig.commit().run(120_000);
+    rig.commit().run(120_000).commit();
     rig.jobs.turnAll();
     assertThat(links).doesNotExist();
   }

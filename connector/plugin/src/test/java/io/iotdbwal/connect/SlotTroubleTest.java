@@ -232,7 +232,7 @@ class SlotTroubleTest extends SlotScenario {
     Closeable pin = SharedKeeper.hold(pinned, new Platform(rig.disk, rig.time, pinJobs));
     try (pin) {
       createReadAndDrop("root.t-2");
-      rig.commit().jobs.turn(ManualThreads.RECLAIM);
+      rig.settle().jobs.turn(ManualThreads.RECLAIM);
       assertThat(slot.resolve("regions/root.t-2")).doesNotExist();
 
       pinJobs.turn(ManualThreads.LINK);

@@ -196,8 +196,15 @@ public final class ResyncSource implements ChangeSource {
   public @Nullable Long completeAt() {
     if (sending != null || status.open() > 0 || !log.isCaughtUp() || !log.isBetweenRequests()) {
       return null;
+    } else if (log.hasVanished()) {
+      return null; // No file shows a drop, so its delete may be still to come.
     }
     return region.settings().repairs() ? inventories.examinedAt(askedAt) : Long.valueOf(askedAt);
+  }
+
+  @Override
+  public boolean hasEnded() {
+    return last.isRemoved() && !removals.isOpen();
   }
 
   /** For the gauges. */

@@ -136,9 +136,18 @@ public final class ControlRecords {
         .put("sent_at", now);
   }
 
-  /** {@code completeAt} is a time by which Kafka has all that the region's files had. */
+  /**
+   * A region's heartbeat.
+   *
+   * @param completeAt a time by which Kafka has all that the region's files had
+   * @param removed whether Kafka has all that the region will ever send
+   */
   public static Struct heartbeat(
-      RegionIdentity identity, Checkpoint checkpoint, long now, @Nullable Long completeAt) {
+      RegionIdentity identity,
+      Checkpoint checkpoint,
+      long now,
+      @Nullable Long completeAt,
+      boolean removed) {
     Position position = checkpoint.position();
     return heartbeat(identity.connector(), identity.cluster(), identity.node(), now)
         .put("region", identity.region().folder())
@@ -146,7 +155,7 @@ public final class ControlRecords {
         .put("file", position.file())
         .put("entry", position.entry())
         .put("complete_at", completeAt)
-        .put("removed", checkpoint.isRemoved());
+        .put("removed", removed);
   }
 
   private static Struct position(Position position) {

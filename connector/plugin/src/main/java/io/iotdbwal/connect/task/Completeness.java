@@ -1,6 +1,7 @@
 package io.iotdbwal.connect.task;
 
 import io.iotdbwal.io.Time;
+import io.iotdbwal.source.ChangeSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,7 @@ final class Completeness {
   private @Nullable Claim waiting;
 
   private @Nullable Long proven;
+  private boolean ended;
 
   /** Holds once the batch is delivered. */
   private record Claim(long wallMillis, long batch) {}
@@ -29,8 +31,10 @@ final class Completeness {
     this.time = time;
   }
 
-  /** {@code completeAt} is the monotonic time that the source gave, if it has no more events. */
-  void afterTurn(boolean addedRecords, @Nullable Long completeAt) {
+  /** {@code drained} is the region's source if it has no more events now, or else null. */
+  void afterTurn(boolean addedRecords, @Nullable ChangeSource drained) {
+    Long completeAt = drained == null ? null : drained.completeAt();
+    ended = drained != null && drained.hasEnded();
     if (addedRecords) {
       lastBatch = inFlight.nextNumber();
     }
@@ -46,10 +50,19 @@ final class Completeness {
     return proven;
   }
 
+  /** Whether the region is removed, and Kafka has all that it will ever send. */
+  boolean isFinal() {
+    return ended && isDelivered(lastBatch);
+  }
+
   private void confirm() {
-    if (waiting != null && (waiting.batch() == NO_BATCH || inFlight.isDelivered(waiting.batch()))) {
+    if (waiting != null && isDelivered(waiting.batch())) {
       proven = waiting.wallMillis();
       waiting = null;
     }
+  }
+
+  private boolean isDelivered(long batch) {
+    return batch == NO_BATCH || inFlight.isDelivered(batch);
   }
 }

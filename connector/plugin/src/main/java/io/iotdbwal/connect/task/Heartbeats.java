@@ -1,10 +1,15 @@
 package io.iotdbwal.connect.task;
 
+import io.iotdbwal.connect.control.AwaitedRecord;
 import io.iotdbwal.connect.offset.RegionOffset;
 import io.iotdbwal.io.Time;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends a region's heartbeats: one at the start, one soon after its offset moves, and on a timer.
+ * The last one says that the region is removed.
  */
 final class Heartbeats {
   /** Without this pause, each filtered write would cost a heartbeat. */
@@ -17,6 +22,9 @@ final class Heartbeats {
 
   private boolean started;
   private long sentAt;
+
+  /** Whether Kafka has the latest heartbeat. Null unless that one said the region is removed. */
+  private volatile @Nullable AtomicBoolean removalAcknowledged;
 
   Heartbeats(RegionRecords records, Completeness completeness, Time time, long intervalMillis) {
     this.completeness = completeness;
@@ -36,10 +44,19 @@ final class Heartbeats {
       return Long.MIN_VALUE;
     }
     RegionOffset last = records.lastOffset();
-    if (!offset.checkpoint().equals(last.checkpoint()) || !offset.totals().equals(last.totals())) {
+    boolean saidRemoved = removalAcknowledged != null;
+    if (!offset.checkpoint().equals(last.checkpoint())
+        || !offset.totals().equals(last.totals())
+        || completeness.isFinal() != saidRemoved) {
       return sentAt + MIN_PAUSE_MILLIS;
     }
-    return offset.checkpoint().isRemoved() ? Long.MAX_VALUE : sentAt + intervalMillis;
+    return saidRemoved ? Long.MAX_VALUE : sentAt + intervalMillis;
+  }
+
+  /** Whether Kafka has the heartbeat that says the region is removed. Any thread may ask. */
+  boolean haveEnded() {
+    AtomicBoolean acknowledged = removalAcknowledged;
+    return acknowledged != null && acknowledged.get();
   }
 
   void sendIfDue(RegionOffset offset, Batch batch) {
@@ -49,7 +66,10 @@ final class Heartbeats {
   }
 
   void send(RegionOffset offset, Batch batch) {
-    batch.add(records.heartbeat(offset, completeness.wallMillis()));
+    AtomicBoolean removal = completeness.isFinal() ? new AtomicBoolean() : null;
+    SourceRecord heartbeat = records.heartbeat(offset, completeness.wallMillis(), removal != null);
+    batch.add(removal == null ? heartbeat : new AwaitedRecord(heartbeat, () -> removal.set(true)));
+    removalAcknowledged = removal;
     // The first heartbeat precedes any reading, so the next one need not pause.
     sentAt = time.monotonicMillis() - (started ? 0 : MIN_PAUSE_MILLIS);
     started = true;

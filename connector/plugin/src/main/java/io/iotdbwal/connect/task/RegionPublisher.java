@@ -83,7 +83,7 @@ final class RegionPublisher implements Closeable {
         more = stream.advance(batch);
       }
       completeness.afterTurn(
-          batch.records().size() > before, more || stream.isStopped() ? null : source.completeAt());
+          batch.records().size() > before, more || stream.isStopped() ? null : source);
       if (!batch.isFull() && !stream.isStopped()) {
         heartbeats.sendIfDue(stream.offset(), batch);
       }
@@ -142,6 +142,11 @@ final class RegionPublisher implements Closeable {
 
   boolean isRemoved() {
     return checkpoint().isRemoved();
+  }
+
+  /** Whether Kafka has a removed region's last heartbeat. Any thread may ask. */
+  boolean hasEnded() {
+    return heartbeats.haveEnded();
   }
 
   @Override

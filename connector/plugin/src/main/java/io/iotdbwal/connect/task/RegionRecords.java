@@ -46,9 +46,10 @@ final class RegionRecords {
     return control(offset, context.config().gapTopic(), event);
   }
 
-  SourceRecord heartbeat(RegionOffset offset, @Nullable Long completeAt) {
+  SourceRecord heartbeat(RegionOffset offset, @Nullable Long completeAt, boolean removed) {
     long now = context.time().wallMillis();
-    Struct value = ControlRecords.heartbeat(identity, offset.checkpoint(), now, completeAt);
+    Struct value =
+        ControlRecords.heartbeat(identity, offset.checkpoint(), now, completeAt, removed);
     return control(offset, context.config().heartbeatTopic(), value);
   }
 

@@ -141,8 +141,9 @@ final class SlotReclaimer implements AutoCloseable {
     RegionOffset stored = state.stored;
     if (stored == null
         || state.reclaimed
-        // What the slot has of a removed region makes a restart find it, and send its delete.
-        || (stored.checkpoint().isRemoved() && publisher.source().awaitsStoredOffset())
+        // The slot makes a restart find a removed region, and send its delete and last heartbeat.
+        || (stored.checkpoint().isRemoved()
+            && (publisher.source().awaitsStoredOffset() || !publisher.hasEnded()))
         || !publisher.hasPassed(stored.checkpoint())
         || (state.rounds++ % QUIET_ROUNDS != 0 && regions.isQuiet(publisher.region()))) {
       return;

@@ -9,6 +9,7 @@ import io.iotdbwal.change.TimeRange;
 import io.iotdbwal.change.TreeDelete;
 import io.iotdbwal.connect.TaskRig;
 import io.iotdbwal.testing.FaultyDisk.Call;
+import io.iotdbwal.testing.ManualThreads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -201,6 +202,46 @@ class DropDatabaseTest extends ResyncScenario {
   }
 
   @Test
+  void noHeartbeatClaimsAnythingBeforeTheDeleteIsAcknowledged() {
+    startWithRows(false).stop().set("heartbeat.interval.ms", 1000).start().settle();
+    feed.reachable = false;
+    long droppedAt = rig.task.time.wallMillis();
+
+    drop();
+    rig.run(10_000);
+    assertThat(heartbeatsSince(droppedAt)).hasSizeGreaterThan(5);
+    feed.reachable = true;
+    rig.task.run(5000).acknowledgeExcept(record -> record.topic().equals("iotdb.root.sg"));
+    assertThat(rig.clears()).hasSize(1);
+    rig.task.run(5000);
+
+    assertThat(heartbeatsSince(droppedAt))
+        .noneMatch(each -> each.get("removed").asBoolean())
+        .allMatch(each -> each.get("complete_at").asLong() <= droppedAt);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void noKillLosesTheLastHeartbeat(boolean connected) throws IOException {
+    startWithRows(false).stop().task.catalog(connected ? feed : null);
+    rig.start().settle();
+
+    drop();
+    for (int polls = 0; polls < 100 && !saysRemoved(); polls++) {
+      rig.commit().poll();
+    }
+    assertThat(saysRemoved()).isTrue();
+    rig.task.jobs.turn(ManualThreads.RECLAIM);
+    rig.kill();
+    assertThat(saysRemoved()).isFalse();
+    rig.start().settle();
+
+    assertThat(saysRemoved()).isTrue();
+    assertThat(rig.clears()).hasSize(connected ? 1 : 0);
+    assertNothingIsLeft();
+  }
+
+  @Test
   void aDropWhileTheWorkerIsDownFollowsItsGapEvent() {
     startWithRows(true).stop();
     db.wal.roll();
@@ -310,7 +351,19 @@ class DropDatabaseTest extends ResyncScenario {
     return notified().stream().filter(each -> each.contains(" drop ")).toList();
   }
 
+  private List<JsonNode> heartbeatsSince(long wallMillis) {
+    return rig.task.heartbeats().stream()
+        .filter(each -> each.hasNonNull("region") && each.get("sent_at").asLong() >= wallMillis)
+        .toList();
+  }
+
+  private boolean saysRemoved() {
+    List<JsonNode> all = heartbeatsSince(0);
+    return all.get(all.size() - 1).get("removed").asBoolean();
+  }
+
   private void assertNothingIsLeft() throws IOException {
+    assertThat(saysRemoved()).isTrue();
     assertThat(db.files.disk().list(ResyncRig.SLOT.resolve("resync"))).isEmpty();
     assertThat(db.files.disk().list(ResyncRig.SLOT.resolve("regions"))).isEmpty();
   }
