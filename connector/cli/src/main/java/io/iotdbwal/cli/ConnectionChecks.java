@@ -62,7 +62,7 @@ final class ConnectionChecks {
           e.problem(),
           Objects.requireNonNullElse(
               e.remedy(),
-              "Check that IoTDB runs at %s. Streaming does not wait for it"
+              "Check that IoTDB runs at %s. Streaming goes on without it"
                   .formatted(Keys.NODE_URLS)));
     }
   }

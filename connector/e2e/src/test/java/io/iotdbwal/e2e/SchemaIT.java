@@ -94,7 +94,7 @@ class SchemaIT {
   }
 
   @Test
-  void fortySparseInsertsGiveOneSchema(Scenario s) {
+  void fortySparseInsertsRightAfterCreateTableGiveOneSchema(Scenario s) {
     Pipeline pipeline =
         pipeline(
             s,
@@ -106,7 +106,9 @@ class SchemaIT {
             "org.apache.kafka.connect.json.JsonConverter",
             "value.converter.schemas.enable",
             "true");
-    CatalogCopy copy = s.closeAfter(new CatalogCopy(s.broker, pipeline.start()));
+    pipeline.config.put("catalog.poll.interval.ms", "3600000"); // Only a request shows the table.
+    pipeline.start();
+    await("the first poll").until(() -> pipeline.gauge(CONNECTED) == 1);
     List<String> columns = List.of("line", "maker", "f0", "f1", "f2", "f3", "f4");
     try (IotdbClient sql = s.node.table(null)) {
       sql.execute("CREATE DATABASE " + s.name);
@@ -114,7 +116,6 @@ class SchemaIT {
           ("CREATE TABLE %s.pump (line STRING TAG, maker STRING ATTRIBUTE, f0 TEXT FIELD,"
                   + " f1 TEXT FIELD, f2 TEXT FIELD, f3 STRING FIELD, f4 STRING FIELD)")
               .formatted(s.name));
-      copy.awaitState(now -> assertThat(now).containsKey(s.name + " pump"));
       for (int time = 0; time < 40; time++) {
         List<String> named = subset(columns, time);
         sql.execute(

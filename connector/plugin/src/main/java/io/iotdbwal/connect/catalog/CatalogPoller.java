@@ -39,6 +39,7 @@ public final class CatalogPoller implements CatalogFeed, AutoCloseable {
   private volatile @Nullable Catalog latest;
   private volatile @Nullable Connection connection;
   private volatile boolean connected;
+  private volatile boolean failing;
   private volatile boolean requested;
   private volatile boolean closed;
   private Threads.@Nullable Loop loop;
@@ -78,6 +79,11 @@ public final class CatalogPoller implements CatalogFeed, AutoCloseable {
     requested = true;
   }
 
+  @Override
+  public boolean isFailing() {
+    return failing;
+  }
+
   /** Whether the last poll got whole answers. False before the first. */
   public boolean isConnected() {
     return connected;
@@ -112,6 +118,7 @@ public final class CatalogPoller implements CatalogFeed, AutoCloseable {
       Catalog catalog = readCatalog();
       latest = catalog;
       hasCatalog = true;
+      failing = false;
       listener.read(catalog, scheduled ? connection : null);
       if (scheduled) {
         succeed();
@@ -122,6 +129,7 @@ public final class CatalogPoller implements CatalogFeed, AutoCloseable {
       disconnect();
       fail(new ConnectionException(Kind.QUERY_FAILED, Text.describe(e), e));
     }
+    failing = !hasCatalog;
     requestsFrom = hasCatalog ? time.monotonicMillis() + MIN_PAUSE_MILLIS : scheduledAt;
   }
 

@@ -185,7 +185,7 @@ public final class Keys {
         "",
         Validators.addresses(),
         Importance.HIGH,
-        "The client ports of DataNodes in this cluster, which are tried in order. Setting this switches on the read-only connection to IoTDB. Streaming never waits for it.");
+        "The client ports of DataNodes in this cluster, which are tried in order. Setting this switches on the read-only connection to IoTDB. Streaming goes on while it is down.");
     add(
         USER,
         ConfigDef.Type.STRING,

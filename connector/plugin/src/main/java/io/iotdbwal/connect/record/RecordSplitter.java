@@ -87,6 +87,25 @@ public final class RecordSplitter {
     accepted = -1;
   }
 
+  /** Whether records have all of their table's columns. */
+  public boolean hasTableColumns() {
+    return tables != null && !(format instanceof RecordFormat.PerCell);
+  }
+
+  /** False if one of the event's records would have columns that the catalog lacks. */
+  public boolean knowsColumns(SourceEvent.Changes event) {
+    for (Change change : event.changes()) {
+      if (tables != null
+          && change instanceof Insert insert
+          && insert.table()
+          && filter.accepts(insert, event.isReplicated())
+          && !tables.lists(region.region().database(), insert)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** The event's next record or rejection, or null if it has no more. */
   public @Nullable FormatResult next() {
     RowCursor at = cursor;

@@ -30,11 +30,14 @@ final class TableColumns {
 
   private record Key(Name name, Columns columns) {}
 
+  /** {@code listed} says that the catalog has the table, with all of the insert's columns. */
+  private record Found(Columns columns, boolean listed) {}
+
   private final @Nullable CatalogFeed feed;
   private final Map<Name, Table> tables = new HashMap<>();
   private List<Table> adopted = List.of();
   private @Nullable Catalog catalog;
-  private BoundedCache<Key, Columns> byInsert = newByInsert();
+  private BoundedCache<Key, Found> byInsert = newByInsert();
 
   /** The table's columns, with those of the inserts that did not fit them. */
   private BoundedCache<Name, Map<String, Column>> widened = newWidened();
@@ -46,6 +49,15 @@ final class TableColumns {
 
   /** The tags and fields for an insert into a table. They include all of its own. */
   Columns of(String database, Insert insert) {
+    return lookUp(database, insert).columns();
+  }
+
+  /** Whether the catalog has the insert's table, with all of the insert's tags and fields. */
+  boolean lists(String database, Insert insert) {
+    return lookUp(database, insert).listed();
+  }
+
+  private Found lookUp(String database, Insert insert) {
     Catalog latest = feed == null ? null : feed.latest();
     if (latest != null && isNew(latest)) {
       catalog = latest;
@@ -69,9 +81,10 @@ final class TableColumns {
     }
   }
 
-  private Columns find(Key key) {
+  private Found find(Key key) {
     Map<String, Column> columns = listed(key.name());
-    if (overrule(columns, key.columns()) || !tables.containsKey(key.name())) {
+    boolean listed = !overrule(columns, key.columns()) && tables.containsKey(key.name());
+    if (!listed) {
       // Sharing these gives a new schema for each new column, not for each subset.
       columns = widened.get(key.name());
       overrule(columns, key.columns());
@@ -79,7 +92,7 @@ final class TableColumns {
         feed.requestReading();
       }
     }
-    return new Columns(columns.values().toArray(Column[]::new));
+    return new Found(new Columns(columns.values().toArray(Column[]::new)), listed);
   }
 
   private Map<String, Column> listed(Name name) {
@@ -115,9 +128,9 @@ final class TableColumns {
     return column.category() == Category.TAG || column.category() == Category.FIELD;
   }
 
-  private BoundedCache<Key, Columns> newByInsert() {
+  private BoundedCache<Key, Found> newByInsert() {
     return new BoundedCache<>(
-        MAX_COLUMNS, (key, all) -> 1 + key.columns().size() + all.size(), this::find);
+        MAX_COLUMNS, (key, found) -> 1 + key.columns().size() + found.columns().size(), this::find);
   }
 
   private BoundedCache<Name, Map<String, Column>> newWidened() {

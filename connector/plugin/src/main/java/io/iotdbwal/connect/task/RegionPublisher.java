@@ -82,8 +82,8 @@ final class RegionPublisher implements Closeable {
       while (more && !batch.isFull() && (!yields || isLoaded())) {
         more = stream.advance(batch);
       }
-      completeness.afterTurn(
-          batch.records().size() > before, more || stream.isStopped() ? null : source);
+      boolean unfinished = more || stream.isStopped() || stream.resumesAt() != null;
+      completeness.afterTurn(batch.records().size() > before, unfinished ? null : source);
       if (!batch.isFull() && !stream.isStopped()) {
         heartbeats.sendIfDue(stream.offset(), batch);
       }
@@ -100,7 +100,8 @@ final class RegionPublisher implements Closeable {
 
   /** The monotonic time at which {@link #fill} has work even if no file changes. */
   long dueAt() {
-    return Math.min(source.dueAt(), heartbeats.dueAt(stream.offset()));
+    Long resumesAt = stream.resumesAt();
+    return Math.min(resumesAt == null ? source.dueAt() : resumesAt, heartbeats.dueAt(stream.offset()));
   }
 
   /** Whether this holds memory that it should use up before another region takes more. */

@@ -20,11 +20,17 @@ import org.jspecify.annotations.Nullable;
  * the checkpoint right after it.
  */
 final class RegionStream {
+  private static final long SMALL_EVENT_BYTES = 64 * 1024;
+
   private final TaskContext context;
   private final RegionIdentity identity;
   private final ChangeSource source;
   private final RecordSplitter splitter;
   private final TagNaming tags;
+
+  /** Null if the region's records need no catalog. */
+  private final ColumnWaits.@Nullable Wait wait;
+
   private final RegionRecords records;
   private final GapListener listener;
   private final NotificationChannels notifications;
@@ -57,6 +63,9 @@ final class RegionStream {
     this.source = source;
     this.splitter = context.formats().forRegion(identity);
     this.tags = new TagNaming(source);
+    ColumnWaits waits = context.columnWaits();
+    boolean needsCatalog = splitter.hasTableColumns() && identity.region().isTableModel();
+    this.wait = waits != null && needsCatalog ? waits.forRegion() : null;
     this.records = records;
     this.listener = listener;
     this.notifications = new NotificationChannels(context.config(), records, jmx);
@@ -66,7 +75,7 @@ final class RegionStream {
 
   /** Adds at most one record, and returns whether more may follow at once. */
   boolean advance(Batch batch) {
-    if (stopped) {
+    if (stopped || (wait != null && wait.goesOn())) {
       return false;
     }
     SourceEvent.Changes changes = splitting;
@@ -92,6 +101,11 @@ final class RegionStream {
     return splitting != null;
   }
 
+  /** While the stream waits for the catalog, the monotonic time at which to advance it again. */
+  @Nullable Long resumesAt() {
+    return wait == null ? null : wait.recheckAt();
+  }
+
   long dataRecords() {
     return dataRecords;
   }
@@ -108,6 +122,10 @@ final class RegionStream {
       context.protocol().check(context, identity.region(), changes);
       splitting = changes;
       splitter.begin(changes, tags.next(changes));
+      if (wait != null) {
+        boolean large = source.isLoaded() || changes.bytes() > SMALL_EVENT_BYTES;
+        wait.begin(() -> splitter.knowsColumns(changes), large);
+      }
       bytesRead += changes.bytes();
       batch.charge(RecordSizer.memoryOfReading(changes));
     } else if (event instanceof SourceEvent.Skipped skipped) {

@@ -35,6 +35,7 @@ import org.slf4j.LoggerFactory;
  *
  * @param slot null if it is off
  * @param catalog null without a connection
+ * @param columnWaits likewise
  */
 record TaskContext(
     ConnectorConfig config,
@@ -44,6 +45,7 @@ record TaskContext(
     ReplayContext replay,
     ResyncContext resyncs,
     RecordFormats formats,
+    @Nullable ColumnWaits columnWaits,
     ProtocolGuard protocol) {
   private static final Logger LOG = LoggerFactory.getLogger(TaskContext.class);
 
@@ -81,6 +83,7 @@ record TaskContext(
         replay,
         resyncs,
         new RecordFormats(config, catalog, remembered),
+        catalog == null ? null : new ColumnWaits(catalog, replay.time()),
         new ProtocolGuard());
   }
 

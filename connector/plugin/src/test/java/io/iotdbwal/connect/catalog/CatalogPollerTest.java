@@ -66,6 +66,7 @@ class CatalogPollerTest {
 
     assertThat(seconds).containsExactly(1L, 3L, 7L, 15L, 31L, 61L, 91L);
     assertThat(poller.latest()).isNotNull().isSameAs(before);
+    assertThat(poller.isFailing()).isTrue();
     assertThat(iotdb.openConnections).isZero();
   }
 
