@@ -54,7 +54,7 @@ public final class ConnectionException extends RuntimeException {
     this.remedy = remedy == null ? null : oneLine(remedy);
   }
 
-  static ConnectionException refused(Setting setting, String problem, String remedy) {
+  public static ConnectionException refused(Setting setting, String problem, String remedy) {
     return new ConnectionException(Kind.REFUSED, setting, problem, remedy, null);
   }
 

@@ -39,6 +39,8 @@ final class Session {
   private static final int NOT_LOGGED_IN = 802;
   private static final int NO_PERMISSION = 803;
   private static final int NO_SUCH_USER = 804;
+  private static final int EXPIRED_PASSWORD = 820;
+  private static final int LOCKED_OUT = 822;
 
   private static final int LOGIN_MILLIS = 10_000;
   private static final int MAX_FRAME = 512 << 20;
@@ -235,12 +237,13 @@ final class Session {
   /** A node that cannot reach its ConfigNode also refuses a login, but that can pass. */
   private void checkLogin(TSStatus status) {
     int code = status.getCode();
-    if (code == WRONG_PASSWORD || code == NO_SUCH_USER) {
+    if (List.of(WRONG_PASSWORD, NO_SUCH_USER, EXPIRED_PASSWORD, LOCKED_OUT).contains(code)) {
       throw ConnectionException.refused(
           Setting.PASSWORD,
           "IoTDB at %s refuses the user %s, with %d: %s"
               .formatted(address, settings.user(), code, status.getMessage()),
-          "Check iotdb.user and iotdb.password");
+          "Check iotdb.user and iotdb.password"
+              + (code == LOCKED_OUT ? ", and wait for IoTDB's password_lock_time_minutes" : ""));
     }
     if (code != SUCCESS) {
       throw new ConnectionException(

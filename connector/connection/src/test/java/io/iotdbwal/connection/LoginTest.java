@@ -12,6 +12,7 @@ import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LoginTest {
@@ -23,6 +24,14 @@ class LoginTest {
   @Test
   void wrongPasswordIsTriedOnce() {
     assertFails(() -> open("Secret_wrong"), REFUSED, "refuses the user reader", "iotdb.password");
+    assertThat(second.requests).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"820,iotdb.password", "822,password_lock_time_minutes"})
+  void expiredPasswordOrLockedUserIsNoOutage(int code, String remedy) {
+    first.loginCode = code;
+    assertFails(() -> open(MockNode.PASSWORD), REFUSED, "refuses the user reader", remedy);
     assertThat(second.requests).isEmpty();
   }
 

@@ -28,10 +28,17 @@ public final class CatalogPoller implements CatalogFeed, AutoCloseable {
   private static final long FIRST_BACKOFF_MILLIS = 1000;
   private static final long MAX_BACKOFF_MILLIS = 30_000;
 
+  /**
+   * Newer releases lock a user out after five wrong passwords from one host in ten minutes. The
+   * tasks together try once in this time, which leaves attempts for the operator.
+   */
+  private static final long WRONG_PASSWORD_MILLIS = 300_000;
+
   private final Supplier<Connection> opener;
   private final Listener listener;
   private final Time time;
   private final long intervalMillis;
+  private final int tasks;
 
   /** The kinds of failure that were logged since the last success. */
   private final Set<Kind> reported = EnumSet.noneOf(Kind.class);
@@ -57,12 +64,14 @@ public final class CatalogPoller implements CatalogFeed, AutoCloseable {
     void read(Catalog catalog, @Nullable Connection connection);
   }
 
+  /** {@code tasks} is how many of the connector's pollers log in as this user. */
   public CatalogPoller(
-      Supplier<Connection> opener, Listener listener, Time time, long intervalMillis) {
+      Supplier<Connection> opener, Listener listener, Time time, long intervalMillis, int tasks) {
     this.opener = opener;
     this.listener = listener;
     this.time = time;
     this.intervalMillis = intervalMillis;
+    this.tasks = tasks;
   }
 
   public void start(Threads threads, String connector) {
@@ -166,13 +175,16 @@ public final class CatalogPoller implements CatalogFeed, AutoCloseable {
     if (failure.kind() != Kind.QUERY_FAILED) {
       disconnect();
     }
+    boolean wrongPassword = failure.setting() == ConnectionException.Setting.PASSWORD;
+    long pause = wrongPassword ? tasks * WRONG_PASSWORD_MILLIS : backoffMillis;
     if (!closed && reported.add(failure.kind())) {
       LOG.warn(
-          "Cannot read IoTDB's catalog: {}. Streaming goes on, and so do the retries",
-          Text.quote(failure.getMessage()));
+          "Cannot read IoTDB's catalog: {}. Streaming goes on, and so do the retries{}",
+          Text.quote(failure.getMessage()),
+          wrongPassword ? ", every %d minutes or at a restart".formatted(pause / 60_000) : "");
     }
     LOG.debug("The poll of IoTDB's catalog failed", failure);
-    scheduledAt = time.monotonicMillis() + backoffMillis;
+    scheduledAt = time.monotonicMillis() + pause;
     backoffMillis = Math.min(2 * backoffMillis, MAX_BACKOFF_MILLIS);
   }
 

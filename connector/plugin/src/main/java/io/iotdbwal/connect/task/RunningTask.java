@@ -80,7 +80,7 @@ public final class RunningTask {
         catalog =
             new TaskCatalog(
                 config,
-                assignment.task(),
+                assignment,
                 node,
                 slot,
                 store,

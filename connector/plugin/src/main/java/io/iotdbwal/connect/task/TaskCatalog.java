@@ -27,12 +27,13 @@ final class TaskCatalog implements AutoCloseable {
 
   TaskCatalog(
       ConnectorConfig config,
-      int task,
+      TaskAssignment assignment,
       DataNode node,
       @Nullable Slot slot,
       OffsetStorageReader store,
       Platform platform,
       Supplier<Connection> opener) {
+    int task = assignment.task();
     Set<CatalogTopic> published = task == 0 ? config.catalogTopics() : Set.of();
     topics = new CatalogTopics(published, config, node, slot, platform.disk(), store);
     CatalogPoller.Listener listener = topics;
@@ -45,7 +46,7 @@ final class TaskCatalog implements AutoCloseable {
           };
     }
     CatalogPoller own =
-        new CatalogPoller(opener, listener, platform.time(), config.catalogPollMillis());
+        new CatalogPoller(opener, listener, platform.time(), config.catalogPollMillis(), assignment.tasks());
     poller = own;
     gauges =
         Registration.ofConnection(config.name(), node.id(), task, () -> own.isConnected() ? 1 : 0);

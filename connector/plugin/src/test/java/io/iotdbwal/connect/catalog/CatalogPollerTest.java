@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.iotdbwal.catalog.Catalog;
 import io.iotdbwal.connect.SilentPort;
 import io.iotdbwal.connect.TaskRig;
+import io.iotdbwal.connection.Connection;
+import io.iotdbwal.connection.ConnectionException;
 import io.iotdbwal.connection.ConnectionException.Kind;
+import io.iotdbwal.connection.ConnectionException.Setting;
 import io.iotdbwal.testing.ManualThreads;
 import io.iotdbwal.testing.ManualTime;
 import io.iotdbwal.testing.RegionFolder;
@@ -14,10 +17,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** When IoTDB is asked, and what a task does while it gives no answer. */
 class CatalogPollerTest {
@@ -29,7 +34,7 @@ class CatalogPollerTest {
   private final List<Boolean> scheduled = new ArrayList<>();
   private final CatalogPoller poller =
       new CatalogPoller(
-          iotdb::open, (catalog, connection) -> scheduled.add(connection != null), time, 10_000);
+          iotdb::open, (catalog, connection) -> scheduled.add(connection != null), time, 10_000, 1);
 
   CatalogPollerTest() {
     poller.start(jobs, "plant");
@@ -68,6 +73,27 @@ class CatalogPollerTest {
     assertThat(poller.latest()).isNotNull().isSameAs(before);
     assertThat(poller.isFailing()).isTrue();
     assertThat(iotdb.openConnections).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3})
+  void aWrongPasswordIsTriedTooSeldomToLockTheUserOut(int tasks) {
+    List<Long> minutes = new ArrayList<>();
+    long start = time.monotonicMillis();
+    Supplier<Connection> refusing =
+        () -> {
+          minutes.add((time.monotonicMillis() - start) / 60_000);
+          throw ConnectionException.refused(Setting.PASSWORD, "Wrong password", "Correct it");
+        };
+    CatalogPoller refused = new CatalogPoller(refusing, (catalog, open) -> {}, time, 100, tasks);
+    refused.start(jobs, "other");
+
+    for (int second = 0; second < 11 * 60 * tasks; second++) {
+      refused.requestReading();
+      run(1000);
+    }
+
+    assertThat(minutes).containsExactly(0L, 5L * tasks, 10L * tasks);
   }
 
   @Test
