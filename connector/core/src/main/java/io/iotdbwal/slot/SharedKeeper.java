@@ -54,6 +54,13 @@ public final class SharedKeeper {
     };
   }
 
+  /** Whether anything in this JVM holds the slot that has these folders. */
+  public static boolean isHeld(List<Path> roots, Platform platform) {
+    synchronized (KEEPERS) {
+      return KEEPERS.containsKey(new Key(platform, roots));
+    }
+  }
+
   private synchronized void keep(Slot slot) throws IOException, InterruptedException {
     SlotKeeper previous = running;
     slot.shareTrouble(trouble);

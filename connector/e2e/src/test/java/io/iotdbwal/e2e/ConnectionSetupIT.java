@@ -69,6 +69,28 @@ class ConnectionSetupIT {
   }
 
   @Test
+  void connectorThatHasRunStartsAgainWithAWrongPassword(Scenario s) {
+    Pipeline pipeline = pipeline(s, s.node, s.node.cluster().reader()).start();
+    s.write(1, 5);
+    pipeline.awaitAllRows();
+    pipeline.config.put("iotdb.password", WRONG_PASSWORD);
+    assertThat(errors(pipeline)).containsOnlyKeys("iotdb.password");
+
+    pipeline.rest().stop(pipeline.connector);
+    await("validation to pass").until(() -> errors(pipeline).isEmpty());
+    String path = "/connectors/" + pipeline.connector + "/config";
+    pipeline.rest().call("PUT", path, JsonText.print(pipeline.config));
+    pipeline.rest().resume(pipeline.connector);
+    s.write(1, 5);
+
+    pipeline.assertNothingLost(s.database);
+    assertThat(pipeline.gauge("iotdb_wal_connected")).isZero();
+    assertThat(s.worker.process().log())
+        .contains("may start without its connection")
+        .doesNotContain(WRONG_PASSWORD);
+  }
+
+  @Test
   void missingPrivilege(Scenario s) {
     Pipeline pipeline = pipeline(s, s.node, s.node.cluster().createUser("blind"));
     assertRefused(s, pipeline, "iotdb.user", "GRANT READ_DATA, READ_SCHEMA ON root.** TO USER");

@@ -2,10 +2,12 @@ package io.iotdbwal.connect;
 
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.config.Keys;
+import io.iotdbwal.connect.task.SlotLease;
 import io.iotdbwal.connection.Connection;
 import io.iotdbwal.connection.ConnectionException;
 import io.iotdbwal.connection.ConnectionSettings;
 import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.Platform;
 import io.iotdbwal.node.SetupException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,6 +22,9 @@ import org.slf4j.LoggerFactory;
 /**
  * Tries the connection during validation. Only a refusal is an error: a connector must be able to
  * start, and to drain its slot, while IoTDB is down.
+ *
+ * <p>A standalone worker validates at each start, and exits on an error. So a refusal is only a
+ * warning for a connector that starts again, since its log would otherwise be lost.
  */
 final class ConnectionTrial {
   private static final Logger LOG = LoggerFactory.getLogger(ConnectionTrial.class);
@@ -42,7 +47,8 @@ final class ConnectionTrial {
     for (String key : Keys.CREDENTIALS) {
       if (config.originals().get(key) instanceof String value
           && ConfigTransformer.DEFAULT_PATTERN.matcher(value).find()) {
-        addError(
+        refuse(
+            config,
             result,
             key,
             "The worker has not filled in the placeholder in %s. Check its config.providers, and that the provider has this entry"
@@ -60,7 +66,7 @@ final class ConnectionTrial {
       Connection.open(connection.withTimeout(share), cluster).close();
     } catch (ConnectionException e) {
       if (e.kind() == ConnectionException.Kind.REFUSED) {
-        addError(result, keyOf(e.setting()), e.getMessage());
+        refuse(config, result, keyOf(e.setting()), e.getMessage());
       } else {
         LOG.warn("The settings of the connection to IoTDB are unchecked. {}", e.getMessage());
       }
@@ -85,7 +91,19 @@ final class ConnectionTrial {
     };
   }
 
-  private static void addError(Config result, String key, String message) {
+  private static boolean startsAgain(ConnectorConfig config) {
+    try {
+      return SlotLease.isDormant(config, config.dataNode(Disk.LOCAL), Platform.SYSTEM);
+    } catch (IOException | SetupException e) {
+      return false;
+    }
+  }
+
+  private static void refuse(ConnectorConfig config, Config result, String key, String message) {
+    if (startsAgain(config)) {
+      LOG.warn("The connector has run before, so it may start without its connection. {}", message);
+      return;
+    }
     result.configValues().stream()
         .filter(value -> value.name().equals(key))
         .forEach(value -> value.addErrorMessage(message));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.iotdbwal.io.Platform;
 import io.iotdbwal.testing.RegionFolder;
 import io.iotdbwal.testing.WalWriter;
 import java.io.IOException;
@@ -122,6 +123,32 @@ class ConnectorTest {
     assertRefused(simple, "SimpleConsensus");
     assertRefused(ratis, "Ratis");
     assertRefused(second, "IoTConsensusV2");
+  }
+
+  @Test
+  void aRefusedConnectionKeepsOutANewConnectorOrAChangeButNoRestart() throws IOException {
+    Path node = RegionFolder.emptyDataNode(dir);
+    String[] settings = {
+      "name", "plant",
+      "iotdb.datanode.dir", node.toString(),
+      "iotdb.node.urls", "127.0.0.1:1",
+      "iotdb.user", "reader",
+      "iotdb.password", "${vault:iotdb:password}"
+    };
+    assertThat(problems(settings)).as("when it is new").containsOnlyKeys("iotdb.password");
+
+    IoTDBWalSourceTask task =
+        TaskRig.startTask(
+            Platform.SYSTEM,
+            map("name", "plant", "iotdb.datanode.dir", node.toString()),
+            new MemoryOffsets());
+    try {
+      assertThat(problems(settings)).as("while it runs").containsOnlyKeys("iotdb.password");
+    } finally {
+      task.stop();
+    }
+
+    assertThat(problems(settings)).as("when it starts again").isEmpty();
   }
 
   @Test

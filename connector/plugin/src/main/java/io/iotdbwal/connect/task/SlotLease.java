@@ -14,7 +14,9 @@ import io.iotdbwal.slot.Slot;
 import io.iotdbwal.slot.SlotSettings;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -97,6 +99,18 @@ public final class SlotLease {
       keeper.close();
       throw e;
     }
+  }
+
+  /** Whether the connector has run on its slot before, and nothing in this worker fills it now. */
+  public static boolean isDormant(ConnectorConfig config, DataNode node, Platform platform)
+      throws IOException {
+    SlotSettings settings = config.slot();
+    if (settings == null) {
+      return false;
+    }
+    List<Path> roots = settings.dirsFor(node);
+    return new Claims(platform.disk(), roots.get(0)).isAnyTaken()
+        && !SharedKeeper.isHeld(roots, platform);
   }
 
   static String taskRole(int task) {
