@@ -4,7 +4,6 @@ import io.iotdbwal.catalog.Catalog;
 import io.iotdbwal.catalog.Table;
 import java.io.Closeable;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -48,9 +47,6 @@ public interface Connection extends Closeable {
 
   /** Describes each DataNode that is not running. Null if the user may not ask. */
   @Nullable List<String> nodesNotRunning();
-
-  /** The data regions of all databases. Null if the user may not ask. */
-  @Nullable Set<Integer> dataRegionIds();
 
   /** Any thread may call this, and a call that is waiting for IoTDB then fails. */
   @Override

@@ -254,17 +254,6 @@ final class NodeConnection implements Connection {
         });
   }
 
-  @Override
-  public @Nullable Set<Integer> dataRegionIds() {
-    Set<Integer> ids = dataRegionIds(tree);
-    Set<Integer> more = server.hasTableModel() ? dataRegionIds(table) : Set.of();
-    if (ids == null || more == null) {
-      return null;
-    }
-    ids.addAll(more);
-    return ids;
-  }
-
   private static @Nullable Set<Integer> dataRegionIds(Session session) {
     return ifPermitted(
         () -> {

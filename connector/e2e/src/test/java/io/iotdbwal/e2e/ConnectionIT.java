@@ -61,13 +61,13 @@ class ConnectionIT {
       String version = tree.query("SHOW VERSION").get(0).get("Version");
       assertThat(connection.server()).isEqualTo(new Server(cluster, version, "ms", 1, false, true));
       assertThat(connection.nodesNotRunning()).isEmpty();
-      assertThat(connection.dataRegionIds()).isNull();
+      assertThat(connection.catalog().treeRegionIds()).isNull();
 
       table.execute("CREATE DATABASE " + s.name);
       table.execute("CREATE TABLE " + s.name + ".t (v INT32 FIELD)");
       table.execute("INSERT INTO " + s.name + ".t(time, v) VALUES (1, 1)");
-      assertThat(root.dataRegionIds())
-          .containsExactlyInAnyOrder(regionOf(s, s.database), regionOf(s, s.name));
+      assertThat(root.catalog().treeRegionIds()).containsExactly(regionOf(s, s.database));
+      assertThat(connection.catalog().tableRegionIds()).containsExactly(regionOf(s, s.name));
 
       String insert = "INSERT INTO " + s.database + ".d(time, v) VALUES (1, 1)";
       assertFails(() -> rows(connection, Dialect.TREE, null, insert), REFUSED, "WRITE_");
