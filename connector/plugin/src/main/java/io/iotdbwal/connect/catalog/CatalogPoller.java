@@ -125,6 +125,9 @@ public final class CatalogPoller implements CatalogFeed, AutoCloseable {
     boolean hasCatalog = false;
     try {
       Catalog catalog = readCatalog();
+      if (closed) {
+        return; // The slot's files now belong to the task's successor.
+      }
       latest = catalog;
       hasCatalog = true;
       failing = false;
@@ -133,10 +136,10 @@ public final class CatalogPoller implements CatalogFeed, AutoCloseable {
         succeed();
       }
     } catch (ConnectionException e) {
-      fail(e);
+      fail(e, hasCatalog);
     } catch (RuntimeException | OutOfMemoryError e) {
       disconnect();
-      fail(new ConnectionException(Kind.QUERY_FAILED, Text.describe(e), e));
+      fail(new ConnectionException(Kind.QUERY_FAILED, Text.describe(e), e), hasCatalog);
     }
     failing = !hasCatalog;
     requestsFrom = hasCatalog ? time.monotonicMillis() + MIN_PAUSE_MILLIS : scheduledAt;
@@ -170,11 +173,14 @@ public final class CatalogPoller implements CatalogFeed, AutoCloseable {
     scheduledAt = time.monotonicMillis() + intervalMillis;
   }
 
-  private void fail(ConnectionException failure) {
+  private void fail(ConnectionException failure, boolean hasCatalog) {
     connected = false;
     if (failure.kind() != Kind.QUERY_FAILED) {
       disconnect();
     }
+    // Listing devices is costly, so a table that always fails must not shorten a long interval.
+    boolean inDevices = hasCatalog && failure.kind() == Kind.QUERY_FAILED;
+    backoffMillis = Math.min(backoffMillis, Math.max(MAX_BACKOFF_MILLIS, inDevices ? intervalMillis : 0));
     boolean wrongPassword = failure.setting() == ConnectionException.Setting.PASSWORD;
     long pause = wrongPassword ? tasks * WRONG_PASSWORD_MILLIS : backoffMillis;
     if (!closed && reported.add(failure.kind())) {
@@ -185,7 +191,7 @@ public final class CatalogPoller implements CatalogFeed, AutoCloseable {
     }
     LOG.debug("The poll of IoTDB's catalog failed", failure);
     scheduledAt = time.monotonicMillis() + pause;
-    backoffMillis = Math.min(2 * backoffMillis, MAX_BACKOFF_MILLIS);
+    backoffMillis *= 2;
   }
 
   private void disconnect() {

@@ -97,6 +97,33 @@ class CatalogPollerTest {
   }
 
   @Test
+  void aListingOfDevicesThatAlwaysFailsBacksOffToALongInterval() {
+    List<Long> times = new ArrayList<>();
+    CatalogPoller.Listener failing =
+        (catalog, connection) -> {
+          times.add(time.monotonicMillis());
+          FakeIotdb.failing(Kind.QUERY_FAILED).run();
+        };
+    new CatalogPoller(iotdb::open, failing, time, 100_000, 1).start(jobs, "other");
+
+    run(400_000);
+
+    assertThat(times)
+        .extracting(at -> (at - times.get(0)) / 1000)
+        .containsExactly(0L, 1L, 3L, 7L, 15L, 31L, 63L, 127L, 227L, 327L);
+  }
+
+  @Test
+  void aLoginThatOutlastsTheTaskIsClosedAndPublishesNothing() {
+    iotdb.duringLogin = poller::close;
+    run(100);
+
+    assertThat(iotdb.logins).isOne();
+    assertThat(iotdb.openConnections).isZero();
+    assertThat(scheduled).isEmpty();
+  }
+
+  @Test
   void aRestartOfIotdbBetweenTwoPollsIsNoFailure() {
     run(100);
     iotdb.restart();

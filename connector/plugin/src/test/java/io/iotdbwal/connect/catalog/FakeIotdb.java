@@ -32,6 +32,7 @@ public final class FakeIotdb {
   /** By table: what happens after its first device was given. */
   final Map<String, Runnable> midway = new HashMap<>();
 
+  Runnable duringLogin = () -> {};
   Kind failure;
   int logins;
   int openConnections;
@@ -80,6 +81,7 @@ public final class FakeIotdb {
   @SuppressWarnings("unchecked")
   public Connection open() {
     logins++;
+    duringLogin.run();
     int run = restarts;
     check(run);
     openConnections++;
