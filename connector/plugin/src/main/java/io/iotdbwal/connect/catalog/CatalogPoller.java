@@ -180,7 +180,8 @@ public final class CatalogPoller implements CatalogFeed, AutoCloseable {
     }
     // Listing devices is costly, so a table that always fails must not shorten a long interval.
     boolean inDevices = hasCatalog && failure.kind() == Kind.QUERY_FAILED;
-    backoffMillis = Math.min(backoffMillis, Math.max(MAX_BACKOFF_MILLIS, inDevices ? intervalMillis : 0));
+    backoffMillis =
+        Math.min(backoffMillis, Math.max(MAX_BACKOFF_MILLIS, inDevices ? intervalMillis : 0));
     boolean wrongPassword = failure.setting() == ConnectionException.Setting.PASSWORD;
     long pause = wrongPassword ? tasks * WRONG_PASSWORD_MILLIS : backoffMillis;
     if (!closed && reported.add(failure.kind())) {

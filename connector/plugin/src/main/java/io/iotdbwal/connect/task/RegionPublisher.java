@@ -101,7 +101,8 @@ final class RegionPublisher implements Closeable {
   /** The monotonic time at which {@link #fill} has work even if no file changes. */
   long dueAt() {
     Long resumesAt = stream.resumesAt();
-    return Math.min(resumesAt == null ? source.dueAt() : resumesAt, heartbeats.dueAt(stream.offset()));
+    return Math.min(
+        resumesAt == null ? source.dueAt() : resumesAt, heartbeats.dueAt(stream.offset()));
   }
 
   /** Whether this holds memory that it should use up before another region takes more. */

@@ -46,7 +46,8 @@ final class TaskCatalog implements AutoCloseable {
           };
     }
     CatalogPoller own =
-        new CatalogPoller(opener, listener, platform.time(), config.catalogPollMillis(), assignment.tasks());
+        new CatalogPoller(
+            opener, listener, platform.time(), config.catalogPollMillis(), assignment.tasks());
     poller = own;
     gauges =
         Registration.ofConnection(config.name(), node.id(), task, () -> own.isConnected() ? 1 : 0);
