@@ -11,6 +11,7 @@ import io.iotdbwal.catalog.Catalog;
 import io.iotdbwal.catalog.Database;
 import io.iotdbwal.catalog.Table;
 import io.iotdbwal.catalog.TreeTtl;
+import io.iotdbwal.catalog.TreeTtls;
 import io.iotdbwal.change.Column;
 import io.iotdbwal.change.Column.Category;
 import io.iotdbwal.change.DataType;
@@ -199,6 +200,22 @@ class ConnectionIT {
       assertThat(catalog.databases()).containsExactly(new Database(s.database, false, null));
       assertThat(catalog.treeTtls())
           .contains(new TreeTtl("root.**", null), new TreeTtl(device, 3_600_000L));
+    }
+  }
+
+  /** The rule that 2.0.1-beta adds is in force, so a catalog without it would hide an expiry. */
+  @Test
+  void tableDatabasesTtlAlsoExpiresTheTreeDatabaseOfItsName(Scenario s) {
+    String device = "root." + s.name + ".d";
+    try (Connection connection = open(s);
+        IotdbClient tree = s.node.tree();
+        IotdbClient table = s.node.table(null)) {
+      tree.execute("INSERT INTO " + device + "(time, v) VALUES (1, 1)");
+      table.execute("CREATE DATABASE " + s.name + " WITH (TTL=3600000)");
+
+      assertThat(rows(connection, Dialect.TREE, null, "SELECT v FROM " + device)).isEmpty();
+      assertThat(TreeTtls.of(connection.catalog().treeTtls()).millisOf(device))
+          .isEqualTo(3_600_000L);
     }
   }
 
