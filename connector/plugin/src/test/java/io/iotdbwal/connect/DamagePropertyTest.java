@@ -87,6 +87,7 @@ class DamagePropertyTest {
                 && rig.gauge(region, "UnprovenFiles") > 0;
         assertThat(
                 published.contains(change)
+                    || published.contains(withoutTagNames(change))
                     || position <= at
                     || rig.gaps().stream().anyMatch(gap -> covers(gap, region, at))
                     || unproven)
@@ -162,6 +163,13 @@ class DamagePropertyTest {
 
   private static long place(long file, long entry) {
     return file << 32 | entry;
+  }
+
+  /** A delete has no tag names if the insert that proved them is lost, or was before a restart. */
+  private static JsonNode withoutTagNames(JsonNode change) {
+    JsonNode copy = change.deepCopy();
+    copy.path("delete").findParents("name").forEach(tag -> ((ObjectNode) tag).putNull("name"));
+    return copy;
   }
 
   private static List<JsonNode> withoutEpochs(List<JsonNode> records) {
