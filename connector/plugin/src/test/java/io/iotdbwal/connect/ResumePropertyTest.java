@@ -9,9 +9,11 @@ import io.iotdbwal.testing.RegionFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.EdgeCasesMode;
@@ -35,8 +37,9 @@ class ResumePropertyTest {
     Random random = new Random(seed);
     try (CorpusCopy copy = new CorpusCopy(name);
         TaskRig rig = copy.rig(random.nextInt(4) == 0)) {
-      Map<String, List<JsonNode>> expected = readInOneGo(copy, name);
-      int changes = expected.values().stream().mapToInt(List::size).sum();
+      List<JsonNode> expected = readInOneGo(copy, name);
+      int changes = expected.size();
+      Set<Integer> restarts = new HashSet<>();
 
       for (int stored = 0, stops = 0; stored < changes && stops < 30; stops++) {
         int batchSize = 1 + random.nextInt(1 << random.nextInt(7));
@@ -47,10 +50,10 @@ class ResumePropertyTest {
           assertThat(size).isLessThanOrEqualTo(batchSize);
         }
         stored = Math.min(wanted, rig.sent().size());
-        rig.commitFirst(stored).stop();
+        restarts.add(rig.commitFirst(stored).stop().records().size());
       }
 
-      Repeats.assertSame(CorpusCopy.byRegion(rig.start().drain().records()), expected);
+      Repeats.assertSame(rig.start().drain().records(), restarts, expected);
       assertThat(rig.gaps()).isEmpty();
     }
   }
@@ -61,7 +64,7 @@ class ResumePropertyTest {
     Random random = new Random(seed);
     try (CorpusCopy copy = new CorpusCopy(name);
         TaskRig rig = copy.rig(random.nextInt(4) == 0)) {
-      Map<String, List<JsonNode>> expected = readInOneGo(copy, name);
+      Map<String, List<JsonNode>> expected = CorpusCopy.byRegion(readInOneGo(copy, name));
       for (RegionFolder region : CorpusCopy.regions(copy.node)) {
         List<FileName> files = List.copyOf(region.files().values());
         region.remove();
@@ -94,13 +97,12 @@ class ResumePropertyTest {
     }
   }
 
-  private static Map<String, List<JsonNode>> readInOneGo(CorpusCopy copy, String name)
-      throws IOException {
+  private static List<JsonNode> readInOneGo(CorpusCopy copy, String name) throws IOException {
     try (TaskRig rig = copy.rig(false)) {
       List<JsonNode> records = rig.start().drain().records();
       assertThat(records)
           .hasSameSizeAs(Files.readAllLines(Corpus.ROOT.resolve(name).resolve("expected.jsonl")));
-      return CorpusCopy.byRegion(records);
+      return records;
     }
   }
 }

@@ -13,9 +13,10 @@ import io.iotdbwal.testing.Corpus;
 import io.iotdbwal.testing.Entries;
 import io.iotdbwal.testing.Wire;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -125,6 +126,7 @@ class FormatsTest {
     assertThat(expected).hasSizeGreaterThan(2);
     rig.stop();
     Random random = new Random(expected.size());
+    Set<Integer> restarts = new HashSet<>();
     while (true) {
       int stored = rig.sent().size();
       List<SourceRecord> sent =
@@ -138,12 +140,8 @@ class FormatsTest {
       }
       assertThat(stored).as("records stored").isLessThan(50 * expected.size());
       int next = Math.min(unstored.length - 1, random.nextInt(1 + 2 * expected.size() / stops));
-      rig.commitFirst(unstored[next] + 1).stop();
+      restarts.add(rig.commitFirst(unstored[next] + 1).stop().records().size());
     }
-    Repeats.assertSame(byRegion(rig.records()), byRegion(expected));
-  }
-
-  private static Map<String, List<JsonNode>> byRegion(List<JsonNode> records) {
-    return records.stream().collect(Collectors.groupingBy(r -> r.at("/source/region").asText()));
+    Repeats.assertSame(rig.records(), restarts, expected);
   }
 }

@@ -48,6 +48,10 @@ class ResyncModelTest {
           .as(run::story)
           .isZero();
       assertFirstDeliveriesHaveGrowingPositions(rig.task.records(), run);
+      assertThat(rig.task.records())
+          .as(run::story)
+          .flatMap(record -> record.path("delete").findValues("name"))
+          .allMatch(name -> name.isNull() || name.asText().equals(Formats.TAG));
       assertThat(rig.stop().task.disk.openFiles()).isZero();
       assertThat(rig.task.jobs.running()).isEmpty();
       count(rig, run);

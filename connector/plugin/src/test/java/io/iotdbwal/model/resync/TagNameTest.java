@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iotdbwal.change.TableDelete;
 import io.iotdbwal.change.TimeRange;
+import io.iotdbwal.connect.TaskRig;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -56,6 +57,20 @@ class TagNameTest extends ResyncScenario {
     rig.start();
 
     assertThat(names()).containsExactly(null, "unit");
+  }
+
+  @Test
+  void aRepeatLacksItUntilTheNextInsert() {
+    write(0, 1, 2);
+    rig.start().settle();
+    delete();
+    write(0, 3, 3);
+    delete();
+    rig.task.deliver(TaskRig.Delivery.AT_LEAST_ONCE).drain();
+
+    rig.kill().start();
+
+    assertThat(names()).containsExactly("unit", "unit", null, "unit");
   }
 
   @Test
