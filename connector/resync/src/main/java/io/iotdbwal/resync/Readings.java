@@ -22,9 +22,9 @@ final class Readings {
     this.time = time;
   }
 
-  /** The last reading, however old. */
+  /** The last reading, however old. Any thread may ask. */
   @SuppressWarnings("ReferenceEquality") // Every region asks often, and a catalog can be large.
-  @Nullable Catalog latest() {
+  synchronized @Nullable Catalog latest() {
     Catalog reading = feed.latest();
     if (reading != null && reading != latest) {
       expiry.note(reading);
@@ -56,7 +56,7 @@ final class Readings {
   }
 
   /** As of the last reading. Null if those in the slot cannot be read. */
-  @Nullable ExpiryBounds bounds() {
+  synchronized @Nullable ExpiryBounds bounds() {
     return expiry.bounds();
   }
 }

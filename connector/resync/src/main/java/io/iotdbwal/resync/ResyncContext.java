@@ -55,6 +55,16 @@ public final class ResyncContext {
             : new Readings(catalog, new ExpiryKeeper(replay.disk(), slot), replay.time());
   }
 
+  /**
+   * Notes the TTLs of the feed's last reading in the slot. The thread that polls should call this,
+   * since a task that waits for Kafka would miss a TTL that is set and lifted meanwhile.
+   */
+  public void noteTtls() {
+    if (readings != null) {
+      readings.latest();
+    }
+  }
+
   Disk disk() {
     return replay.disk();
   }

@@ -181,7 +181,7 @@ public final class ResyncSource implements ChangeSource {
 
   @Override
   public void checkWhileIdle() {
-    removals.watch(); // This also notes the TTLs, which may be lifted before any resync asks.
+    removals.watch();
     if (sending == null && !last.isRemoved() && region.now() >= workAt && inventories.skipScan()) {
       schedule();
     }

@@ -97,6 +97,9 @@ public final class RunningTask {
               replay,
               platform.threads(),
               assignment.tasks());
+      if (catalog != null) {
+        catalog.afterEachReading(context.resyncs()::noteTtls);
+      }
       regions = new Regions(context, assignment, store, watcher, failure, inFlight);
       unregister.add(regions::unregisterGauges);
       regions.discover(regions.known.regions());

@@ -24,6 +24,7 @@ final class TaskCatalog implements AutoCloseable {
   private final CatalogTopics topics;
   private final CatalogPoller poller;
   private final Registration gauges;
+  private volatile Runnable afterReading = () -> {};
 
   TaskCatalog(
       ConnectorConfig config,
@@ -36,15 +37,18 @@ final class TaskCatalog implements AutoCloseable {
     int task = assignment.task();
     Set<CatalogTopic> published = task == 0 ? config.catalogTopics() : Set.of();
     topics = new CatalogTopics(published, config, node, slot, platform.disk(), store);
-    CatalogPoller.Listener listener = topics;
-    if (task == 0 && slot != null && config.hasTableColumns()) {
-      RememberedTables remembered = new RememberedTables(platform.disk(), slot);
-      listener =
-          (catalog, connection) -> {
+    RememberedTables remembered =
+        task == 0 && slot != null && config.hasTableColumns()
+            ? new RememberedTables(platform.disk(), slot)
+            : null;
+    CatalogPoller.Listener listener =
+        (catalog, connection) -> {
+          afterReading.run();
+          if (remembered != null) {
             remembered.keep(catalog.tables());
-            topics.read(catalog, connection);
-          };
-    }
+          }
+          topics.read(catalog, connection);
+        };
     CatalogPoller own =
         new CatalogPoller(
             opener, listener, platform.time(), config.catalogPollMillis(), assignment.tasks());
@@ -56,6 +60,11 @@ final class TaskCatalog implements AutoCloseable {
 
   CatalogFeed feed() {
     return poller;
+  }
+
+  /** Runs this on the poller's thread whenever the feed has a new reading. */
+  void afterEachReading(Runnable action) {
+    afterReading = action;
   }
 
   /** Adds waiting records to a batch. Half of it is left for the regions. */

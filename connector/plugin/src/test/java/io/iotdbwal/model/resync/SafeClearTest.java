@@ -7,7 +7,9 @@ import io.iotdbwal.change.Delete;
 import io.iotdbwal.change.TableDelete;
 import io.iotdbwal.change.TimeRange;
 import io.iotdbwal.change.TreeDelete;
+import io.iotdbwal.connect.catalog.FakeIotdb;
 import io.iotdbwal.resync.ExpiryBounds;
+import io.iotdbwal.testing.ManualThreads;
 import io.iotdbwal.testing.ManualTime;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -107,6 +109,25 @@ class SafeClearTest extends ResyncScenario {
     assertThat(onlyClear().from()).isBetween(NOW - DAY, NOW - DAY + MINUTE);
     assertThat(ExpiryBounds.read(db.files.disk(), ResyncRig.SLOT).ofDevice("root.sg.d0").at(0))
         .isEqualTo(onlyClear().from() - 1);
+  }
+
+  @Test
+  void aTtlThatComesAndGoesWhileKafkaHoldsTheTaskUpCounts() throws IOException {
+    FakeIotdb iotdb = new FakeIotdb();
+    table();
+    rig.task.connectWith((settings, cluster) -> iotdb.open());
+    flushed(0, OLD, OLD);
+    rig.set("snapshot.mode", "no_data").start().settle();
+
+    for (Long ttl : new Long[] {DAY, null}) {
+      iotdb.table("t0", ttl);
+      rig.task.time.advance(MINUTE);
+      rig.task.jobs.turn(ManualThreads.CATALOG);
+    }
+    rig.settle();
+
+    ExpiryBounds stored = ExpiryBounds.read(db.files.disk(), ResyncRig.SLOT);
+    assertThat(stored.ofTable("plant", "t0").earlier()).isNotNull();
   }
 
   @Test
