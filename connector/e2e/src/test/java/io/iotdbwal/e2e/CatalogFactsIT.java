@@ -54,6 +54,7 @@ class CatalogFactsIT {
     table.execute("DROP DATABASE " + s.name);
     createPumps(s, s.node).execute("INSERT INTO pump VALUES (3, 'x', 'y', 7)");
     copy.awaitNotified("COMPLETED", "drop", 2);
+    copy.awaitRemoved(2);
     copy.awaitRows("{line=x, unit=y} {v=7}");
     assertThat(pipeline.received.gaps()).isEmpty();
   }
@@ -164,6 +165,7 @@ class CatalogFactsIT {
     s.worker.start().awaitReady();
 
     copy.awaitNotified("COMPLETED", "drop", 2);
+    copy.awaitRemoved(2);
     copy.awaitRows("d {v=2.0}");
   }
 
@@ -186,6 +188,7 @@ class CatalogFactsIT {
 
     assertThat(copy.awaitNotified("SKIPPED", "drop", 1).get(0).required("message").asText())
         .contains("as after a migration");
+    copy.awaitRemoved(1);
     copy.awaitRows("d {v=1.0}");
   }
 

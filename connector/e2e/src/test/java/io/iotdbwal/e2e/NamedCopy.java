@@ -13,7 +13,9 @@ import io.iotdbwal.testing.servers.JsonText;
 import io.iotdbwal.testing.servers.KafkaBroker;
 import io.iotdbwal.testing.servers.TopicReader;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** A copy that is told no table's tags, so it fails on a delete that lacks their names. */
@@ -24,10 +26,11 @@ final class NamedCopy implements AutoCloseable {
   private final Copy copy = Copy.forRegionKeys(TagOrder.UNKNOWN);
   private final List<JsonNode> notifications = new ArrayList<>();
   private final List<JsonNode> deletes = new ArrayList<>();
+  private final Set<String> removed = new HashSet<>();
 
   NamedCopy(KafkaBroker broker, Pipeline pipeline) {
     this.pipeline = pipeline;
-    this.topics = broker.read(pipeline.connector + "(\\..*|-notifications)");
+    this.topics = broker.read(pipeline.connector + "(\\..*|-notifications|-heartbeat)");
   }
 
   /** Each row is its tags or the last level of its path, and then its fields. */
@@ -48,6 +51,11 @@ final class NamedCopy implements AutoCloseable {
             found -> found.size() >= count);
   }
 
+  /** Waits until the heartbeats of so many regions have said that they are removed. */
+  void awaitRemoved(int regions) {
+    await("the last heartbeats").untilAsserted(() -> assertThat(read().removed).hasSize(regions));
+  }
+
   /** The alternatives of all deletes so far. */
   List<JsonNode> deletes() {
     return read().deletes;
@@ -62,10 +70,15 @@ final class NamedCopy implements AutoCloseable {
     assertThat(pipeline.rest().failures(pipeline.connector)).as("failures").isEmpty();
     topics.drain(
         record -> {
+          JsonNode value = JsonText.parse(record.value());
           if (record.topic().endsWith("-notifications")) {
-            notifications.add(JsonText.parse(record.value()));
+            notifications.add(value);
+          } else if (record.topic().endsWith("-heartbeat")) {
+            if (value.required("removed").asBoolean()) {
+              removed.add(value.required("region").asText());
+            }
           } else {
-            JsonText.parse(record.value()).path("delete").forEach(deletes::add);
+            value.path("delete").forEach(deletes::add);
             copy.apply(parser.parse(record.value().getBytes(UTF_8)));
           }
         });
