@@ -93,7 +93,14 @@ class ApplyRulesIT {
     delete("DELETE FROM " + TABLE + " WHERE unit = 'a.b'");
     delete("DELETE FROM " + TABLE);
     fillTable(LINE, "unit");
-    compare("the last insert");
+    // IoTDB itself swaps the tags from the second row on, as docs/limits.md says.
+    client.execute(
+        "INSERT INTO %s(time, %s, unit, note) VALUES (900, 'l', 'u', ''), (901, 'l', 'u', '')"
+            .formatted(TABLE, LINE));
+    assertThat(compare("the last insert"))
+        .contains(
+            Map.of("time", "900", "li.ne", "l", "unit", "u", "note", ""),
+            Map.of("time", "901", "li.ne", "u", "unit", "l", "note", ""));
     assertThat(copies.origins()).hasSize(2);
   }
 
