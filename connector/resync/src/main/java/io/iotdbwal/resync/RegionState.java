@@ -91,9 +91,12 @@ final class RegionState {
     changed |= tables.addAll(found);
   }
 
-  /** Notes the table of rows that are published, which a drop of the database must name. */
+  /**
+   * Notes the table of rows that are published, which a drop of the database must name. The
+   * connection that proves the drop may be added later.
+   */
   void noteTable(Insert insert) {
-    if (insert.table() && region.task().readings != null) {
+    if (insert.table()) {
       changed |= tables.add(insert.target());
     }
   }

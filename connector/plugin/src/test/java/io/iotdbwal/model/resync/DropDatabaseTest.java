@@ -65,6 +65,21 @@ class DropDatabaseTest extends ResyncScenario {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"no_data", "initial", "when_needed"})
+  void soIsATableWhoseUnflushedRowsWereSentBeforeThereWasAConnection(String mode) {
+    table();
+    rig.set("snapshot.mode", mode).start().settle();
+    write(0, 1, 3);
+    rig.settle().stop();
+    feed = new Feed(rig);
+    rig.start().settle();
+
+    drop();
+
+    assertThat(rig.settle().clears()).containsExactly(everythingIn("t0"));
+  }
+
+  @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aDatabaseThatIsBackIsToldByItsRegionsOrByAnEarlierReading(boolean mayShowRegions) {
     startWithRows(false);
