@@ -46,7 +46,8 @@ public final class Copy {
    * Applies one change.
    *
    * @throws UnknownTagException if neither a delete nor the tag order names one of its tags. The
-   *     copy is then unchanged.
+   *     copy is then unchanged. Under region keys, a delete needs no names if its origin has no row
+   *     of the table.
    */
   public void apply(Change change) {
     OriginRows rows =
@@ -54,7 +55,7 @@ public final class Copy {
     if (change instanceof Insert insert) {
       rows.insert(insert, inserts++);
       setAttributes(insert);
-    } else if (change instanceof Delete delete) {
+    } else if (change instanceof Delete delete && rows.canBeReachedBy(delete)) {
       List<Deletion> named = delete.alternatives().stream().map(d -> d.named(tagOrder)).toList();
       named.forEach(deletion -> rows.delete(deletion, delete.source()));
     }

@@ -30,6 +30,11 @@ final class DeviceIndex {
     }
   }
 
+  /** {@code table} is null in the tree model. */
+  boolean hasAny(String database, @Nullable String table) {
+    return devices.containsKey(new Trait(database, table, null, ""));
+  }
+
   /** The deletion must name all its tags. */
   List<Device> matching(Deletion deletion) {
     List<Set<Device>> candidates =

@@ -65,6 +65,11 @@ final class OriginRows {
     }
   }
 
+  /** IoTDB also logs a delete in regions that have no row of its table. */
+  boolean canBeReachedBy(Delete delete) {
+    return byPosition || devices.hasAny(delete.database(), delete.table());
+  }
+
   void delete(Deletion deletion, Source source) {
     if (deletion.from() > deletion.to()) {
       return;

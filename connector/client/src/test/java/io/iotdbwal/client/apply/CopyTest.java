@@ -95,6 +95,30 @@ class CopyTest {
   }
 
   @Test
+  void aDeleteNeedsNoTagNamesIfItsOriginHasNoRowOfTheTable() {
+    copy = Copy.forRegionKeys(TagOrder.UNKNOWN);
+    String unnamed = "{'match':[{'tag':1,'is':'null'}]}";
+    copy.apply(insert("'table':'t','time':1,'values':{'a':1}", source("r2", 0)));
+    copy.apply(insert("'table':'other','time':1,'values':{'a':1}", source("r1", 0)));
+    deleteRows(1, unnamed);
+    row(2, "'time':2,'values':{'a':1}");
+    assertThatThrownBy(() -> deleteRows(3, unnamed)).isInstanceOf(UnknownTagException.class);
+
+    deleteRows(4, "{'match':[]}");
+    deleteRows(5, unnamed);
+
+    assertThat(copy.rows(tagged())).containsOnlyKeys(1L);
+  }
+
+  @Test
+  void underDeviceKeysItNeedsThemForTheRowsThatAreStillToCome() {
+    copy = Copy.forDeviceKeys(TagOrder.UNKNOWN);
+
+    assertThatThrownBy(() -> deleteRows(1, "{'match':[{'tag':1,'is':'null'}]}"))
+        .isInstanceOf(UnknownTagException.class);
+  }
+
+  @Test
   void aKeptDeleteKeepsItsTagNamesWhenTheTableIsCreatedAnew() {
     copy = Copy.forDeviceKeys((database, table) -> order);
     deleteRows(5, "{'match':[{'tag':2,'is':'equal','value':'a'}],'last_tag':2}");
