@@ -7,18 +7,22 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iotdbwal.testing.Certificate;
 import io.iotdbwal.testing.Corpus;
+import io.iotdbwal.testing.servers.Checkout;
 import io.iotdbwal.testing.servers.IotdbCluster;
 import io.iotdbwal.testing.servers.IotdbNode;
 import io.iotdbwal.testing.servers.IotdbUser;
 import io.iotdbwal.testing.servers.JavaProcess;
 import io.iotdbwal.testing.servers.JsonText;
+import io.iotdbwal.testing.servers.KafkaRelease;
 import io.iotdbwal.testing.servers.Ports;
+import io.iotdbwal.testing.servers.SandboxFiles;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -91,6 +95,31 @@ class ConnectionSetupIT {
   }
 
   @Test
+  @Tag("faults")
+  void standaloneWorkerExitsOnAWrongPasswordOnlyAtItsFirstStart(Scenario s) {
+    IotdbUser reader = s.node.cluster().reader();
+    Pipeline pipeline = pipeline(s, s.node, reader);
+    JavaProcess first = standalone(s, pipeline, "first", WRONG_PASSWORD);
+    assertThat(first.awaitExit()).isNotZero();
+    assertThat(first.log()).contains("refuses the user reader").doesNotContain(WRONG_PASSWORD);
+
+    JavaProcess second = standalone(s, pipeline, "second", reader.password());
+    second.await("to connect", () -> second.log().contains("Connected to IoTDB"));
+    second.stop();
+    s.write(1, 5);
+
+    JavaProcess third = standalone(s, pipeline, "third", WRONG_PASSWORD);
+    third.await("to be refused", () -> third.log().contains("Cannot read IoTDB's catalog"));
+    third.await(
+        "to publish every row",
+        () -> {
+          pipeline.received.read();
+          return pipeline.received.missing().isEmpty();
+        });
+    assertThat(third.log()).doesNotContain(WRONG_PASSWORD);
+  }
+
+  @Test
   void missingPrivilege(Scenario s) {
     Pipeline pipeline = pipeline(s, s.node, s.node.cluster().createUser("blind"));
     assertRefused(s, pipeline, "iotdb.user", "GRANT READ_DATA, READ_SCHEMA ON root.** TO USER");
@@ -155,6 +184,28 @@ class ConnectionSetupIT {
     pipeline.config.putAll(newcomer.connectorConfig());
     assertThat(errors(pipeline)).isEmpty();
     assertThat(doctor(s, pipeline, 0)).containsPattern("WARN +connection");
+  }
+
+  private JavaProcess standalone(Scenario s, Pipeline pipeline, String run, String password) {
+    Map<String, String> worker = Checkout.configProperties("connect-standalone.properties");
+    worker.put("bootstrap.servers", s.broker.address());
+    worker.put("listeners", "http://" + Ports.HOST + ":0");
+    worker.put("plugin.path", s.servers.sandbox.dir().resolve("plugins").toString());
+    worker.put("plugin.discovery", "service_load");
+    worker.put("offset.storage.file.filename", folder.resolve("offsets").toString());
+    Map<String, String> connector = new HashMap<>(pipeline.config);
+    connector.put("name", pipeline.connector);
+    connector.put("iotdb.password", password);
+
+    JavaProcess process = s.servers.sandbox.process(s.name + "-" + run);
+    s.closeAfter(process::kill);
+    process.start(
+        List.of("-Xmx512m", KafkaRelease.V4.loggingOption(process.dir())),
+        KafkaRelease.V4.classPath(),
+        "org.apache.kafka.connect.cli.ConnectStandalone",
+        SandboxFiles.writeProperties(folder.resolve("worker.properties"), worker).toString(),
+        SandboxFiles.writeProperties(folder.resolve("connector.properties"), connector).toString());
+    return process;
   }
 
   private static Pipeline pipeline(Scenario s, IotdbNode node, IotdbUser user) {

@@ -16,6 +16,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.tsfile.enums.TSDataType;
+import org.apache.tsfile.write.record.Tablet;
+import org.apache.tsfile.write.record.Tablet.ColumnCategory;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -142,6 +145,40 @@ class SchemaIT {
           .isEqualTo(named);
       assertThat(row.required("attributes").has("maker")).isEqualTo(named.contains("maker"));
     }
+  }
+
+  /** A tablet's names pass through no SQL parser, and its first insert creates the table. */
+  @Test
+  void tabletWithCapitalsHasTheColumnsOfTheCatalog(Scenario s) {
+    pipeline(s, s.worker, s.node, "record.columns", "table").start();
+    Tablet tablet =
+        new Tablet(
+            "Pump",
+            List.of("Line", "RPM"),
+            List.of(TSDataType.STRING, TSDataType.INT32),
+            List.of(ColumnCategory.TAG, ColumnCategory.FIELD),
+            1);
+    tablet.addTimestamp(0, 1);
+    tablet.addValue("Line", 0, "A");
+    tablet.addValue("RPM", 0, 900);
+    try (IotdbClient sql = s.node.table(null)) {
+      sql.execute("CREATE DATABASE " + s.name);
+      sql.execute("USE " + s.name);
+      sql.insert(tablet);
+    }
+    List<JsonNode> rows = new ArrayList<>();
+    try (TopicReader data = s.broker.read(s.name + "\\..*")) {
+      await("the row")
+          .until(
+              () -> {
+                data.drain(record -> rows.add(JsonText.parse(record.value())));
+                return !rows.isEmpty();
+              });
+    }
+
+    assertThat(rows.get(0).required("table").asText()).isEqualTo("pump");
+    assertThat(rows.get(0).required("tags")).hasToString("{\"line\":\"A\"}");
+    assertThat(rows.get(0).required("values")).hasToString("{\"rpm\":900}");
   }
 
   /** A poll that met a half-done statement, or a half-started IoTDB, could look like a drop. */
