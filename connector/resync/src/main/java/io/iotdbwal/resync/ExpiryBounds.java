@@ -55,8 +55,11 @@ public record ExpiryBounds(int version, Map<String, Bound> tree, Map<String, Bou
           : new Bound(read.ttlMillis, at(readAt));
     }
 
-    private Bound max(Bound sameTtl) {
-      return new Bound(ttlMillis, higher(earlier, sameTtl.earlier));
+    /** The higher of the two at any time. */
+    private Bound max(Bound other) {
+      boolean shorter =
+          ttlMillis == null || (other.ttlMillis != null && other.ttlMillis < ttlMillis);
+      return new Bound(shorter ? other.ttlMillis : ttlMillis, higher(earlier, other.earlier));
     }
 
     private static @Nullable Long higher(@Nullable Long one, @Nullable Long other) {
@@ -100,8 +103,10 @@ public record ExpiryBounds(int version, Map<String, Bound> tree, Map<String, Bou
     return Objects.requireNonNullElse(TreeTtls.closest(tree, path), Bound.NONE);
   }
 
+  /** If a table's name begins as a tree path does, IoTDB applies the tree's rules to its rows. */
   public Bound ofTable(String database, String table) {
-    return tables.getOrDefault(key(database, table), Bound.NONE);
+    Bound own = tables.getOrDefault(key(database, table), Bound.NONE);
+    return table.startsWith("root.") ? inTree(table).reduce(own, Bound::max) : own;
   }
 
   /** Every bound that a device of a tree database can have. The database can be a device too. */

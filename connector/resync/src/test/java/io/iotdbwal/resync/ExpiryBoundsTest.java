@@ -56,6 +56,19 @@ class ExpiryBoundsTest {
   }
 
   @Test
+  void theTreesRulesAlsoBindATableThatIsNamedLikeAPath() {
+    List<Table> tables = List.of(new Table("db", "root.own", List.of(), 10L));
+    List<TreeTtl> rules = List.of(new TreeTtl("root.**", 500L), new TreeTtl("root.x.tag", 100L));
+
+    ExpiryBounds bounds = ExpiryBounds.NONE.after(new Catalog(1, 1, List.of(), tables, rules));
+
+    assertThat(bounds.ofTable("db", "root.y").at(2000)).isEqualTo(1500);
+    assertThat(bounds.ofTable("db", "root.x").at(2000)).isEqualTo(1900);
+    assertThat(bounds.ofTable("db", "root.own").at(2000)).isEqualTo(1990);
+    assertThat(bounds.ofTable("db", "root").at(2000)).isNull();
+  }
+
+  @Test
   void aReadingWithTheSameTtlsChangesNothingToStore() {
     ExpiryBounds set = ExpiryBounds.NONE.after(tableAt(1000, 100L));
 
