@@ -17,6 +17,7 @@ import io.iotdbwal.verify.Publishing;
 import io.iotdbwal.verify.Report;
 import io.iotdbwal.verify.Verifier;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -124,9 +125,7 @@ final class Verify implements Callable<Integer> {
         ProgressReports progress = new ProgressReports(terminal, Time.SYSTEM)) {
       times = new Timestamps(connection.server().timeUnit());
       Check check = check(config, local, times);
-      report = new Verifier(check, connection, progress).run(clients);
-    } catch (KafkaException e) {
-      throw KafkaOptions.explain(e, clients);
+      report = run(new Verifier(check, connection, progress), clients);
     }
     long millis = Time.SYSTEM.monotonicMillis() - began;
 
@@ -147,6 +146,18 @@ final class Verify implements Callable<Integer> {
       case EQUAL -> 0;
       default -> UNCHECKED;
     };
+  }
+
+  private Report run(Verifier verifier, Map<String, Object> clients) throws InterruptedException {
+    try {
+      return verifier.run(clients);
+    } catch (KafkaException e) {
+      throw KafkaOptions.explain(e, clients);
+    } catch (IOException | UncheckedIOException e) {
+      throw new SetupException(
+          "Rows cannot be sorted in %s: %s".formatted(Text.quote(tempDir), Failures.explain(e)),
+          "Give a --temp-dir with more room, or check less with --database, --from and --to");
+    }
   }
 
   private ConnectionSettings requireUsable(ConnectorConfig config) {
@@ -237,9 +248,16 @@ final class Verify implements Callable<Integer> {
   }
 
   private void warnOfExtraCells(Report report, ConnectorConfig config) {
+    if (!report.totals().containsKey(Outcome.EXTRA)) {
+      return;
+    }
     String why = config.resync(1).whyNoClear();
-    if (why != null && report.totals().containsKey(Outcome.EXTRA)) {
+    if (why != null) {
       terminal.printWarning("The extra cells will remain: no clear can be sent, since " + why);
+    } else if (!config.devices().acceptsAll()) {
+      terminal.printWarning(
+          "Under a device filter, a clear covers only the devices that IoTDB still has. Delete the"
+              + " extra cells of any other downstream");
     }
   }
 }

@@ -184,7 +184,7 @@ final class NodeConnection implements Connection {
 
   @Override
   public void series(String database, Consumer<Series> series) {
-    String pattern = "TIMESERIES " + database + ".**";
+    String pattern = "TIMESERIES " + Sql.path(database) + ".**";
     long before = count(pattern);
     long listed =
         countRows(

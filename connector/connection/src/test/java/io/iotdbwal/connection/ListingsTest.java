@@ -34,7 +34,7 @@ class ListingsTest {
     node.answer("SHOW ALL TTL", "Device|TTL(ms)", "root.**|INF");
     node.answer("SHOW REGIONS", "RegionId|Type", "0|SchemaRegion", "1|DataRegion");
     node.answer(
-        "SHOW TIMESERIES root.a.**",
+        "SHOW TIMESERIES root.`a`.**",
         "Timeseries|DataType|Encoding|Deadband|ViewType",
         "root.a.d.s|FLOAT|RLE||BASE",
         "root.a.d.view|FLOAT|||VIEW");
@@ -136,7 +136,8 @@ class ListingsTest {
   private List<Series> series(int countBefore, int countAfter) {
     Iterator<Integer> counts = List.of(countBefore, countAfter).iterator();
     node.answers.put(
-        "COUNT TIMESERIES root.a.**", () -> result("count(timeseries)", counts.next().toString()));
+        "COUNT TIMESERIES root.`a`.**",
+        () -> result("count(timeseries)", counts.next().toString()));
     List<Series> series = new ArrayList<>();
     try (Connection connection = node.open()) {
       connection.series("root.a", series::add);

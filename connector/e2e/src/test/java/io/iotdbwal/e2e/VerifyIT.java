@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -135,6 +136,69 @@ class VerifyIT {
       hot.stop();
     }
     VerifyRun.text(s, pipeline).exits(0);
+  }
+
+  /** Writes that change nothing hold the log back, and no query shows them. */
+  @Test
+  @Tag("faults")
+  void aShortDelayRulesOutALogThatIsHeldBackUnseen(Scenario s) {
+    IotdbNode node = s.ownNode("wal_mode", "ASYNC");
+    Pipeline pipeline = VerifyRun.connect(s, s.pipeline(s.name, s.worker, node));
+    pipeline.config.putAll(node.cluster().reader().connectorConfig());
+    pipeline.start();
+    String insert = "INSERT INTO " + s.database + ".d(time, up) VALUES (%d, true)";
+    try (IotdbClient tree = node.tree()) {
+      tree.execute(insert.formatted(0));
+      VerifyRun.text(s, pipeline).exits(0);
+      Supplier<VerifyRun> amidWrites =
+          () -> {
+            JavaProcess verify = VerifyRun.start(s, pipeline);
+            await("verify to end")
+                .until(
+                    () -> {
+                      tree.execute(insert.formatted(0));
+                      return !verify.isRunning();
+                    });
+            return VerifyRun.of(verify);
+          };
+      tree.execute(insert.formatted(1));
+      VerifyRun first = amidWrites.get();
+      // A pause of a second on a busy machine lets the row into the log.
+      assertThat(first.output())
+          .containsAnyOf("Unless wal_async_mode_fsync_delay_in_ms is 1", "Equal: Kafka");
+      s.report("exit under the default delay", first.exit());
+
+      tree.execute("SET CONFIGURATION 'wal_async_mode_fsync_delay_in_ms'='1'");
+
+      amidWrites.get().exits(0);
+    }
+  }
+
+  @Test
+  @Tag("faults")
+  void repairSaysWhatADeviceFilterKeepsItFromClearing(Scenario s) {
+    Pipeline pipeline = VerifyRun.connect(s, s.pipeline("device.exclude.list", "secret")).start();
+    try (IotdbClient tree = s.node.tree()) {
+      tree.execute("INSERT INTO " + s.database + ".d(time, v) VALUES (1, 1)");
+    }
+    VerifyRun.text(s, pipeline).exits(0);
+    publishCopyOfAnInsert(s, 2);
+
+    assertThat(VerifyRun.text(s, pipeline, "--repair").exits(3).output())
+        .contains("a clear covers only the devices that IoTDB still has");
+  }
+
+  @Test
+  @Tag("faults")
+  void aDropThatIsOnItsWayIsNoDifference(Scenario s) {
+    Pipeline pipeline = VerifyRun.connect(s, s.pipeline()).start();
+    try (IotdbClient tree = s.node.tree()) {
+      tree.execute("INSERT INTO " + s.database + ".d(time, v) VALUES (1, 1), (2, 1)");
+      VerifyRun.text(s, pipeline).exits(0);
+      tree.execute("DROP DATABASE " + s.database);
+    }
+
+    assertThat(VerifyRun.json(s, pipeline).exits(0).outcomes()).isEmpty();
   }
 
   @Test

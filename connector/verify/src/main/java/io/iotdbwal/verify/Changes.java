@@ -6,6 +6,7 @@ import io.iotdbwal.client.apply.Delete;
 import io.iotdbwal.client.apply.Device;
 import io.iotdbwal.client.apply.Insert;
 import io.iotdbwal.client.apply.MalformedRecordException;
+import io.iotdbwal.io.Text;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,7 @@ final class Changes {
           topic,
           ("The record at offset %d of partition %d is no insert or delete in JSON, the only form"
                   + " that verify reads: %s")
-              .formatted(offset, partition, e.getMessage()));
+              .formatted(offset, partition, Text.quote(String.valueOf(e.getMessage()))));
       return;
     }
     Scope scope = new Scope(change.database(), change.table());

@@ -105,7 +105,7 @@ final class Comparison implements RowStore.Visitor {
     Reading last = null;
     for (int index = 0; index < Reading.count(scans); index++) {
       Reading reading = Reading.ofIndex(index);
-      if (isKnown(to, reading)) {
+      if (isKnown(to, cell, reading)) {
         if (explains(cell, reading)) {
           countEqual(to, cell.selected(reading));
           return;
@@ -136,7 +136,7 @@ final class Comparison implements RowStore.Visitor {
     Outcome outcome = to.rules().difference(field, time, cell, selected);
     boolean different = outcome.kind() == Outcome.Kind.DIFFERENT;
     boolean stable = isStable(to, cell);
-    if (different && needsConfirmation(cell)) {
+    if (different && needsConfirmation(to, cell)) {
       if (askAlone(to, time)) {
         stable = false;
       } else {
@@ -157,19 +157,32 @@ final class Comparison implements RowStore.Visitor {
 
   /** Whether the last two scans gave the same, and no record has changed the cell since. */
   private boolean isStable(Target to, Cell cell) {
-    return hasTwoScans(to) && !changedBetweenScans(cell) && !cell.changedSince(scans - 1);
+    return hasTwoScans(to, cell) && isUnchangedSince(scans - 1, cell);
   }
 
   /**
    * A scan can return an overwritten value where a query for the row's time alone does not. A cell
    * that is changing will be equal by the next scan, and needs no such query.
    */
-  private boolean needsConfirmation(Cell cell) {
-    return !cell.writes().isEmpty()
-        && has(returned, new Reading(scans, false))
-        && !cell.changedSince(scans)
-        && !has(returned, new Reading(scans, true))
-        && (scans == 1 || !has(returned, new Reading(scans - 1, true)));
+  private boolean needsConfirmation(Target to, Cell cell) {
+    if (cell.writes().isEmpty()
+        || !has(returned, new Reading(scans, false))
+        || cell.changedSince(scans)) {
+      return false;
+    }
+    for (int scan = scans; scan > 1; scan--) {
+      if (isKnown(to, cell, new Reading(scan, true))
+          && (scan >= scans - 1 || isUnchangedSince(scan, cell))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean isUnchangedSince(int scan, Cell cell) {
+    return !cell.changedSince(scan)
+        && Values.unchanged(
+            cell.selected(new Reading(scan, false)), cell.selected(new Reading(scans, false)));
   }
 
   /** Returns false if too many rows have been asked for. */
@@ -204,7 +217,7 @@ final class Comparison implements RowStore.Visitor {
 
   /** Writes between the scans show whether IoTDB holds changes back from its log. */
   private void noteWrite(Target to, String field, long time, Cell cell) {
-    if (hasTwoScans(to) && changedBetweenScans(cell) && !to.rules().scope().topicNotRead()) {
+    if (hasTwoScans(to, cell) && changedBetweenScans(cell) && !to.rules().scope().topicNotRead()) {
       Reading last = new Reading(scans, false);
       if (to.rules().leftOut(field, time, cell.selected(last)) == null) {
         to.findings().written = true;
@@ -229,10 +242,10 @@ final class Comparison implements RowStore.Visitor {
         || (reading.scan() >= evidence.firstTrustedScan && cell.passedThrough(reading));
   }
 
-  private boolean hasTwoScans(Target to) {
+  private boolean hasTwoScans(Target to, Cell cell) {
     return scans > 1
-        && isKnown(to, new Reading(scans, false))
-        && isKnown(to, new Reading(scans - 1, false));
+        && isKnown(to, cell, new Reading(scans, false))
+        && isKnown(to, cell, new Reading(scans - 1, false));
   }
 
   private boolean changedBetweenScans(Cell cell) {
@@ -240,9 +253,14 @@ final class Comparison implements RowStore.Visitor {
         cell.selected(new Reading(scans - 1, false)), cell.selected(new Reading(scans, false)));
   }
 
-  /** Whether a reading tells if the row's cells have values. */
-  private boolean isKnown(Target to, Reading reading) {
-    return has(returned | to.rules().scope().completeScans(), reading);
+  /**
+   * Whether a reading tells if a cell has a value. A row can take several queries, so a scan that
+   * broke off tells nothing of the cells that it did not return.
+   */
+  private boolean isKnown(Target to, Cell cell, Reading reading) {
+    return cell.selected(reading) != null
+        || (has(to.rules().scope().completeScans(), new Reading(reading.scan(), false))
+            && (!reading.single() || has(returned, reading)));
   }
 
   private static boolean has(int readings, Reading reading) {

@@ -6,16 +6,51 @@ import io.iotdbwal.client.apply.DeleteIndex;
 import io.iotdbwal.client.apply.Deletion;
 import io.iotdbwal.client.apply.Device;
 import io.iotdbwal.client.apply.UnknownTagException;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** The deletes of one topic that meet the checked times. They are all held in memory. */
+/**
+ * The deletes of one topic that meet the checked times. They are all held in memory. Those that
+ * differ only in their times are matched with a device once.
+ */
 final class Deletes {
-  record Stamped(Deletion deletion, Stamp stamp) {}
+  private record Target(
+      @Nullable String path,
+      List<List<@Nullable Object>> conditions,
+      @Nullable Integer lastTag,
+      @Nullable Set<String> columns) {
+    static Target of(Deletion deletion) {
+      return new Target(
+          deletion.path(),
+          deletion.conditions().stream()
+              .map(
+                  each ->
+                      Arrays.<@Nullable Object>asList(
+                          each.position(), each.name(), each.is(), each.value()))
+              .toList(),
+          deletion.lastTag(),
+          deletion.columns());
+    }
+  }
+
+  private record OfOrigin(Map<Target, DeletedTimes> byTarget, DeleteIndex<DeletedTimes> index) {
+    DeletedTimes timesOf(Deletion deletion) {
+      return byTarget.computeIfAbsent(
+          Target.of(deletion),
+          target -> {
+            DeletedTimes times = new DeletedTimes(deletion);
+            index.add(deletion, times);
+            return times;
+          });
+    }
+  }
 
   private final TimeRange range;
-  private final Map<Integer, DeleteIndex<Stamped>> byOrigin = new HashMap<>();
+  private final Map<Integer, OfOrigin> byOrigin = new HashMap<>();
 
   Deletes(TimeRange range) {
     this.range = range;
@@ -29,8 +64,10 @@ final class Deletes {
       }
       if (range.within(deletion.from(), deletion.to()) != null) {
         byOrigin
-            .computeIfAbsent(stamp.origin(), origin -> new DeleteIndex<>())
-            .add(deletion, new Stamped(deletion, stamp));
+            .computeIfAbsent(
+                stamp.origin(), origin -> new OfOrigin(new HashMap<>(), new DeleteIndex<>()))
+            .timesOf(deletion)
+            .add(deletion.from(), deletion.to(), stamp);
       }
     }
   }
@@ -43,8 +80,8 @@ final class Deletes {
   Map<Integer, DeviceDeletes> of(Device device, List<String> tagOrder) {
     Map<Integer, DeviceDeletes> found = new HashMap<>();
     byOrigin.forEach(
-        (origin, index) -> {
-          List<Stamped> matching = index.candidates(device, tagOrder);
+        (origin, deletes) -> {
+          List<DeletedTimes> matching = deletes.index().candidates(device, tagOrder);
           if (!matching.isEmpty()) {
             found.put(origin, new DeviceDeletes(device, matching));
           }

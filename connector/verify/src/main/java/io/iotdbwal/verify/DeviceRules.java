@@ -25,7 +25,8 @@ final class DeviceRules {
     publishing = evidence.check.publishing();
     firstKept = expiry.firstKept(device);
     expiredBefore = expiry.inClusterUnit(evidence.check.expiredBefore().apply(device));
-    staleReplica = evidence.scans.stream().anyMatch(scan -> scan.staleReplica != null);
+    staleReplica =
+        evidence.scans.stream().anyMatch(scan -> scan.weakReads || !scan.nodesDown.isEmpty());
     deletes = matchingDeletes(device, scope);
   }
 

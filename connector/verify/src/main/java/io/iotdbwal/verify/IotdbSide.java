@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Scans IoTDB into the evidence. What fails is noted in the scan, and is never taken for empty. */
 final class IotdbSide {
@@ -49,7 +48,7 @@ final class IotdbSide {
     Map<Device, List<Findings.Row>> byDevice =
         alone.stream().collect(Collectors.groupingBy(Findings.Row::device));
     try {
-      scan.staleReplica = whyStale();
+      noteStaleReplicas(scan);
       Catalog catalog = connection.catalog();
       for (Scope scope : scopes(catalog, check)) {
         if (databases.test(scope.database())) {
@@ -81,26 +80,24 @@ final class IotdbSide {
           table == null
               ? TreeSelection.all(connection, scope.database(), check.publishing().devices(), scan)
               : TableSelection.all(connection, table);
-      for (Selection selection : selections) {
-        new Pager(
-                selection,
-                check.range(),
-                evidence.timeUnit,
-                PAGE_CELLS,
-                row -> add(scan, scope, row))
-            .readAll();
-        if (check.range().to() < Long.MAX_VALUE) {
-          selection.newest(check.range().to(), scan.newest);
-        }
-        for (Device device : selection.devices()) {
-          alone.getOrDefault(device, List.of()).forEach(row -> askAlone(scan, selection, row));
-        }
-      }
+      selections.forEach(selection -> read(scan, scope, selection, alone));
     } catch (ConnectionException e) {
       scan.failures.put(scope, e.getMessage());
       if (e.kind() != ConnectionException.Kind.QUERY_FAILED) {
         scan.lostConnection = e.getMessage();
       }
+    }
+  }
+
+  private void read(
+      Scan scan, Scope scope, Selection selection, Map<Device, List<Findings.Row>> alone) {
+    new Pager(selection, check.range(), evidence.timeUnit, PAGE_CELLS, row -> add(scan, scope, row))
+        .readAll();
+    if (check.range().to() < Long.MAX_VALUE) {
+      selection.newest(check.range().to(), scan.newest);
+    }
+    for (Device device : selection.devices()) {
+      alone.getOrDefault(device, List.of()).forEach(row -> askAlone(scan, selection, row));
     }
   }
 
@@ -126,13 +123,12 @@ final class IotdbSide {
     evidence.rows.addSelected(row.device(), row.time(), reading, row.fields(), row.values());
   }
 
-  private @Nullable String whyStale() {
+  private void noteStaleReplicas(Scan scan) {
     if (connection.server().dataReplicationFactor() == 1) {
-      return null;
-    } else if (connection.server().weakReads()) {
-      return "IoTDB has read_consistency_level=weak";
+      return;
     }
+    scan.weakReads = connection.server().weakReads();
     List<String> down = connection.nodesNotRunning();
-    return down == null || down.isEmpty() ? null : "Not running: " + String.join(", ", down);
+    scan.nodesDown = down == null ? List.of() : down;
   }
 }

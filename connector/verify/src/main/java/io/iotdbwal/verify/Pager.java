@@ -21,6 +21,9 @@ final class Pager {
   /** IoTDB lists every time partition between two bounds, and can run out of memory for it. */
   private static final long MAX_SPAN_DAYS = 36_500;
 
+  /** To merge a table's regions, IoTDB reserves memory for each row that a query may return. */
+  private static final int MAX_ROWS = 50_000;
+
   private final long maxSpan;
   private final Selection selection;
   private final TimeRange range;
@@ -40,7 +43,7 @@ final class Pager {
     this.selection = selection;
     this.range = range;
     this.rows = rows;
-    limit = Math.max(1, pageCells / Math.max(1, selection.width()));
+    limit = Math.min(MAX_ROWS, pageCells / selection.width());
     unread = new LinkedHashSet<>(selection.devices());
   }
 

@@ -200,9 +200,10 @@ final class Rounds {
     String database = findings.database;
     long since = writesArrivedAt.getOrDefault(database, scanEnds.get(scanEnds.size() - 1));
     if (findings.lagging && isComplete(findings, since)) {
-      return ("IoTDB has taken writes in %s that it has not logged yet. With"
-              + " wal_async_mode_fsync_delay_in_ms at its default, steady writes stay out of the"
-              + " log. Set that to 1, run FLUSH, or give an earlier --to")
+      return ("Kafka lacks writes that IoTDB took in %s during the run, although the connector has"
+              + " caught up with the log. With wal_async_mode_fsync_delay_in_ms at its default,"
+              + " steady writes stay out of the log, so set that to 1. If it is 1 already, they are"
+              + " being lost: pause the writes, and run verify again to list them")
           .formatted(Text.quote(database));
     }
     Set<Origin> behind = evidence.heartbeats.behind(database::equals, since + LOG_DELAY_MILLIS);

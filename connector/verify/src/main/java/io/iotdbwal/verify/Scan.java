@@ -4,6 +4,7 @@ import io.iotdbwal.catalog.Catalog;
 import io.iotdbwal.client.apply.Device;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +27,11 @@ final class Scan {
   /** Each device's last time, if that is after the checked times. */
   final Map<Device, Long> newest = new HashMap<>();
 
-  /** Why a replica that lags may have answered, or null. */
-  @Nullable String staleReplica;
+  /** Whether any replica can answer a query, also one that lags. */
+  boolean weakReads;
+
+  /** In a cluster with replicas. Such a node can have writes that no other has yet. */
+  List<String> nodesDown = List.of();
 
   /** Why the connection can no longer be used, or null. */
   @Nullable String lostConnection;

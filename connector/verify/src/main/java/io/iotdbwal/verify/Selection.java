@@ -10,8 +10,14 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Some devices of one scope that a single query can read. */
+/** Some columns of some devices of one scope, which a single query can read. */
 interface Selection {
+  /**
+   * IoTDB reserves up to 64 KiB for each column that it reads at a time. It refuses a query that
+   * needs too much, and can then hold on to part of that memory, so no larger one is tried.
+   */
+  int MAX_COLUMNS = 100;
+
   /**
    * A row of an answer, valid while it is being given.
    *
@@ -44,10 +50,10 @@ interface Selection {
     return range.to() == Long.MAX_VALUE ? List.of(from) : List.of(from, to);
   }
 
-  static List<List<Device>> split(List<Device> devices, int size) {
-    List<List<Device>> parts = new ArrayList<>();
-    for (int start = 0; start < devices.size(); start += size) {
-      parts.add(devices.subList(start, Math.min(start + size, devices.size())));
+  static <T> List<List<T>> split(List<T> all, int size) {
+    List<List<T>> parts = new ArrayList<>();
+    for (int start = 0; start < all.size(); start += size) {
+      parts.add(all.subList(start, Math.min(start + size, all.size())));
     }
     return parts;
   }

@@ -40,8 +40,13 @@ final class Summary {
       if (scan.lostConnection != null && (doubtful || scan.number == 1)) {
         problems.add("The connection to IoTDB was lost: " + scan.lostConnection);
       }
-      if (scan.staleReplica != null && stale) {
-        problems.add(scan.staleReplica);
+      if (scan.weakReads && stale) {
+        problems.add("IoTDB has read_consistency_level=weak");
+      }
+      if (!scan.nodesDown.isEmpty()) {
+        problems.add(
+            "A DataNode that is not running can have writes that its replicas lack: "
+                + String.join(", ", scan.nodesDown));
       }
     }
     addScanFailures(scopes, doubtful);
@@ -49,6 +54,11 @@ final class Summary {
     problems.addAll(unproven);
     if (ofOtherClusters > 0) {
       notes.add("Left out %,d records of other IoTDB clusters".formatted(ofOtherClusters));
+    }
+    if (findings.stream().anyMatch(each -> !each.examples().isEmpty())) {
+      notes.add(
+          "Unless wal_async_mode_fsync_delay_in_ms is 1, steady writes can keep recent changes out"
+              + " of IoTDB's log, and those count as differences");
     }
     return Report.of(findings, List.copyOf(problems), notes, evidence);
   }

@@ -39,23 +39,27 @@ final class TableSelection implements Selection {
 
   private @Nullable Device lastDevice;
 
-  private TableSelection(Connection connection, Table table, List<Device> devices) {
+  private TableSelection(
+      Connection connection, Table table, List<Device> devices, List<Column> fields) {
     this.connection = connection;
     this.table = table;
     this.devices = devices;
+    this.fields = fields;
     tags = table.names(Column.Category.TAG);
-    fields =
-        table.columns().stream().filter(each -> each.category() == Column.Category.FIELD).toList();
-    fieldNames = table.names(Column.Category.FIELD);
+    fieldNames = fields.stream().map(Column::name).toList();
   }
 
   static List<Selection> all(Connection connection, Table table) {
     List<Device> devices = new ArrayList<>();
     connection.devices(
         table, each -> devices.add(Device.ofTable(table.database(), table.name(), each.tags())));
+    List<Column> fields =
+        table.columns().stream().filter(each -> each.category() == Column.Category.FIELD).toList();
     List<Selection> all = new ArrayList<>();
     for (List<Device> some : Selection.split(devices, MAX_DEVICES)) {
-      all.add(new TableSelection(connection, table, some));
+      for (List<Column> columns : Selection.split(fields, MAX_COLUMNS)) {
+        all.add(new TableSelection(connection, table, some, columns));
+      }
     }
     return all;
   }

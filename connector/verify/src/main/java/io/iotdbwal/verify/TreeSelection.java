@@ -8,6 +8,7 @@ import io.iotdbwal.connection.Connection;
 import io.iotdbwal.connection.Dialect;
 import io.iotdbwal.connection.Row;
 import io.iotdbwal.connection.Series;
+import io.iotdbwal.connection.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -27,8 +28,13 @@ import org.jspecify.annotations.Nullable;
  * one name different types.
  */
 final class TreeSelection implements Selection {
-  private static final int MAX_DEVICES = 500;
+  /** The columns of all a query's devices count as read at a time. */
+  private static final int MAX_SERIES = 250;
+
   private static final int DEVICE_COLUMN = 0;
+
+  /** {@code ALIGN BY DEVICE} fails on a measurement of this name. */
+  private static final String DEVICE = "Device";
 
   private record Measurement(String type, boolean rounded) {
     static Measurement of(Series series) {
@@ -43,16 +49,25 @@ final class TreeSelection implements Selection {
   private final String database;
   private final Map<String, Measurement> measurements;
   private final List<Device> devices;
+  private final List<String> names;
+
+  /** Each name's index, by its alias in a query. */
+  private final Map<String, Integer> aliases = new LinkedHashMap<>();
 
   private TreeSelection(
       Connection connection,
       String database,
       Map<String, Measurement> measurements,
-      List<Device> devices) {
+      List<Device> devices,
+      List<String> names) {
     this.connection = connection;
     this.database = database;
     this.measurements = measurements;
     this.devices = devices;
+    this.names = names;
+    for (int i = 0; i < names.size(); i++) {
+      aliases.put("c" + i, i);
+    }
   }
 
   /** Lists a database's devices, and tells the scan of the series that SDT compresses. */
@@ -83,8 +98,12 @@ final class TreeSelection implements Selection {
     List<Selection> all = new ArrayList<>();
     alike.forEach(
         (shape, devices) -> {
-          for (List<Device> some : Selection.split(devices, MAX_DEVICES)) {
-            all.add(new TreeSelection(connection, database, shape, some));
+          List<String> sorted = shape.keySet().stream().sorted().toList();
+          for (List<String> columns : Selection.split(sorted, MAX_COLUMNS)) {
+            int most = columns.contains(DEVICE) ? 1 : MAX_SERIES / columns.size();
+            for (List<Device> some : Selection.split(devices, most)) {
+              all.add(new TreeSelection(connection, database, shape, some, columns));
+            }
           }
         });
     return all;
@@ -97,30 +116,39 @@ final class TreeSelection implements Selection {
 
   @Override
   public int width() {
-    return measurements.size();
+    return names.size();
   }
 
   @Override
   public void select(Collection<Device> some, TimeRange range, int limit, Consumer<Selected> rows) {
     String sql =
-        "SELECT * FROM %s%s LIMIT %s ALIGN BY DEVICE"
-            .formatted(paths(some), Selection.where(Selection.conditions(range)), limit);
-    connection.query(
-        Dialect.TREE,
-        null,
+        "SELECT %s FROM %s%s LIMIT %s"
+            .formatted(
+                columns("%s"), paths(some), Selection.where(Selection.conditions(range)), limit);
+    // Filled from the first row. An answer lacks a series that was deleted meanwhile.
+    List<String> fields = new ArrayList<>();
+    query(
         sql,
-        row -> rows.accept(new Selected(device(row), row.time(), row.names(), i -> value(row, i))));
+        row -> {
+          for (int i = firstField() + fields.size(); i < row.names().size(); i++) {
+            fields.add(names.get(Objects.requireNonNull(aliases.get(row.names().get(i)))));
+          }
+          rows.accept(
+              new Selected(
+                  device(row),
+                  row.time(),
+                  fields,
+                  i -> value(fields.get(i), row.value(firstField() + i))));
+        });
   }
 
   @Override
   public void newest(long after, Map<Device, Long> times) {
-    connection.query(
-        Dialect.TREE,
-        null,
-        "SELECT max_time(*) FROM %s WHERE time > %s ALIGN BY DEVICE"
-            .formatted(paths(devices), after),
+    query(
+        "SELECT %s FROM %s WHERE time > %s"
+            .formatted(columns("max_time(%s)"), paths(devices), after),
         row -> {
-          for (int i = DEVICE_COLUMN + 1; i < row.names().size(); i++) {
+          for (int i = firstField(); i < row.names().size(); i++) {
             if (row.value(i) instanceof Long time) {
               times.merge(device(row), time, Math::max);
             }
@@ -128,24 +156,44 @@ final class TreeSelection implements Selection {
         });
   }
 
-  /** IoTDB has quoted each path as a query needs it. */
+  private boolean alignsByDevice() {
+    return !names.contains(DEVICE);
+  }
+
+  private int firstField() {
+    return alignsByDevice() ? DEVICE_COLUMN + 1 : 0;
+  }
+
+  private void query(String sql, Consumer<Row> rows) {
+    connection.query(Dialect.TREE, null, alignsByDevice() ? sql + " ALIGN BY DEVICE" : sql, rows);
+  }
+
+  private String columns(String expression) {
+    List<String> columns = new ArrayList<>();
+    aliases.forEach(
+        (alias, i) -> columns.add(expression.formatted(Sql.level(names.get(i))) + " AS " + alias));
+    return String.join(", ", columns);
+  }
+
   private static String paths(Collection<Device> some) {
-    return some.stream().map(Device::path).collect(Collectors.joining(", "));
+    return some.stream()
+        .map(each -> Sql.path(Objects.requireNonNull(each.path())))
+        .collect(Collectors.joining(", "));
   }
 
   private Device device(Row row) {
+    if (!alignsByDevice()) {
+      return devices.get(0);
+    }
     byte[] path = (byte[]) Objects.requireNonNull(row.value(DEVICE_COLUMN));
     return Device.ofPath(database, new String(path, UTF_8));
   }
 
-  /** A column that was not listed is a view, or a series that is newer than the scan. */
-  private @Nullable Object value(Row row, int column) {
-    Measurement measurement =
-        column == DEVICE_COLUMN ? null : measurements.get(row.names().get(column));
-    Object value = row.value(column);
-    if (measurement == null || value == null) {
+  private @Nullable Object value(String field, @Nullable Object value) {
+    if (value == null) {
       return null;
     }
+    Measurement measurement = Objects.requireNonNull(measurements.get(field));
     return measurement.rounded()
         ? Values.Rounded.VALUE
         : Values.ofAnswer(value, measurement.type().equals("DATE"));

@@ -3,6 +3,8 @@ package io.iotdbwal.verify;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.util.Arrays;
@@ -110,17 +112,25 @@ final class Values {
             || Float.compare(selected, Float.parseFloat(logged.toString())) == 0);
   }
 
-  /** If the column was a FLOAT before, JSON has only as many digits as a float needs. */
   private static boolean sameDouble(double selected, @Nullable Number logged) {
-    if (logged == null) {
+    return logged != null
+        && (Double.compare(selected, logged.doubleValue()) == 0
+            || (logged instanceof Double digits && wasFloat(selected, digits)));
+  }
+
+  /**
+   * If the column was a FLOAT before, JSON has the value rounded to the digits that a float needs.
+   */
+  private static boolean wasFloat(double selected, Double logged) {
+    if (!Double.isFinite(selected) || selected == 0 || selected != logged.floatValue()) {
       return false;
     }
-    return Double.compare(selected, logged.doubleValue()) == 0
-        || (logged instanceof Double digits
-            && Double.isFinite(selected)
-            && selected != 0
-            && Double.compare(selected, digits.floatValue()) == 0
-            && BigDecimal.valueOf(digits).stripTrailingZeros().precision() <= FLOAT_DIGITS);
+    BigDecimal digits = BigDecimal.valueOf(logged).stripTrailingZeros();
+    return digits.precision() <= FLOAT_DIGITS
+        && new BigDecimal(selected)
+                .round(new MathContext(digits.precision(), RoundingMode.HALF_EVEN))
+                .compareTo(digits)
+            == 0;
   }
 
   /** The record has the text, or Base64 for a BLOB, or either form of a text that is not UTF-8. */

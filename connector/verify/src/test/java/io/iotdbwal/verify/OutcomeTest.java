@@ -13,6 +13,7 @@ import io.iotdbwal.verify.Outcome.Kind;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -199,11 +200,87 @@ class OutcomeTest {
 
   @Test
   void aReplicaThatMayLagProvesNoDifference() throws Exception {
-    world.staleReplica = "Not running: 2";
+    world.weakReads = true;
+    verify(Kind.EQUAL, Map.of(EQUAL, 1L));
+
+    world.publish(0, World.START, 0);
     world.publish(1, 1, 1);
 
     assertThat(verify(Kind.UNCHECKED, Map.of(EQUAL, 1L, Outcome.STALE_REPLICA, 1L)).problems())
-        .containsExactly("Not running: 2");
+        .containsExactly("IoTDB has read_consistency_level=weak");
+  }
+
+  @Test
+  void aNodeThatIsDownProvesNeitherEqualityNorADifference() throws Exception {
+    world.nodesDown = List.of("DataNode 2");
+    assertThat(verify(Kind.UNCHECKED, Map.of(EQUAL, 1L)).problems())
+        .singleElement()
+        .asString()
+        .endsWith("DataNode 2");
+
+    world.publish(0, World.START, 0);
+    world.publish(1, 1, 1);
+
+    verify(Kind.UNCHECKED, Map.of(EQUAL, 1L, Outcome.STALE_REPLICA, 1L));
+  }
+
+  @Test
+  void aLossThatGoesOnIsNamedBesideALateLog() throws Exception {
+    long[] next = {1000};
+    world.eachTick = () -> world.lose(() -> world.insert(2, next[0]++, 0));
+
+    Report report = world.verify();
+
+    assertThat(report.verdict()).isEqualTo(Kind.UNCHECKED);
+    assertThat(report.problems()).singleElement().asString().contains("fsync_delay", "being lost");
+  }
+
+  @Test
+  void aChangedCellStaysConfirmedWhileOthersNeedFurtherScans() throws Exception {
+    world.insert(1, 1, 1);
+    world.lose(() -> world.insert(1, 1, 2));
+    world.pause(1000);
+    int[] scans = {0};
+    world.afterScan =
+        () -> {
+          world.snapshot = "request";
+          if (++scans[0] < Rounds.MAX_SCANS) {
+            world.publish(2, 5, scans[0]);
+          }
+        };
+
+    verify(Kind.DIFFERENT, Map.of(EQUAL, 1L, CHANGED, 1L, Outcome.UNSETTLED, 1L));
+  }
+
+  @Test
+  void overlappingDeletesEachCoverTheirOwnTimesAndEarlierInserts() throws Exception {
+    Random random = new Random(4);
+    for (int i = 0; i < 2000; i++) {
+      int time = random.nextInt(300);
+      world.insert(random.nextInt(4), time, i);
+      if (random.nextInt(8) == 0) {
+        world.delete(
+            random.nextInt(-1, 4),
+            random.nextInt(20) == 0 ? Long.MIN_VALUE : time,
+            time + random.nextInt(9));
+      }
+    }
+
+    verify(Kind.EQUAL, Map.of(EQUAL, (long) world.held.size()));
+  }
+
+  @Test
+  void aRecordsTextIsEscapedInTheReport() throws Exception {
+    world.publishRaw(
+        """
+        {"op":"\\u001b[2J\\nEqual","database":"root.db","source":{"cluster":"c","node":1,
+         "region":"root.db-0","epoch":0,"file":0,"entry":0,"row":0}}""");
+
+    assertThat(world.verify().problems())
+        .singleElement()
+        .asString()
+        .contains("\\u001b[2J")
+        .doesNotContain("\n");
   }
 
   @Test

@@ -25,6 +25,8 @@ class ValuesTest {
         arguments(0.1f, Math.nextUp(0.1f), false),
         arguments(7.038531e-26f, 7.038531e-26, true),
         arguments(1.5, Math.nextUp(1.5), false),
+        arguments(500_000_000.0, 500_000_015.0, false),
+        arguments(100_000.0, 100_000.003, false),
         arguments(0.0, -0.0, false),
         arguments(0.0, 1e-300, false),
         arguments(Double.POSITIVE_INFINITY, 1e300, false),
@@ -71,6 +73,17 @@ class ValuesTest {
         double other = Double.longBitsToDouble(Double.doubleToLongBits(value) ^ (1L << bit));
         assertThat(Values.same(value, other)).isFalse();
       }
+    }
+  }
+
+  @Test
+  void aFloatThatBecameADoubleIsTheSame() {
+    Random random = new Random(2);
+    for (int i = 0; i < 20_000; i++) {
+      float value = (float) (random.nextGaussian() * Math.pow(10, random.nextInt(-12, 13)));
+      assertThat(Values.same((double) value, Double.valueOf(Float.toString(value))))
+          .as("%s", value)
+          .isTrue();
     }
   }
 

@@ -61,7 +61,8 @@ final class World implements Rounds.Sides, Time {
   boolean skipsDeletes;
   boolean trimmed;
   int failingFromScan = Integer.MAX_VALUE;
-  String staleReplica;
+  boolean weakReads;
+  List<String> nodesDown = List.of();
   String snapshot;
   int node = 1;
   TimeRange range = TimeRange.ALL;
@@ -180,7 +181,8 @@ final class World implements Rounds.Sides, Time {
   public void scan(Scan scan, Predicate<String> databases, List<Findings.Row> alone) {
     scan.catalog =
         new Catalog(now, now, List.of(new Database(DATABASE, false, null)), List.of(), ttls);
-    scan.staleReplica = staleReplica;
+    scan.weakReads = weakReads;
+    scan.nodesDown = nodesDown;
     for (int device = 0; device < 10; device++) {
       pause(TICK_MILLIS);
       if (scan.number >= failingFromScan && device > 0) {

@@ -25,7 +25,7 @@ public final class NameFilter {
     return (include.isEmpty() || includes(name)) && !matches(exclude, name);
   }
 
-  boolean acceptsAll() {
+  public boolean acceptsAll() {
     return include.isEmpty() && exclude.isEmpty();
   }
 
