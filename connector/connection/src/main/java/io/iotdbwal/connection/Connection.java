@@ -3,7 +3,6 @@ package io.iotdbwal.connection;
 import io.iotdbwal.catalog.Catalog;
 import io.iotdbwal.catalog.Table;
 import java.io.Closeable;
-import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -44,9 +43,6 @@ public interface Connection extends Closeable {
 
   /** Gives each series of a tree database, but no view. */
   void series(String database, Consumer<Series> series);
-
-  /** Describes each DataNode that is not running. Null if the user may not ask. */
-  @Nullable List<String> nodesNotRunning();
 
   /** Any thread may call this, and a call that is waiting for IoTDB then fails. */
   @Override

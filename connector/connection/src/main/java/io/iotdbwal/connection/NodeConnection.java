@@ -1,6 +1,7 @@
 package io.iotdbwal.connection;
 
 import io.iotdbwal.catalog.Catalog;
+import io.iotdbwal.catalog.ClusterNode;
 import io.iotdbwal.catalog.Database;
 import io.iotdbwal.catalog.Table;
 import io.iotdbwal.catalog.TreeTtl;
@@ -118,6 +119,7 @@ final class NodeConnection implements Connection {
       tables = CatalogReader.tables(table);
       tableRegions = dataRegionIds(table);
     }
+    List<ClusterNode> dataNodes = dataNodes();
     checkPrivileges();
     return new Catalog(
         startedAt,
@@ -126,7 +128,8 @@ final class NodeConnection implements Connection {
         tables,
         ttls,
         treeRegions,
-        tableRegions);
+        tableRegions,
+        dataNodes);
   }
 
   @Override
@@ -233,21 +236,20 @@ final class NodeConnection implements Connection {
   }
 
   /** Release 2.0.1-beta lets anyone ask in the table dialect. */
-  @Override
-  public @Nullable List<String> nodesNotRunning() {
+  private @Nullable List<ClusterNode> dataNodes() {
     return ifPermitted(
         () -> {
-          List<String> nodes = new ArrayList<>();
+          List<ClusterNode> nodes = new ArrayList<>();
           (server.hasTableModel() ? table : tree)
               .query(
                   "SHOW CLUSTER",
                   row -> {
-                    String status = Rows.text(row, "Status");
-                    if (Rows.text(row, "NodeType").equals("DataNode")
-                        && !status.equals("Running")) {
+                    if (Rows.text(row, "NodeType").equals("DataNode")) {
                       nodes.add(
-                          "DataNode %s at %s is %s"
-                              .formatted(row.text("NodeID"), row.text("InternalAddress"), status));
+                          new ClusterNode(
+                              Rows.parse(row, "NodeID", Integer::valueOf),
+                              Rows.text(row, "InternalAddress"),
+                              Rows.text(row, "Status")));
                     }
                   });
           return nodes;

@@ -7,6 +7,7 @@ import static io.iotdbwal.connection.MockNode.result;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iotdbwal.catalog.Catalog;
+import io.iotdbwal.catalog.ClusterNode;
 import io.iotdbwal.catalog.Database;
 import io.iotdbwal.catalog.Table;
 import io.iotdbwal.change.Column;
@@ -33,6 +34,12 @@ class ListingsTest {
     node.answer("SHOW DATABASES", "Database", "root.a");
     node.answer("SHOW ALL TTL", "Device|TTL(ms)", "root.**|INF");
     node.answer("SHOW REGIONS", "RegionId|Type", "0|SchemaRegion", "1|DataRegion");
+    node.answer(
+        "SHOW CLUSTER",
+        "NodeID|NodeType|Status|InternalAddress",
+        "0|ConfigNode|Unknown|a",
+        "1|DataNode|Running|a",
+        "2|DataNode|Unknown|b");
     node.answer(
         "SHOW TIMESERIES root.`a`.**",
         "Timeseries|DataType|Encoding|Deadband|ViewType",
@@ -119,17 +126,12 @@ class ListingsTest {
   }
 
   @Test
-  void onlyDataNodesCountAsNotRunning() {
-    node.answer(
-        "SHOW CLUSTER",
-        "NodeID|NodeType|Status|InternalAddress",
-        "0|ConfigNode|Unknown|a",
-        "1|DataNode|Running|a",
-        "2|DataNode|Unknown|b");
+  void listsTheDataNodesIfTheUserMayAsk() {
     try (Connection connection = node.open()) {
-      assertThat(connection.nodesNotRunning()).containsExactly("DataNode 2 at b is Unknown");
+      assertThat(connection.catalog().dataNodes())
+          .containsExactly(new ClusterNode(1, "a", "Running"), new ClusterNode(2, "b", "Unknown"));
       node.answers.put("SHOW CLUSTER", () -> new TSExecuteStatementResp(new TSStatus(803)));
-      assertThat(connection.nodesNotRunning()).isNull();
+      assertThat(connection.catalog().dataNodes()).isNull();
     }
   }
 

@@ -51,11 +51,12 @@ class CatalogFactsIT {
     copy.awaitRows("d {v=0.0}", "{line=b, unit=a} {v=5}");
 
     tree.execute("DROP DATABASE " + s.database);
+    tree.execute("INSERT INTO " + s.database + ".d(time, v) VALUES (3, 8)");
     table.execute("DROP DATABASE " + s.name);
     createPumps(s, s.node).execute("INSERT INTO pump VALUES (3, 'x', 'y', 7)");
     copy.awaitNotified("COMPLETED", "drop", 2);
     copy.awaitRemoved(2);
-    copy.awaitRows("{line=x, unit=y} {v=7}");
+    copy.awaitRows("d {v=8.0}", "{line=x, unit=y} {v=7}");
     assertThat(pipeline.received.gaps()).isEmpty();
   }
 

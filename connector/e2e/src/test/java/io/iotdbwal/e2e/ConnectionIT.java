@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.iotdbwal.catalog.Catalog;
+import io.iotdbwal.catalog.ClusterNode;
 import io.iotdbwal.catalog.Database;
 import io.iotdbwal.catalog.Table;
 import io.iotdbwal.catalog.TreeTtl;
@@ -61,7 +62,8 @@ class ConnectionIT {
       String cluster = tree.query("SHOW CLUSTERID").get(0).get("ClusterId");
       String version = tree.query("SHOW VERSION").get(0).get("Version");
       assertThat(connection.server()).isEqualTo(new Server(cluster, version, "ms", 1, false, true));
-      assertThat(connection.nodesNotRunning()).isEmpty();
+      assertThat(connection.catalog().dataNodes())
+          .containsExactly(new ClusterNode(1, "127.0.0.1", "Running"));
       assertThat(connection.catalog().treeRegionIds()).isNull();
 
       table.execute("CREATE DATABASE " + s.name);
@@ -94,7 +96,7 @@ class ConnectionIT {
 
     try (Connection connection =
         Connection.open(new ConnectionSettings(both, "reader", good.password(), null), null)) {
-      assertThat(connection.nodesNotRunning()).isEmpty();
+      assertThat(connection.catalog().dataNodes()).hasSize(1);
     }
     assertFails(
         () -> Connection.open(new ConnectionSettings(List.of(down), "reader", "x", null), null),

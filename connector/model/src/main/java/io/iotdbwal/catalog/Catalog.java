@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param databases those of both models
  * @param treeRegionIds the data regions of all tree databases, or null if the user may not ask
  * @param tableRegionIds likewise of table databases, which some releases show to more users
+ * @param dataNodes all of the cluster, or null if the user may not ask
  */
 public record Catalog(
     long startedAt,
@@ -21,15 +22,16 @@ public record Catalog(
     List<Table> tables,
     List<TreeTtl> treeTtls,
     @Nullable Set<Integer> treeRegionIds,
-    @Nullable Set<Integer> tableRegionIds) {
-  /** A reading by a user who may not ask for the regions. */
+    @Nullable Set<Integer> tableRegionIds,
+    @Nullable List<ClusterNode> dataNodes) {
+  /** A reading by a user who may not ask for regions or nodes. */
   public Catalog(
       long startedAt,
       long finishedAt,
       List<Database> databases,
       List<Table> tables,
       List<TreeTtl> treeTtls) {
-    this(startedAt, finishedAt, databases, tables, treeTtls, null, null);
+    this(startedAt, finishedAt, databases, tables, treeTtls, null, null, null);
   }
 
   public @Nullable Database database(String name) {

@@ -1,7 +1,10 @@
 package io.iotdbwal.resync;
 
 import io.iotdbwal.catalog.Catalog;
+import io.iotdbwal.catalog.ClusterNode;
 import io.iotdbwal.replay.Listing;
+import java.io.IOException;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +54,21 @@ final class DropProof {
       return !regions.contains(region.region().id());
     }
     long removedAt = stamp > Listing.Removal.UNMARKED ? stamp : region.task().wallMillis();
-    return lacksDatabase(reading) || absentAt >= removedAt - REMOVAL_MILLIS;
+    return lacksDatabase(reading) || absentAt >= removedAt - REMOVAL_MILLIS || isOnNoNode(reading);
+  }
+
+  /** A region cannot have migrated if this node is the only one. */
+  private boolean isOnNoNode(Catalog reading) {
+    List<ClusterNode> nodes = reading.dataNodes();
+    if (nodes == null || nodes.size() != 1 || nodes.get(0).id() != region.identity().node()) {
+      return false;
+    }
+    try {
+      // Somebody may have deleted the WAL folder alone.
+      return region.folders().partitions().isEmpty();
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   /** The data regions of this region's model, or null if the user may not ask. */

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Scans IoTDB into the evidence. What fails is noted in the scan, and is never taken for empty. */
 final class IotdbSide {
@@ -48,8 +49,8 @@ final class IotdbSide {
     Map<Device, List<Findings.Row>> byDevice =
         alone.stream().collect(Collectors.groupingBy(Findings.Row::device));
     try {
-      noteStaleReplicas(scan);
       Catalog catalog = connection.catalog();
+      noteStaleReplicas(scan, catalog);
       for (Scope scope : scopes(catalog, check)) {
         if (databases.test(scope.database())) {
           scanScope(scan, catalog, scope, byDevice);
@@ -123,12 +124,18 @@ final class IotdbSide {
     evidence.rows.addSelected(row.device(), row.time(), reading, row.fields(), row.values());
   }
 
-  private void noteStaleReplicas(Scan scan) {
+  private void noteStaleReplicas(Scan scan, Catalog catalog) {
     if (connection.server().dataReplicationFactor() == 1) {
       return;
     }
     scan.weakReads = connection.server().weakReads();
-    List<String> down = connection.nodesNotRunning();
-    scan.nodesDown = down == null ? List.of() : down;
+    scan.nodesDown =
+        Stream.ofNullable(catalog.dataNodes())
+            .flatMap(List::stream)
+            .filter(node -> !node.isRunning())
+            .map(
+                node ->
+                    "DataNode %s at %s is %s".formatted(node.id(), node.address(), node.status()))
+            .toList();
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.iotdbwal.catalog.ClusterNode;
 import io.iotdbwal.change.TableDelete;
 import io.iotdbwal.change.TimeRange;
 import io.iotdbwal.change.TreeDelete;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -115,6 +117,26 @@ class DropDatabaseTest extends ResyncScenario {
     assertThat(removalNews()).containsExactly(SKIPPED);
     assertThat(last("SKIPPED").get("message").asText()).contains(why);
     assertNothingIsLeft();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, true, 1", "1, false, 0", "2, true, 0", "1 2, true, 0"})
+  void orByTheOnlyNodeOfTheClusterHavingNoneOfItsData(String nodes, boolean dataGone, int deletes)
+      throws IOException {
+    startWithRows(false);
+    feed.dataNodes =
+        Stream.of(nodes.split(" "))
+            .map(id -> new ClusterNode(Integer.parseInt(id), "host", "Running"))
+            .toList();
+
+    db.wal.remove();
+    if (dataGone) {
+      List.copyOf(db.stored).forEach(db::expire);
+      db.files.delete(Database.NODE.resolve("data/sequence/root.sg/1/0"));
+    }
+    rig.run(LONGER_THAN_ANY_WAIT);
+
+    assertThat(rig.clears()).hasSize(deletes);
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.iotdbwal.model.resync;
 
 import io.iotdbwal.catalog.Catalog;
 import io.iotdbwal.catalog.CatalogFeed;
+import io.iotdbwal.catalog.ClusterNode;
 import io.iotdbwal.catalog.Table;
 import io.iotdbwal.catalog.TreeTtl;
 import io.iotdbwal.change.Column;
@@ -19,6 +20,8 @@ final class Feed implements CatalogFeed {
 
   /** Null if the user may not ask. */
   Set<Integer> regions;
+
+  List<ClusterNode> dataNodes;
 
   int requests;
 
@@ -61,7 +64,8 @@ final class Feed implements CatalogFeed {
             hasDatabase && db.table ? List.copyOf(tables.values()) : List.of(),
             List.copyOf(rules.values()),
             db.table ? Set.of() : regions,
-            db.table ? regions : Set.of());
+            db.table ? regions : Set.of(),
+            dataNodes);
   }
 
   @Override
