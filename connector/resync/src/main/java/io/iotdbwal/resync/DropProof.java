@@ -4,6 +4,7 @@ import io.iotdbwal.catalog.Catalog;
 import io.iotdbwal.catalog.ClusterNode;
 import io.iotdbwal.replay.Listing;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -63,9 +64,14 @@ final class DropProof {
     if (nodes == null || nodes.size() != 1 || nodes.get(0).id() != region.identity().node()) {
       return false;
     }
+    // The WAL and the data can be moved or lost, but IoTDB's own list then still has the region.
+    Path list = region.task().node.folders().systemDir().resolve("databases");
+    Path entry =
+        list.resolve(region.region().database()).resolve(Integer.toString(region.region().id()));
     try {
-      // Somebody may have deleted the WAL folder alone.
-      return region.folders().partitions().isEmpty();
+      return region.disk().stat(list) != null
+          && region.disk().stat(entry) == null
+          && region.folders().partitions().isEmpty();
     } catch (IOException e) {
       return false;
     }

@@ -120,10 +120,20 @@ class DropDatabaseTest extends ResyncScenario {
   }
 
   @ParameterizedTest
-  @CsvSource({"1, true, 1", "1, false, 0", "2, true, 0", "1 2, true, 0"})
-  void orByTheOnlyNodeOfTheClusterHavingNoneOfItsData(String nodes, boolean dataGone, int deletes)
-      throws IOException {
+  @CsvSource({
+    "1, true, databases, 1",
+    "1, false, databases, 0",
+    "2, true, databases, 0",
+    "1 2, true, databases, 0",
+    "1, true, databases/root.sg/7, 1",
+    // The WAL and the data were moved to another disk, or lost.
+    "1, true, databases/root.sg/1, 0",
+    "1, true, other, 0"
+  })
+  void orByTheOnlyNodeOfTheClusterHavingRemovedIt(
+      String nodes, boolean dataGone, String inSystemFolder, int deletes) throws IOException {
     startWithRows(false);
+    db.files.createFolders(Database.NODE.resolve("system").resolve(inSystemFolder));
     feed.dataNodes =
         Stream.of(nodes.split(" "))
             .map(id -> new ClusterNode(Integer.parseInt(id), "host", "Running"))
