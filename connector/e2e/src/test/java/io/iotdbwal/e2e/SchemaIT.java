@@ -126,15 +126,7 @@ class SchemaIT {
                 .formatted(s.name, String.join(", ", named), time, String.join("', '", named)));
       }
     }
-    List<JsonNode> records = new ArrayList<>();
-    try (TopicReader data = s.broker.read(s.name + "\\..*")) {
-      await("40 rows")
-          .until(
-              () -> {
-                data.drain(record -> records.add(JsonText.parse(record.value())));
-                return records.size() >= 40;
-              });
-    }
+    List<JsonNode> records = awaitRows(s, 40);
 
     assertThat(records.stream().map(record -> record.required("schema")).distinct()).hasSize(1);
     for (JsonNode record : records) {
@@ -166,15 +158,7 @@ class SchemaIT {
       sql.execute("USE " + s.name);
       sql.insert(tablet);
     }
-    List<JsonNode> rows = new ArrayList<>();
-    try (TopicReader data = s.broker.read(s.name + "\\..*")) {
-      await("the row")
-          .until(
-              () -> {
-                data.drain(record -> rows.add(JsonText.parse(record.value())));
-                return !rows.isEmpty();
-              });
-    }
+    List<JsonNode> rows = awaitRows(s, 1);
 
     assertThat(rows.get(0).required("table").asText()).isEqualTo("pump");
     assertThat(rows.get(0).required("tags")).hasToString("{\"line\":\"A\"}");
@@ -237,6 +221,19 @@ class SchemaIT {
     assertThat(copy.drops).containsExactly("pump {id=d8}");
     assertThat(copy.records() - before).as("records after the kills").isEqualTo(3);
     assertThat(before).isLessThanOrEqualTo(devices + 2 + 60);
+  }
+
+  private static List<JsonNode> awaitRows(Scenario s, int count) {
+    List<JsonNode> records = new ArrayList<>();
+    try (TopicReader data = s.broker.read(s.name + "\\..*")) {
+      await(count + " rows")
+          .until(
+              () -> {
+                data.drain(record -> records.add(JsonText.parse(record.value())));
+                return records.size() >= count;
+              });
+    }
+    return records;
   }
 
   /** The shipped topic groups, and a connection that is polled ten times a second. */

@@ -106,9 +106,7 @@ class VerifyDataIT {
   @Tag("faults")
   void anOverwrittenValueThatAScanReturnsIsNoDifference(Scenario s) {
     var node = s.ownNode("enable_cross_space_compaction", "false");
-    Pipeline pipeline = VerifyRun.connect(s, s.pipeline(s.name, s.worker, node));
-    pipeline.config.putAll(node.cluster().reader().connectorConfig());
-    pipeline.start();
+    Pipeline pipeline = VerifyRun.on(s, s.name, node).start();
     String insert = "INSERT INTO " + s.database + ".d(time, ";
     try (IotdbClient tree = node.tree()) {
       tree.execute(insert + "a, b) ALIGNED VALUES (1, 1, 1), (2, 1, 1), (3, 1, 1)");

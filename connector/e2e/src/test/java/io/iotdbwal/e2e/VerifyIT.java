@@ -119,9 +119,7 @@ class VerifyIT {
   @Tag("faults")
   void writesThatIotdbHoldsBackFromItsLogAreNoDifference(Scenario s) {
     IotdbNode node = s.ownNode("wal_mode", "ASYNC");
-    Pipeline pipeline = VerifyRun.connect(s, s.pipeline(s.name, s.worker, node));
-    pipeline.config.putAll(node.cluster().reader().connectorConfig());
-    pipeline.start();
+    Pipeline pipeline = VerifyRun.on(s, s.name, node).start();
     try (HotCells hot = new HotCells(node, s.database)) {
       await("some writes").until(() -> hot.statements() > 100);
 
@@ -143,9 +141,7 @@ class VerifyIT {
   @Tag("faults")
   void aShortDelayRulesOutALogThatIsHeldBackUnseen(Scenario s) {
     IotdbNode node = s.ownNode("wal_mode", "ASYNC");
-    Pipeline pipeline = VerifyRun.connect(s, s.pipeline(s.name, s.worker, node));
-    pipeline.config.putAll(node.cluster().reader().connectorConfig());
-    pipeline.start();
+    Pipeline pipeline = VerifyRun.on(s, s.name, node).start();
     String insert = "INSERT INTO " + s.database + ".d(time, up) VALUES (%d, true)";
     try (IotdbClient tree = node.tree()) {
       tree.execute(insert.formatted(0));

@@ -3,6 +3,7 @@ package io.iotdbwal.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.iotdbwal.testing.servers.IotdbNode;
 import io.iotdbwal.testing.servers.JavaProcess;
 import io.iotdbwal.testing.servers.JsonText;
 import java.util.ArrayList;
@@ -15,7 +16,16 @@ import java.util.stream.Stream;
 record VerifyRun(int exit, String output) {
   /** Gives a connector the connection, and heartbeats that keep the waits short. */
   static Pipeline connect(Scenario s, Pipeline pipeline) {
-    pipeline.config.putAll(s.node.cluster().reader().connectorConfig());
+    return connect(s.node, pipeline);
+  }
+
+  /** A connector like that, for a node that is not the shared one. */
+  static Pipeline on(Scenario s, String name, IotdbNode node) {
+    return connect(node, s.pipeline(name, s.worker, node, "topic.prefix", s.name));
+  }
+
+  private static Pipeline connect(IotdbNode node, Pipeline pipeline) {
+    pipeline.config.putAll(node.cluster().reader().connectorConfig());
     pipeline.config.put("heartbeat.interval.ms", "500");
     return pipeline;
   }

@@ -104,7 +104,7 @@ class VerifyShapesIT {
   @Test
   void moreSeriesThanIotdbHasMemoryToReadAtOnce(Scenario s) {
     IotdbNode node = s.ownNode("wal_file_size_threshold_in_byte", "31457280");
-    Pipeline pipeline = on(s, s.name, node).start();
+    Pipeline pipeline = VerifyRun.on(s, s.name, node).start();
     String narrow =
         "(time, " + join(10, i -> "m" + i) + ") ALIGNED VALUES (1, " + join(10, i -> "" + i) + ")";
     String names = join(1000, i -> "m" + i);
@@ -139,8 +139,8 @@ class VerifyShapesIT {
     s.closeAfter(cluster.configNode()::kill);
     nodes.forEach(node -> s.closeAfter(node.process()::kill));
     cluster.start().awaitReady();
-    Pipeline one = on(s, s.name + "n1", nodes.get(0)).start();
-    Pipeline two = on(s, s.name + "n2", nodes.get(1)).start();
+    Pipeline one = VerifyRun.on(s, s.name + "n1", nodes.get(0)).start();
+    Pipeline two = VerifyRun.on(s, s.name + "n2", nodes.get(1)).start();
     try (IotdbClient tree = nodes.get(0).tree()) {
       run(
           s,
@@ -169,13 +169,6 @@ class VerifyShapesIT {
     assertThat(VerifyRun.json(s, pipeline).exits(0).outcomes()).isEqualTo(Map.of("equal", cells));
     assertThat(VerifyRun.json(s, pipeline, "--to=100").exits(0).outcomes())
         .isEqualTo(Map.of("equal", cells));
-  }
-
-  private static Pipeline on(Scenario s, String name, IotdbNode node) {
-    Pipeline pipeline =
-        VerifyRun.connect(s, s.pipeline(name, s.worker, node, "topic.prefix", s.name));
-    pipeline.config.putAll(node.cluster().reader().connectorConfig());
-    return pipeline;
   }
 
   /** A dollar sign stands for the tree database. */

@@ -180,9 +180,7 @@ final class Comparison implements RowStore.Visitor {
   }
 
   private boolean isUnchangedSince(int scan, Cell cell) {
-    return !cell.changedSince(scan)
-        && Values.unchanged(
-            cell.selected(new Reading(scan, false)), cell.selected(new Reading(scans, false)));
+    return !cell.changedSince(scan) && !differsFromLastScan(scan, cell);
   }
 
   /** Returns false if too many rows have been asked for. */
@@ -217,7 +215,9 @@ final class Comparison implements RowStore.Visitor {
 
   /** Writes between the scans show whether IoTDB holds changes back from its log. */
   private void noteWrite(Target to, String field, long time, Cell cell) {
-    if (hasTwoScans(to, cell) && changedBetweenScans(cell) && !to.rules().scope().topicNotRead()) {
+    if (hasTwoScans(to, cell)
+        && differsFromLastScan(scans - 1, cell)
+        && !to.rules().scope().topicNotRead()) {
       Reading last = new Reading(scans, false);
       if (to.rules().leftOut(field, time, cell.selected(last)) == null) {
         to.findings().written = true;
@@ -248,9 +248,9 @@ final class Comparison implements RowStore.Visitor {
         && isKnown(to, cell, new Reading(scans - 1, false));
   }
 
-  private boolean changedBetweenScans(Cell cell) {
+  private boolean differsFromLastScan(int scan, Cell cell) {
     return !Values.unchanged(
-        cell.selected(new Reading(scans - 1, false)), cell.selected(new Reading(scans, false)));
+        cell.selected(new Reading(scan, false)), cell.selected(new Reading(scans, false)));
   }
 
   /**

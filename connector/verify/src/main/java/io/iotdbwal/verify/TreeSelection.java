@@ -49,10 +49,10 @@ final class TreeSelection implements Selection {
   private final String database;
   private final Map<String, Measurement> measurements;
   private final List<Device> devices;
-  private final List<String> names;
+  private final boolean alignsByDevice;
 
-  /** Each name's index, by its alias in a query. */
-  private final Map<String, Integer> aliases = new LinkedHashMap<>();
+  /** The measurements to read, by their aliases in a query. */
+  private final Map<String, String> byAlias = new LinkedHashMap<>();
 
   private TreeSelection(
       Connection connection,
@@ -64,10 +64,8 @@ final class TreeSelection implements Selection {
     this.database = database;
     this.measurements = measurements;
     this.devices = devices;
-    this.names = names;
-    for (int i = 0; i < names.size(); i++) {
-      aliases.put("c" + i, i);
-    }
+    alignsByDevice = !names.contains(DEVICE);
+    names.forEach(name -> byAlias.put("c" + byAlias.size(), name));
   }
 
   /** Lists a database's devices, and tells the scan of the series that SDT compresses. */
@@ -116,7 +114,7 @@ final class TreeSelection implements Selection {
 
   @Override
   public int width() {
-    return names.size();
+    return byAlias.size();
   }
 
   @Override
@@ -131,7 +129,7 @@ final class TreeSelection implements Selection {
         sql,
         row -> {
           for (int i = firstField() + fields.size(); i < row.names().size(); i++) {
-            fields.add(names.get(Objects.requireNonNull(aliases.get(row.names().get(i)))));
+            fields.add(Objects.requireNonNull(byAlias.get(row.names().get(i))));
           }
           rows.accept(
               new Selected(
@@ -156,23 +154,18 @@ final class TreeSelection implements Selection {
         });
   }
 
-  private boolean alignsByDevice() {
-    return !names.contains(DEVICE);
-  }
-
   private int firstField() {
-    return alignsByDevice() ? DEVICE_COLUMN + 1 : 0;
+    return alignsByDevice ? DEVICE_COLUMN + 1 : 0;
   }
 
   private void query(String sql, Consumer<Row> rows) {
-    connection.query(Dialect.TREE, null, alignsByDevice() ? sql + " ALIGN BY DEVICE" : sql, rows);
+    connection.query(Dialect.TREE, null, alignsByDevice ? sql + " ALIGN BY DEVICE" : sql, rows);
   }
 
   private String columns(String expression) {
-    List<String> columns = new ArrayList<>();
-    aliases.forEach(
-        (alias, i) -> columns.add(expression.formatted(Sql.level(names.get(i))) + " AS " + alias));
-    return String.join(", ", columns);
+    return byAlias.entrySet().stream()
+        .map(each -> expression.formatted(Sql.level(each.getValue())) + " AS " + each.getKey())
+        .collect(Collectors.joining(", "));
   }
 
   private static String paths(Collection<Device> some) {
@@ -182,7 +175,7 @@ final class TreeSelection implements Selection {
   }
 
   private Device device(Row row) {
-    if (!alignsByDevice()) {
+    if (!alignsByDevice) {
       return devices.get(0);
     }
     byte[] path = (byte[]) Objects.requireNonNull(row.value(DEVICE_COLUMN));
