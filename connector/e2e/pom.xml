@@ -12,7 +12,9 @@
   <description>End-to-end tests on real servers, and tests of the launchers</description>
 
   <properties>
-    <it.excludedGroups>faults</it.excludedGroups>
+    <!-- A profile lets its group in by naming a tag that no test has. -->
+    <it.excludedFaults>faults</it.excludedFaults>
+    <it.excludedRecipes>recipes</it.excludedRecipes>
     <it.excludedBroker>ContainerBrokerIT</it.excludedBroker>
     <maven.install.skip>true</maven.install.skip>
   </properties>
@@ -109,6 +111,12 @@
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>${postgresql.version}</version>
+      <scope>runtime</scope>
+    </dependency>
 
     <!-- These run in processes of their own. They are named here to be built first. -->
     <dependency>
@@ -141,7 +149,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <excludedGroups>${it.excludedGroups}</excludedGroups>
+          <excludedGroups>${it.excludedFaults},${it.excludedRecipes}</excludedGroups>
           <excludes>
             <exclude>**/${it.excludedBroker}.java</exclude>
           </excludes>
@@ -156,7 +164,14 @@
     <profile>
       <id>faults</id>
       <properties>
-        <it.excludedGroups/>
+        <it.excludedFaults>nothing</it.excludedFaults>
+      </properties>
+    </profile>
+    <!-- Adds the pages of docs/recipes, run with the real software. Needs PostgreSQL's programs. -->
+    <profile>
+      <id>recipes</id>
+      <properties>
+        <it.excludedRecipes>nothing</it.excludedRecipes>
       </properties>
     </profile>
     <!-- Runs the shipped configuration on a container broker. Needs a Docker engine. -->

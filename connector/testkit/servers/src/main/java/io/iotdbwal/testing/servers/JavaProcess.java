@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A JVM that can be started, stopped and killed again and again. All runs share one log. */
 public final class JavaProcess {
-  private static final int LOG_TAIL_LINES = 25;
-
   private final String name;
   private final Path dir;
   private final Path tetherDir;
@@ -135,10 +133,7 @@ public final class JavaProcess {
   }
 
   SandboxException failure(String what) {
-    List<String> lines = log().lines().toList();
-    List<String> tail = lines.subList(Math.max(0, lines.size() - LOG_TAIL_LINES), lines.size());
-    return new SandboxException(
-        name + " " + what + ". The end of " + logFile() + ":\n" + String.join("\n", tail));
+    return SandboxException.quoting(name + " " + what, logFile(), log());
   }
 
   private synchronized Process started() {

@@ -26,7 +26,7 @@ import java.util.Map;
 public final class Sandbox implements AutoCloseable {
   private final Path dir;
   private final Tuning tuning;
-  private final List<JavaProcess> processes = new ArrayList<>();
+  private final List<Runnable> endings = new ArrayList<>();
   private final Map<String, Integer> namesInUse = new HashMap<>();
   private boolean closed;
 
@@ -59,6 +59,14 @@ public final class Sandbox implements AutoCloseable {
     return new ConnectWorker(this, process("worker"), broker, group);
   }
 
+  /** A PostgreSQL server. The programs must be installed. */
+  public synchronized PostgresServer postgres() {
+    String name = nextName("postgres");
+    PostgresServer server = new PostgresServer(name, dir.resolve(name));
+    endings.add(server::retire);
+    return server;
+  }
+
   /** Starts a command of {@code iotdb-wal}, with a connector's settings as its {@code --config}. */
   public JavaProcess command(
       List<String> jvmOptions, String command, Map<String, String> config, String... flags) {
@@ -76,12 +84,9 @@ public final class Sandbox implements AutoCloseable {
 
   /** Any other JVM, in a folder of its own. */
   public synchronized JavaProcess process(String kind) {
-    if (closed) {
-      throw new SandboxException("The sandbox is closed");
-    }
-    String name = kind + "-" + namesInUse.merge(kind, 1, Integer::sum);
+    String name = nextName(kind);
     JavaProcess process = new JavaProcess(name, dir.resolve(name), tetherDir(), tuning);
-    processes.add(process);
+    endings.add(process::retire);
     return process;
   }
 
@@ -89,7 +94,7 @@ public final class Sandbox implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    processes.forEach(JavaProcess::retire);
+    endings.forEach(Runnable::run);
   }
 
   /** The folder for {@code plugin.path}, into which the packaged plugin is unpacked once. */
@@ -99,6 +104,13 @@ public final class Sandbox implements AutoCloseable {
       SandboxFiles.unzip(Checkout.pluginZip(), plugins);
     }
     return plugins;
+  }
+
+  private String nextName(String kind) {
+    if (closed) {
+      throw new SandboxException("The sandbox is closed");
+    }
+    return kind + "-" + namesInUse.merge(kind, 1, Integer::sum);
   }
 
   private Path tetherDir() {
