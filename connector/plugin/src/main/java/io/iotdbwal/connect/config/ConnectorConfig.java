@@ -222,6 +222,11 @@ public final class ConnectorConfig extends AbstractConfig {
     return word(Keys.RECORD_COLUMNS).equals("table");
   }
 
+  /** Whether rows and tablets name IoTDB's type of each field. */
+  public boolean namesTypes() {
+    return getBoolean(Keys.RECORD_TYPES);
+  }
+
   public boolean keysByDevice() {
     return word(Keys.RECORD_KEY).equals("device");
   }

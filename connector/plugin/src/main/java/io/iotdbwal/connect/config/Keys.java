@@ -39,6 +39,7 @@ public final class Keys {
   public static final String HEARTBEAT_INTERVAL = "heartbeat.interval.ms";
   public static final String RECORD_FORMAT = "record.format";
   public static final String RECORD_COLUMNS = "record.columns";
+  public static final String RECORD_TYPES = "record.types";
   public static final String RECORD_KEY = "record.key";
   public static final String RECORD_MAX_BYTES = "record.max.bytes";
   public static final String NAME_ADJUSTMENT = "field.name.adjustment.mode";
@@ -83,7 +84,7 @@ public final class Keys {
     keys.connection();
     keys.resync();
     keys.topics();
-    keys.records();
+    RecordKeys.define(keys);
     keys.filters();
     keys.slot();
     keys.replay();
@@ -103,9 +104,11 @@ public final class Keys {
     try {
       parsed = ConfigDef.parseType(name, value, key.type);
     } catch (ConfigException e) {
-      // Any text is a string or a list, and all other keys are numbers.
-      return "It must be a whole number of type %s, in digits alone and with no unit"
-          .formatted(key.type);
+      // Any text is a string or a list, and all other keys are booleans or numbers.
+      return key.type == ConfigDef.Type.BOOLEAN
+          ? "It must be true or false"
+          : "It must be a whole number of type %s, in digits alone and with no unit"
+              .formatted(key.type);
     }
     if (key.validator instanceof Validators.Check check) {
       return check.problemWith(parsed);
@@ -127,7 +130,7 @@ public final class Keys {
   }
 
   private void source() {
-    group = "Source";
+    group("Source");
     add(
         DATANODE_DIR,
         ConfigDef.Type.STRING,
@@ -178,7 +181,7 @@ public final class Keys {
   }
 
   private void connection() {
-    group = "Connection";
+    group("Connection");
     add(
         NODE_URLS,
         ConfigDef.Type.LIST,
@@ -231,7 +234,7 @@ public final class Keys {
   }
 
   private void resync() {
-    group = "Resync";
+    group("Resync");
     choice(
         SNAPSHOT_MODE,
         Importance.HIGH,
@@ -276,7 +279,7 @@ public final class Keys {
   }
 
   private void topics() {
-    group = "Topics and gaps";
+    group("Topics and gaps");
     add(
         TOPIC_PREFIX,
         ConfigDef.Type.STRING,
@@ -313,56 +316,8 @@ public final class Keys {
         "How often each region sends a heartbeat. It also sends one whenever its position has moved without a record.");
   }
 
-  private void records() {
-    group = "Records";
-    choice(
-        RECORD_FORMAT,
-        Importance.HIGH,
-        "One record for each row, for each cell, or for each tablet.",
-        "row",
-        "point",
-        "tablet");
-    choice(
-        RECORD_COLUMNS,
-        Importance.MEDIUM,
-        "`insert` gives a row or tablet the columns that its insert named. `table` adds the table's other tags and fields as nulls, so that each version of a table has one schema. It needs `iotdb.node.urls`.",
-        "insert",
-        "table");
-    choice(
-        RECORD_KEY,
-        Importance.MEDIUM,
-        "`region` keeps each delete in order with the rows that it deletes. `device` spreads records over more partitions, and loses that order.",
-        "region",
-        "device");
-    add(
-        RECORD_MAX_BYTES,
-        ConfigDef.Type.INT,
-        null,
-        Validators.atLeast(4096).orUnset(),
-        Importance.MEDIUM,
-        "The largest record, measured as the JSON converter that the connector names will write it, or else as JSON with its schema. Larger ones are split where the format allows it, and are otherwise a gap. By default `producer.override.max.request.size`, or 1048576 without that. The topic's `max.message.bytes` must be at least as large.");
-    choice(
-        NAME_ADJUSTMENT,
-        Importance.MEDIUM,
-        "`avro` escapes column names that are not legal in Avro, without collisions.",
-        "none",
-        "avro");
-    choice(
-        SPECIAL_FLOATS,
-        Importance.MEDIUM,
-        "`nullify` publishes NaN and the infinities as null, for sinks that cannot take them. In both modes the header `iotdbwal.special_floats` names these cells, and those that hold -0.0.",
-        "keep",
-        "nullify");
-    choice(
-        INVALID_TEXT,
-        Importance.MEDIUM,
-        "For a TEXT or STRING that is not UTF-8, `replace` publishes U+FFFD in place of the bad bytes, and `base64` publishes the Base64 of all its bytes, unless it is a tag. In both modes the header `iotdbwal.invalid_text` names these cells.",
-        "replace",
-        "base64");
-  }
-
   private void filters() {
-    group = "Filters";
+    group("Filters");
     Map<String, String> matched =
         Map.of(
             "database",
@@ -398,7 +353,7 @@ public final class Keys {
   }
 
   private void slot() {
-    group = "Slot";
+    group("Slot");
     choice(
         SLOT_MODE,
         Importance.HIGH,
@@ -436,7 +391,7 @@ public final class Keys {
   }
 
   private void replay() {
-    group = "Replay";
+    group("Replay");
     add(
         ENTRY_MAX_BYTES,
         ConfigDef.Type.INT,
@@ -503,12 +458,17 @@ public final class Keys {
         "The longest pause before a failed read is tried again.");
   }
 
+  /** Begins the group of the keys that follow. */
+  void group(String name) {
+    group = name;
+  }
+
   /** The first value is the default. */
-  private void choice(String key, Importance importance, String documentation, String... values) {
+  void choice(String key, Importance importance, String documentation, String... values) {
     add(key, ConfigDef.Type.STRING, values[0], Validators.oneOf(values), importance, documentation);
   }
 
-  private void add(
+  void add(
       String key,
       ConfigDef.Type type,
       @Nullable Object fallback,

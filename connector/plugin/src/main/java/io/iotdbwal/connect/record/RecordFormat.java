@@ -7,6 +7,7 @@ import io.iotdbwal.connect.record.layout.PointLayout;
 import io.iotdbwal.connect.record.layout.RecordLayout;
 import io.iotdbwal.connect.record.layout.Row;
 import io.iotdbwal.connect.record.layout.RowLayout;
+import io.iotdbwal.connect.record.layout.RowOptions;
 import io.iotdbwal.connect.record.layout.StringKey;
 import io.iotdbwal.connect.record.layout.TabletLayout;
 import java.util.List;
@@ -33,18 +34,16 @@ sealed interface RecordFormat {
     StringKey key = config.keysByDevice() ? StringKey.DEVICE : StringKey.REGION;
     UnaryOperator<String> names =
         config.adjustsNamesForAvro() ? AvroNames::escape : UnaryOperator.identity();
-    boolean mapped = config.hasTableColumns();
     Schema source = SourceInfo.OF_ROWS.schema();
+    RowOptions options = new RowOptions(source, key, config.hasTableColumns(), config.namesTypes());
     return switch (config.format()) {
       case ROW ->
           new PerRow(
-              new RowLayouts<>(
-                  names, (table, fields) -> new RowLayout(source, key, table, fields, mapped)),
+              new RowLayouts<>(names, (table, fields) -> new RowLayout(options, table, fields)),
               RowLayout.deletes(source, names));
       case TABLET ->
           new PerRun(
-              new RowLayouts<>(
-                  names, (table, fields) -> new TabletLayout(source, key, table, fields, mapped)),
+              new RowLayouts<>(names, (table, fields) -> new TabletLayout(options, table, fields)),
               TabletLayout.deletes(source, names));
       case POINT -> {
         PointLayout points = new PointLayout(SourceInfo.OF_CELLS.schema(), key);

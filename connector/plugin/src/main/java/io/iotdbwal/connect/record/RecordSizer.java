@@ -69,6 +69,8 @@ public final class RecordSizer {
   private final long widestEmptyRow;
 
   private final long rowMemory;
+
+  /** The JSON of the fields' names, and of {@code types}. */
   private final long fieldNameBytes;
 
   /** {@code fields} are the columns of the layout's rows, or none if it has no rows. */
@@ -83,15 +85,17 @@ public final class RecordSizer {
             + JsonSize.ofSchema(keySchema)
             + JsonSize.ENVELOPE
             + JsonSize.ofSchema(valueSchema);
+    long typeBytes = isMap(valueSchema, "types") ? sum(RecordSizer::typeEntry) : 0;
+    long attributeBytes = isMap(valueSchema, "attributes") ? sum(RecordSizer::attributeEntry) : 0;
     widestEmptyRecord =
-        overhead + JsonSize.widest(valueSchema) + "insert".length() + mappedNames(valueSchema);
+        overhead + JsonSize.widest(valueSchema) + "insert".length() + attributeBytes + typeBytes;
     widestEmptyRow =
         widestItem(Schema.INT64_SCHEMA) + sum(field -> widestItem(CellSchemas.of(field.type())));
     long timeAndCells =
         CELL_MEMORY
             + sum(field -> CELL_MEMORY + (field.type().variableWidth() ? ARRAY_MEMORY : 0L));
     rowMemory = timeAndCells + widestEmptyRow;
-    fieldNameBytes = sum(field -> JsonSize.of(field.name()));
+    fieldNameBytes = sum(field -> JsonSize.of(field.name())) + typeBytes;
   }
 
   /**
@@ -170,17 +174,22 @@ public final class RecordSizer {
     return widestEmptyRecord + rows * rowMemory + MEMORY_PER_BYTE * variableBytes;
   }
 
-  /** What the keys take if attributes are a map, since the schema then lacks their names. */
-  private long mappedNames(Schema valueSchema) {
-    Field attributes = valueSchema.field("attributes");
-    if (attributes == null || attributes.schema().type() != Schema.Type.MAP) {
-      return 0;
-    }
-    return sum(
-        field ->
-            field.category() == Column.Category.ATTRIBUTE
-                ? JsonSize.of(field.name()) + ":[],".length()
-                : 0);
+  /** A map's schema does not show its keys, so they are counted apart. */
+  private static boolean isMap(Schema valueSchema, String name) {
+    Field field = valueSchema.field(name);
+    return field != null && field.schema().type() == Schema.Type.MAP;
+  }
+
+  private static long attributeEntry(Column field) {
+    return field.category() == Column.Category.ATTRIBUTE
+        ? JsonSize.of(field.name()) + ":[],".length()
+        : 0;
+  }
+
+  private static long typeEntry(Column field) {
+    return field.category() == Column.Category.FIELD
+        ? JsonSize.of(field.name()) + ":,".length() + JsonSize.of(field.type().name())
+        : 0;
   }
 
   private long note(int field) {

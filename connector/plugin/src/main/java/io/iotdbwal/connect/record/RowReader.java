@@ -49,6 +49,10 @@ final class RowReader {
       }
       boolean fits = CellSchemas.of(column.type()).equals(CellSchemas.of(fields.get(field).type()));
       fieldOfColumn[i] = fits ? field : TYPE_CLASH;
+      if (fits && field < padding.size()) {
+        // INT64 and TIMESTAMP share a schema, as TEXT and STRING do. The log overrules the padding.
+        fields.set(field, new Column(fields.get(field).name(), column.type(), category));
+      }
     }
     variableWidthColumns =
         IntStream.range(0, columns.size())

@@ -22,6 +22,7 @@ import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Our schemas as Avro converters map them: an optional field is a union that defaults to null. */
@@ -31,11 +32,13 @@ class AvroTest {
   @TempDir Path temp;
 
   @ParameterizedTest
-  @ValueSource(strings = {"row", "point", "tablet"})
-  void schemasAreLegalAndATopicsInsertsAndDeletesAgree(String format) throws Exception {
+  @CsvSource({"row, false", "point, false", "tablet, false", "row, true", "tablet, true"})
+  void schemasAreLegalAndATopicsInsertsAndDeletesAgree(String format, boolean types)
+      throws Exception {
     for (String name : List.of("iotdb-2.0.10/tree-types", "iotdb-2.0.1-beta/table-types")) {
       List<SourceRecord> records =
-          Published.of(Corpus.dataNode(name), "record.format=" + format, AVRO);
+          Published.of(
+              Corpus.dataNode(name), "record.format=" + format, "record.types=" + types, AVRO);
       SourceRecord delete =
           records.stream().filter(r -> json(r).hasNonNull("delete")).findFirst().orElseThrow();
 

@@ -37,11 +37,12 @@ class ManualTest {
     for (String format : List.of("row", "point", "tablet")) {
       records.addAll(Published.of(table, "record.format=" + format));
     }
+    records.addAll(Published.of(table, "record.types=true"));
 
     List<JsonNode> examples =
         EXAMPLE.matcher(Files.readString(PAGE)).results().map(at -> parse(at.group(1))).toList();
 
-    assertThat(examples).hasSize(5);
+    assertThat(examples).hasSize(6);
     assertThat(records.stream().map(record -> withoutNulls(json(record)))).containsAll(examples);
   }
 

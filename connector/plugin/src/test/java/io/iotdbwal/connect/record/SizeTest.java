@@ -40,24 +40,25 @@ class SizeTest {
   @TempDir Path temp;
 
   @ParameterizedTest
-  @ValueSource(strings = {"row", "point", "tablet"})
-  void theLimitHoldsAndIsTightForArbitraryTablets(String format) throws Exception {
+  @CsvSource({"row, false", "point, false", "tablet, false", "row, true", "tablet, true"})
+  void theLimitHoldsAndIsTightForArbitraryTablets(String format, boolean types) throws Exception {
     int rejections = 0;
     for (int seed = 0; seed < 15; seed++) {
       Random random = new Random(seed);
       Path node = node(temp, "plant", arbitraryTablet(random));
       String shape = "record.format=" + format;
       String key = "record.key=" + (random.nextBoolean() ? "device" : "region");
-      List<SourceRecord> whole = Published.of(node, shape, key);
+      String named = "record.types=" + types;
+      List<SourceRecord> whole = Published.of(node, shape, key, named);
       int largest = whole.stream().mapToInt(SizeTest::produced).max().orElseThrow();
       String all = "record.max.bytes=" + Math.max(4096, largest + 300);
-      assertThat(rows(Published.of(node, shape, key, all)))
+      assertThat(rows(Published.of(node, shape, key, named, all)))
           .as("seed %s", seed)
           .isEqualTo(rows(whole));
 
       for (int limit : new int[] {largest - 1, largest / 2, 4096 + random.nextInt(4000)}) {
         int max = Math.max(4096, limit);
-        List<SourceRecord> cut = Published.of(node, shape, key, "record.max.bytes=" + max);
+        List<SourceRecord> cut = Published.of(node, shape, key, named, "record.max.bytes=" + max);
         assertThat(cut.stream().filter(record -> !Published.isGap(record)).map(SizeTest::produced))
             .as("seed %s, limit %s", seed, max)
             .allMatch(size -> size <= max);

@@ -95,6 +95,19 @@ class TableColumnsTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"row", "tablet"})
+  void typesNameTheNullsTooAndFollowTheLog(String format) throws IOException {
+    feed.has(pump(3));
+    TabletEntry entry = new TabletEntry("pump").field("f1", DataType.TIMESTAMP, 1);
+    Path node = node(temp, "plant", entry.bytes(1));
+
+    List<SourceRecord> records = publish(node, "record.format", format, "record.types", "true");
+
+    assertThat(json(records.get(0)).get("types"))
+        .isEqualTo(parse("{\"f0\":\"INT32\",\"f1\":\"TIMESTAMP\",\"f2\":\"DOUBLE\"}"));
+  }
+
   @Test
   void anAttributeIsNullOnlyIfItsInsertClearedIt() throws IOException {
     feed.has(pump(1));

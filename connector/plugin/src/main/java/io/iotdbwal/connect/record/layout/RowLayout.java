@@ -14,11 +14,9 @@ public final class RowLayout implements RecordLayout<Row> {
   private final RowSchema schema;
 
   /** The columns of one category must have distinct names. */
-  public RowLayout(
-      Schema source, StringKey key, boolean table, List<Column> columns, boolean mapsAttributes) {
-    this.key = key;
-    this.schema =
-        new RowSchema(NAME, source, table, columns, mapsAttributes, UnaryOperator.identity());
+  public RowLayout(RowOptions options, boolean table, List<Column> columns) {
+    this.key = options.key();
+    this.schema = new RowSchema(NAME, options, table, columns, UnaryOperator.identity());
   }
 
   /** The layout of the deletes that share a topic with rows. */

@@ -1,6 +1,7 @@
 package io.iotdbwal.connect.record.layout;
 
 import io.iotdbwal.change.Column;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,41 +45,51 @@ final class RowSchema {
    */
   private record ColumnField(int group, String name, @Nullable Field field) {}
 
+  private static final Schema TYPES =
+      SchemaBuilder.map(Schema.STRING_SCHEMA, Schema.STRING_SCHEMA).optional().build();
+
   private final Envelope envelope;
   private final Field target;
   private final Field time;
   private final Field[] groupFields;
   private final ColumnField[] columnFields;
+  private final @Nullable Field types;
+
+  /** All of the records share this map. */
+  private final Map<String, String> typeNames;
 
   /**
    * Makes the schema.
    *
-   * @param mapsAttributes whether attributes are a map, which can leave one out under an unchanged
-   *     schema. A struct would have it as null, and null clears an attribute
    * @param fieldSchema makes the schema of a column's field from that of one cell
    */
   RowSchema(
       String name,
-      Schema source,
+      RowOptions options,
       boolean table,
       List<Column> columns,
-      boolean mapsAttributes,
       UnaryOperator<Schema> fieldSchema) {
     String targetName = table ? "table" : "device";
     List<Group> groups = table ? List.of(Group.values()) : List.of(Group.VALUES);
     envelope =
         new Envelope(
             name,
-            source,
+            options.source(),
             body -> {
               body.field(targetName, Schema.OPTIONAL_STRING_SCHEMA);
               body.field("time", fieldSchema.apply(Schema.OPTIONAL_INT64_SCHEMA));
               for (Group group : groups) {
-                boolean map = group == Group.ATTRIBUTES && mapsAttributes && allText(columns);
+                boolean map =
+                    group == Group.ATTRIBUTES && options.mapsAttributes() && allText(columns);
                 body.field(
                     group.field, map ? textMap(fieldSchema) : schema(group, columns, fieldSchema));
               }
+              if (options.namesTypes()) {
+                body.field("types", TYPES);
+              }
             });
+    types = options.namesTypes() ? envelope.field("types") : null;
+    typeNames = options.namesTypes() ? typeNames(columns) : Map.of();
     target = envelope.field(targetName);
     time = envelope.field("time");
     groupFields = groups.stream().map(group -> envelope.field(group.field)).toArray(Field[]::new);
@@ -89,6 +100,16 @@ final class RowSchema {
       String column = columns.get(i).name();
       columnFields[i] = new ColumnField(group, column, isMap(schema) ? null : schema.field(column));
     }
+  }
+
+  private static Map<String, String> typeNames(List<Column> columns) {
+    Map<String, String> names = new LinkedHashMap<>();
+    for (Column column : columns) {
+      if (Group.of(column) == Group.VALUES) {
+        names.put(column.name(), column.type().name());
+      }
+    }
+    return Collections.unmodifiableMap(names);
   }
 
   /** Only a damaged entry has an attribute that is not text. */
@@ -151,6 +172,6 @@ final class RowSchema {
         groups[column.group()].put(column.field(), cells.get(i));
       }
     }
-    return value;
+    return types == null ? value : value.put(types, typeNames);
   }
 }

@@ -20,17 +20,11 @@ public final class TabletLayout implements RecordLayout<List<Row>> {
   private final RowSchema schema;
 
   /** The columns of one category must have distinct names. */
-  public TabletLayout(
-      Schema source, StringKey key, boolean table, List<Column> columns, boolean mapsAttributes) {
-    this.key = key;
+  public TabletLayout(RowOptions options, boolean table, List<Column> columns) {
+    this.key = options.key();
     this.schema =
         new RowSchema(
-            NAME,
-            source,
-            table,
-            columns,
-            mapsAttributes,
-            cell -> SchemaBuilder.array(cell).optional().build());
+            NAME, options, table, columns, cell -> SchemaBuilder.array(cell).optional().build());
   }
 
   /** The layout of the deletes that share a topic with tablets. */
