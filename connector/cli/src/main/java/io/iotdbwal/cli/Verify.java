@@ -161,6 +161,11 @@ final class Verify implements Callable<Integer> {
   }
 
   private ConnectionSettings requireUsable(ConnectorConfig config) {
+    if (config.format() == ConnectorConfig.Format.FLAT) {
+      throw new SetupException(
+          "verify cannot apply the topics of record.format=flat",
+          "Compare your sink's tables with SELECT, or use another record.format");
+    }
     ConnectionSettings iotdb = Settings.connection(config);
     if (iotdb == null) {
       throw new SetupException(

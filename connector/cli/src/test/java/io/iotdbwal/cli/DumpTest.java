@@ -64,6 +64,15 @@ class DumpTest {
   }
 
   @Test
+  void aFlatKeyIsPrintedAsAnObject() throws IOException {
+    Run run = Run.of("dump", nodeWith(Entries.row(1, 7)), "--set", "record.format=flat");
+
+    assertThat(run.status()).as(run.err()).isZero();
+    assertThat(JSON.readTree(run.out()).get("key"))
+        .hasToString("{\"device\":\"root.sg.d1\",\"time\":7}");
+  }
+
+  @Test
   void gapIsPrintedAndGivesStatus3AndNothingIsWritten() throws IOException {
     Path node = Corpus.copy(CASE, temp);
     Files.delete(node.resolve("wal/kiln43-3/_5-10-1.wal"));

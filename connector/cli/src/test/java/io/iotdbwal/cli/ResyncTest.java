@@ -124,6 +124,7 @@ class ResyncTest {
           --set slot.mode=off                  | slot.mode=off                     | Set slot.mode=link
           --set skipped.operations=insert      | No resync is possible             | leaves out inserts
           --set replicated.inserts=skip        | No resync is possible             | replicated.inserts is skip
+          --clear --set record.format=flat     | since record.format=flat          | Leave --clear out
           --clear --set record.key=device      | No clear can be sent              | Leave --clear out
           --clear --set skipped.operations=d   | No clear can be sent              | leaves out deletes
           --database kiln                      | has no database "kiln"            | It has "kiln43", "root.

@@ -27,6 +27,7 @@ class VerifyTest {
         "IOTDB KAFKA --timeout 0 | --timeout must be at least 1",
         "IOTDB KAFKA --temp-dir /no/such | Give --temp-dir",
         "IOTDB KAFKA --set skipped.operations=c | no rows to compare",
+        "IOTDB KAFKA --set record.format=flat | cannot apply the topics of record.format=flat",
         "IOTDB KAFKA --set database.exclude.list=plant --database Plant | leave out \"plant\"",
         "IOTDB KAFKA --repair --set slot.mode=off | Set slot.mode=link",
         "IOTDB KAFKA --repair | has no slot at",

@@ -24,6 +24,8 @@ class RiskySettingsTest {
   private static final String GROUP =
       "~groups=gaps,notifications,heartbeat,g ~g.cleanup.policy=compact";
   private static final String CONNECTED = "iotdb.node.urls=127.0.0.1:1";
+  private static final String FLAT =
+      "record.format=flat snapshot.mode=initial key.converter=JsonConverter";
   private static final String BY_TOPIC =
       "transforms=t transforms.t.predicate=p"
           + " predicates.p.type=org.apache.kafka.connect.transforms.predicates.TopicNameMatches";
@@ -55,6 +57,13 @@ class RiskySettingsTest {
             + BY_TOPIC
             + " predicates.p.pattern=iotdb-(gaps|heartbeat|notifications) transforms.t.negate=true; false; to \"iotdb-schema\" and \"iotdb-devices\"",
         "record.key=device; false; sends rows but no clear",
+        FLAT + " snapshot.mode=when_needed; false; no clear, since record.format=flat",
+        FLAT + " record.key=region; false; record.key has no effect",
+        FLAT + " key.converter=; false; keys are structs",
+        FLAT + " key.converter=org.apache.kafka.connect.storage.StringConverter; false; structs",
+        FLAT + " ~default.cleanup.policy=compact; true; \"iotdb-deletes\" would be compacted",
+        FLAT + " " + GROUP + " ~g.include=.*deletes; true; last delete of each region",
+        FLAT + " " + GROUP + " ~g.include=iotdb\\..*; false; cells that only earlier ones set",
         "skipped.operations=insert; false; snapshot.mode has no effect",
         BY_TOPIC
             + " predicates.p.pattern=iotdb-(gaps|heartbeat) transforms.t.negate=true; false;"
@@ -84,6 +93,8 @@ class RiskySettingsTest {
         "~unlisted.cleanup.policy=compact ~unlisted.include=.*",
         GROUP + " ~g.include=other.*",
         GROUP + " ~g.include=(",
+        FLAT,
+        GROUP + " ~g.include=iotdb-deletes",
         "transforms=",
         "notification.enabled.channels=log ~notifications.retention.ms=1000",
         BY_TOPIC

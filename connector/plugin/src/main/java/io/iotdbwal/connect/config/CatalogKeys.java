@@ -4,7 +4,6 @@ import static io.iotdbwal.connect.config.ConnectorConfig.raw;
 
 import io.iotdbwal.io.Text;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,20 +39,10 @@ final class CatalogKeys {
           "Only IoTDB knows a table's columns. Set %s, or %s=insert"
               .formatted(Keys.NODE_URLS, Keys.RECORD_COLUMNS));
     }
-    Map<String, String> others = new HashMap<>();
-    others.put(Keys.GAP_TOPIC, ConnectorConfig.gapTopic(settings));
-    others.put(Keys.HEARTBEAT_TOPIC, ConnectorConfig.heartbeatTopic(settings));
-    if (ResyncKeys.notifiesSink(settings)) {
-      others.put(Keys.NOTIFICATION_TOPIC, ResyncKeys.notificationTopic(settings));
-    }
     for (String topic : topicNames(settings)) {
-      others.forEach(
-          (key, other) -> {
-            // To Kafka, names that differ only in '.' against '_' are the same.
-            if (other.replace('.', '_').equals(topic.replace('.', '_'))) {
-              problems.put(key, "IoTDB's catalog goes to " + topic + ". Choose another topic");
-            }
-          });
+      for (String key : ConnectorConfig.keysNaming(topic, settings)) {
+        problems.put(key, "IoTDB's catalog goes to " + topic + ". Choose another topic");
+      }
     }
     return problems;
   }

@@ -43,7 +43,8 @@ public final class ConnectorConfig extends AbstractConfig {
   public enum Format {
     ROW,
     POINT,
-    TABLET
+    TABLET,
+    FLAT
   }
 
   /**
@@ -95,6 +96,7 @@ public final class ConnectorConfig extends AbstractConfig {
     problems.putAll(ResyncKeys.conflicts(settings));
     problems.putAll(ConnectionKeys.conflicts(settings));
     problems.putAll(CatalogKeys.conflicts(settings));
+    problems.putAll(FlatKeys.conflicts(settings));
     return problems;
   }
 
@@ -205,6 +207,19 @@ public final class ConnectorConfig extends AbstractConfig {
         settings, Keys.HEARTBEAT_TOPIC, raw(settings, Keys.TOPIC_PREFIX, "iotdb") + "-heartbeat");
   }
 
+  /** The keys that give this name to a topic that is in use. */
+  static Set<String> keysNaming(String topic, Map<String, String> settings) {
+    Map<String, String> topics = new LinkedHashMap<>();
+    topics.put(Keys.GAP_TOPIC, gapTopic(settings));
+    topics.put(Keys.HEARTBEAT_TOPIC, heartbeatTopic(settings));
+    if (ResyncKeys.notifiesSink(settings)) {
+      topics.put(Keys.NOTIFICATION_TOPIC, ResyncKeys.notificationTopic(settings));
+    }
+    // To Kafka, names that differ only in '.' against '_' are the same.
+    topics.values().removeIf(other -> !other.replace('.', '_').equals(topic.replace('.', '_')));
+    return topics.keySet();
+  }
+
   public boolean failsOnGap() {
     return word(Keys.GAP_POLICY).equals("fail");
   }
@@ -215,6 +230,11 @@ public final class ConnectorConfig extends AbstractConfig {
 
   public Format format() {
     return Format.valueOf(getString(Keys.RECORD_FORMAT).toUpperCase(Locale.ROOT));
+  }
+
+  /** Null if deletes share the topics of inserts. */
+  public @Nullable String deletesTopic() {
+    return FlatKeys.deletesTopic(settings);
   }
 
   /** Whether a table's records have all of its tags and fields. */

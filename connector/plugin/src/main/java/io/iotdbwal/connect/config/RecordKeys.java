@@ -12,14 +12,15 @@ final class RecordKeys {
     keys.choice(
         Keys.RECORD_FORMAT,
         Importance.HIGH,
-        "One record for each row, for each cell, or for each tablet.",
+        "One record for each row, for each cell, or for each tablet. `flat` is for upsert sinks: a row has one level and only the cells that its insert sets, its key is a struct of device and time, and deletes go to `<prefix>-deletes`.",
         "row",
         "point",
-        "tablet");
+        "tablet",
+        "flat");
     keys.choice(
         Keys.RECORD_COLUMNS,
         Importance.MEDIUM,
-        "`insert` gives a row or tablet the columns that its insert named. `table` adds the table's other tags and fields as nulls, so that each version of a table has one schema. It needs `iotdb.node.urls`.",
+        "`insert` gives a row or tablet the columns that its insert named. `table` adds the table's other tags and fields as nulls, so that each version of a table has one schema. It needs `iotdb.node.urls`, and `flat` refuses it.",
         "insert",
         "table");
     keys.add(
@@ -32,7 +33,7 @@ final class RecordKeys {
     keys.choice(
         Keys.RECORD_KEY,
         Importance.MEDIUM,
-        "`region` keeps each delete in order with the rows that it deletes. `device` spreads records over more partitions, and loses that order.",
+        "`region` keeps each delete in order with the rows that it deletes. `device` spreads records over more partitions, and loses that order. `flat` ignores this.",
         "region",
         "device");
     keys.add(

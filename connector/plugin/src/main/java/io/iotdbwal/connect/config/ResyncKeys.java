@@ -36,6 +36,9 @@ final class ResyncKeys {
     if (ConnectorConfig.skips(settings, "delete", "d")) {
       return Keys.SKIPPED_OPERATIONS + " leaves out deletes";
     }
+    if (FlatKeys.isFlat(settings)) {
+      return FlatKeys.FLAT + " keeps no delete in order with the rows";
+    }
     return is(settings, Keys.RECORD_KEY, "device")
         ? Keys.RECORD_KEY + "=device keeps no delete in order with the rows"
         : null;
@@ -84,7 +87,9 @@ final class ResyncKeys {
           new RiskySettings.Risk(
               false,
               "A repair sends rows but no clear, since " + obstacle + ". So lost deletes stay lost",
-              "For an exact copy, use record.key=region and publish deletes"));
+              FlatKeys.isFlat(settings)
+                  ? "For an exact copy, use another record.format"
+                  : "For an exact copy, use record.key=region and publish deletes"));
     }
     return List.of();
   }

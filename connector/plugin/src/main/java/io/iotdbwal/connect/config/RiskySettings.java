@@ -56,6 +56,7 @@ public final class RiskySettings {
     checks.list("transforms").forEach(checks::transformation);
     checks.risks.addAll(ResyncKeys.risks(settings));
     checks.risks.addAll(CatalogKeys.risks(settings));
+    checks.risks.addAll(FlatKeys.risks(settings));
     return List.copyOf(checks.risks);
   }
 
@@ -70,16 +71,26 @@ public final class RiskySettings {
   }
 
   private void dataTopics() {
+    String deletes = FlatKeys.deletesTopic(settings);
     for (String group : groups()) {
-      if (compacts(group) && mayHoldData(group)) {
+      boolean holdsDeletes = deletes != null && group.equals(groupOf(deletes));
+      String remedy = "Set " + Text.quote(key(group, POLICY) + "=delete");
+      if (compacts(group) && holdsDeletes) {
+        String problem = " would be compacted to the last delete of each region";
+        risks.add(new Risk(true, "The topic " + Text.quote(deletes) + problem, remedy));
+      } else if (compacts(group) && mayHoldData(group)) {
+        // A flat key names a row, so inserts that each set a whole row lose nothing.
+        String kept =
+            deletes == null
+                ? "one record of all that share a key"
+                : "a row's last insert, and loses the cells that only earlier ones set";
         risks.add(
             new Risk(
-                true,
-                "Data topics would be compacted, which keeps one record of all that share a key",
-                "Set " + Text.quote(key(group, POLICY) + "=delete")));
+                deletes == null, "Data topics would be compacted, which keeps " + kept, remedy));
       }
       String unclean = key(group, "unclean.leader.election.enable");
-      if (value(unclean).equalsIgnoreCase("true") && (mayHoldData(group) || holdsGaps(group))) {
+      if (value(unclean).equalsIgnoreCase("true")
+          && (mayHoldData(group) || holdsGaps(group) || holdsDeletes)) {
         risks.add(
             new Risk(
                 false,

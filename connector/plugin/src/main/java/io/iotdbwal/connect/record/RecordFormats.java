@@ -4,14 +4,18 @@ import io.iotdbwal.catalog.CatalogFeed;
 import io.iotdbwal.catalog.Table;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.source.RegionIdentity;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the splitters of one task. They share a cache of schemas, and so must share a thread. */
 public final class RecordFormats {
   private final ConnectorConfig config;
-  private final RecordFormat format;
   private final @Nullable TableColumns tables;
+
+  /** By whether the time unit is known. */
+  private final Map<Boolean, RecordFormat> formats = new HashMap<>();
 
   /**
    * Makes the formats.
@@ -22,11 +26,12 @@ public final class RecordFormats {
   public RecordFormats(
       ConnectorConfig config, @Nullable CatalogFeed catalog, List<Table> remembered) {
     this.config = config;
-    this.format = RecordFormat.of(config);
     this.tables = config.hasTableColumns() ? new TableColumns(catalog, remembered) : null;
   }
 
   public RecordSplitter forRegion(RegionIdentity region) {
+    RecordFormat format =
+        formats.computeIfAbsent(region.timeUnit() != null, known -> RecordFormat.of(config, known));
     return new RecordSplitter(config, format, tables, region);
   }
 }

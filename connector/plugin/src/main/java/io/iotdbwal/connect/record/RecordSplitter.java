@@ -67,7 +67,8 @@ public final class RecordSplitter {
     this.region = region;
     regionKey = region.partition();
     filter = new ChangeFilter(config, region.region().database());
-    router = new TopicRouter(config.topicPrefix(), region.region().database());
+    router =
+        new TopicRouter(config.topicPrefix(), region.region().database(), config.deletesTopic());
     source = format instanceof RecordFormat.PerCell ? SourceInfo.OF_CELLS : SourceInfo.OF_ROWS;
     deleteSizer = new RecordSizer(format.deletes(), List.of());
     producerSize = new ProducerSize(config.encodings());
@@ -185,7 +186,7 @@ public final class RecordSplitter {
   private FormatResult rows(InsertPart part, RecordContext context, Columns padding, RowCursor at)
       throws InvalidCellException {
     return format instanceof RecordFormat.PerRow rows
-        ? row(part, context, rows.rows().of(part.insert(), padding))
+        ? row(part, context, rows, padding)
         : run(part, context, ((RecordFormat.PerRun) format).runs().of(part.insert(), padding), at);
   }
 
@@ -224,16 +225,24 @@ public final class RecordSplitter {
     }
   }
 
-  private FormatResult row(InsertPart part, RecordContext context, RowLayouts.Entry<Row> rows)
+  private FormatResult row(
+      InsertPart part, RecordContext context, RecordFormat.PerRow perRow, Columns padding)
       throws InvalidCellException {
+    RowLayouts.Entry<Row> rows = perRow.rows().of(part.insert(), padding);
     long variableBytes = rows.reader().variableBytes(part.insert(), part.row());
     if (variableBytes > maxBytes) {
       return Rejections.oversized(part, variableBytes, maxBytes);
     }
     Row row = rows.reader().read(part.insert(), part.row(), cellReader);
-    Headers headers = noteCells(List.of(row), rows.reader());
-    long memory = rows.sizer().memoryOfRow(variableBytes, headers);
-    return withinLimit(record(rows.layout(), row, context, headers, memory), rows.sizer(), part);
+    RowLayouts.Shape<Row> shape = rows.shape();
+    // A NaN that is nullified after this keeps its field, so that it replaces an older value.
+    if (perRow.omitsNulls() && row.cells().contains(null)) {
+      shape = perRow.rows().shape(part.insert().table(), row.whereSet(shape.fields()));
+      row = new Row(row.device(), row.time(), row.whereSet(row.cells()));
+    }
+    Headers headers = noteCells(List.of(row), shape.fields());
+    long memory = shape.sizer().memoryOfRow(variableBytes, headers);
+    return withinLimit(record(shape.layout(), row, context, headers, memory), shape.sizer(), part);
   }
 
   /** The first row, with as many from the cursor on as can share its record. */
@@ -246,15 +255,16 @@ public final class RecordSplitter {
     }
     List<Row> rows =
         new ArrayList<>(List.of(runs.reader().read(first.insert(), first.row(), cellReader)));
-    Object key = runs.layout().key(rows, context);
-    long room = maxBytes - runs.sizer().encodedEmptyRun(region, first.insert().target(), key);
-    long used = runs.sizer().encodedInRun(rows.get(0));
+    RowLayouts.Shape<List<Row>> shape = runs.shape();
+    Object key = shape.layout().key(rows, context);
+    long room = maxBytes - shape.sizer().encodedEmptyRun(region, first.insert().target(), key);
+    long used = shape.sizer().encodedInRun(rows.get(0));
     while (!at.done()) {
       Row row = rowLike(first.insert(), at, runs.reader());
-      if (row == null || !runs.layout().key(List.of(row), context).equals(key)) {
+      if (row == null || !shape.layout().key(List.of(row), context).equals(key)) {
         break;
       }
-      long more = runs.sizer().encodedInRun(row);
+      long more = shape.sizer().encodedInRun(row);
       if (used + more > room) {
         break;
       }
@@ -262,11 +272,11 @@ public final class RecordSplitter {
       rows.add(row);
       at.passRow();
     }
-    Headers headers = noteCells(rows, runs.reader());
-    long memory = runs.sizer().memoryOfRun(rows.size(), used);
-    RecordData record = record(runs.layout(), rows, context, headers, memory);
+    Headers headers = noteCells(rows, shape.fields());
+    long memory = shape.sizer().memoryOfRun(rows.size(), used);
+    RecordData record = record(shape.layout(), rows, context, headers, memory);
     // Only a first row can exceed the room, and then the run has no other.
-    return used <= room ? record : withinLimit(record, runs.sizer(), first);
+    return used <= room ? record : withinLimit(record, shape.sizer(), first);
   }
 
   /** The row at the cursor, or null unless it is valid and has this insert's target and columns. */
@@ -326,10 +336,10 @@ public final class RecordSplitter {
     return new RecordContext(region.region().database(), regionKey, value);
   }
 
-  private @Nullable Headers noteCells(List<Row> rows, RowReader reader) {
+  private @Nullable Headers noteCells(List<Row> rows, List<Column> fields) {
     CellNotes notes = new CellNotes(nullifiesFloats);
     for (int i = 0; i < rows.size(); i++) {
-      notes.note(rows.get(i), i, reader.fields());
+      notes.note(rows.get(i), i, fields);
     }
     return notes.headers();
   }

@@ -22,40 +22,47 @@ final class RowLayouts<T> {
     RecordLayout<T> create(boolean table, List<Column> fields);
   }
 
+  /** What the records with one list of fields need. */
+  record Shape<T>(List<Column> fields, RecordLayout<T> layout, RecordSizer sizer) {}
+
   /** What the inserts with one list of columns need. */
-  record Entry<T>(RowReader reader, RecordLayout<T> layout, RecordSizer sizer) {}
+  record Entry<T>(RowReader reader, Shape<T> shape) {}
 
   private record Key(boolean table, Columns columns, Columns padding) {}
 
   private record Fields(boolean table, List<Column> fields) {}
 
-  private record Sized<T>(RecordLayout<T> layout, RecordSizer sizer) {}
-
+  private final BoundedCache<Fields, Shape<T>> shapes;
   private final BoundedCache<Key, Entry<T>> entries;
 
-  RowLayouts(UnaryOperator<String> fieldName, Factory<T> factory) {
+  /** {@code oneLevel} says that the columns of all categories share one set of names. */
+  RowLayouts(UnaryOperator<String> fieldName, boolean oneLevel, Factory<T> factory) {
     // Inserts that are padded to the same fields share a layout.
-    BoundedCache<Fields, Sized<T>> layouts =
+    shapes =
         new BoundedCache<>(
             MAX_COLUMNS,
-            (key, sized) -> ENVELOPE_COLUMNS + key.fields().size(),
+            (key, shape) -> ENVELOPE_COLUMNS + key.fields().size(),
             key -> {
               RecordLayout<T> layout = factory.create(key.table(), key.fields());
-              return new Sized<>(layout, new RecordSizer(layout, key.fields()));
+              return new Shape<>(key.fields(), layout, new RecordSizer(layout, key.fields()));
             });
     entries =
         new BoundedCache<>(
             MAX_COLUMNS,
             (key, entry) -> ENVELOPE_COLUMNS + entry.reader().fields().size(),
             key -> {
-              RowReader reader = new RowReader(key.columns(), key.padding(), fieldName);
-              Sized<T> sized = layouts.get(new Fields(key.table(), reader.fields()));
-              return new Entry<>(reader, sized.layout(), sized.sizer());
+              RowReader reader = new RowReader(key.columns(), key.padding(), fieldName, oneLevel);
+              return new Entry<>(reader, shape(key.table(), reader.fields()));
             });
   }
 
   /** {@code padding} are columns that come first, whether or not the insert has them. */
   Entry<T> of(Insert insert, Columns padding) {
     return entries.get(new Key(insert.table(), insert.columns(), padding));
+  }
+
+  /** {@code fields} are some of those of a reader, and must not change afterwards. */
+  Shape<T> shape(boolean table, List<Column> fields) {
+    return shapes.get(new Fields(table, fields));
   }
 }

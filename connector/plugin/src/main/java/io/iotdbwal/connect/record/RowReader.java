@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * become one field, since an insert that names a series and its alias has the name twice.
  */
 final class RowReader {
-  /** In {@link #fieldOfColumn}: an earlier column has this name, and another type. */
+  /** In {@link #fieldOfColumn}: an earlier column has this name, and another type or category. */
   private static final int TYPE_CLASH = -1;
 
   private final List<Column> fields = new ArrayList<>();
@@ -32,32 +32,46 @@ final class RowReader {
    *
    * @param padding the first fields, which are null unless they are among the columns
    * @param fieldName gives a column's name in records
+   * @param oneLevel whether a name can be that of only one field, whatever its category
    */
-  RowReader(List<Column> columns, List<Column> padding, UnaryOperator<String> fieldName) {
+  RowReader(
+      List<Column> columns,
+      List<Column> padding,
+      UnaryOperator<String> fieldName,
+      boolean oneLevel) {
     Map<List<?>, Integer> fieldByName = new HashMap<>();
     for (Column column : padding) {
-      fieldByName.put(List.of(column.category(), column.name()), fields.size());
+      fieldByName.put(identity(column.category(), column.name(), oneLevel), fields.size());
       fields.add(new Column(fieldName.apply(column.name()), column.type(), column.category()));
     }
     fieldOfColumn = new int[columns.size()];
     for (int i = 0; i < fieldOfColumn.length; i++) {
       Column column = columns.get(i);
       Category category = column.category() == Category.TIME ? Category.FIELD : column.category();
-      int field = fieldByName.computeIfAbsent(List.of(category, column.name()), k -> fields.size());
+      int field =
+          fieldByName.computeIfAbsent(
+              identity(category, column.name(), oneLevel), k -> fields.size());
       if (field == fields.size()) {
         fields.add(new Column(fieldName.apply(column.name()), column.type(), category));
       }
-      boolean fits = CellSchemas.of(column.type()).equals(CellSchemas.of(fields.get(field).type()));
+      Column first = fields.get(field);
+      boolean fits =
+          category == first.category()
+              && CellSchemas.of(column.type()).equals(CellSchemas.of(first.type()));
       fieldOfColumn[i] = fits ? field : TYPE_CLASH;
       if (fits && field < padding.size()) {
         // INT64 and TIMESTAMP share a schema, as TEXT and STRING do. The log overrules the padding.
-        fields.set(field, new Column(fields.get(field).name(), column.type(), category));
+        fields.set(field, new Column(first.name(), column.type(), category));
       }
     }
     variableWidthColumns =
         IntStream.range(0, columns.size())
             .filter(i -> columns.get(i).type().variableWidth())
             .toArray();
+  }
+
+  private static List<?> identity(Category category, String name, boolean oneLevel) {
+    return oneLevel ? List.of(name) : List.of(category, name);
   }
 
   /** The columns as records have them, in the order of {@link Row#cells}. */

@@ -50,6 +50,22 @@ class AvroTest {
   }
 
   @Test
+  void flatRowsWithAnyCellsAreCompatible() throws Exception {
+    TabletEntry entry =
+        new TabletEntry("t")
+            .tag("device", "v", null)
+            .field("__row", DataType.INT32, null, 1)
+            .field("_温", DataType.DATE, 20240229, null);
+
+    List<SourceRecord> records =
+        Published.of(node(temp, "plant", entry.bytes(1)), "record.format=flat", AVRO);
+
+    assertCompatible(records.get(0).valueSchema(), records.get(1).valueSchema());
+    assertCompatible(records.get(0).keySchema(), records.get(1).keySchema());
+    assertThat(json(records.get(0)).has("__u6E29_")).isTrue();
+  }
+
+  @Test
   void gapsAndHeartbeatsAreLegal() throws Exception {
     assertThat(Published.events(temp))
         .extracting(record -> avro(record.valueSchema()).getFullName())

@@ -34,7 +34,7 @@ class ManualTest {
     Path table = node(temp, "plant", insert.bytes(1), delete.bytes());
     List<SourceRecord> records =
         Published.of(node(temp, "root.sg", Entries.treeDelete(1, "root.sg.d1.*", 0, 5)));
-    for (String format : List.of("row", "point", "tablet")) {
+    for (String format : List.of("row", "point", "tablet", "flat")) {
       records.addAll(Published.of(table, "record.format=" + format));
     }
     records.addAll(Published.of(table, "record.types=true"));
@@ -42,7 +42,7 @@ class ManualTest {
     List<JsonNode> examples =
         EXAMPLE.matcher(Files.readString(PAGE)).results().map(at -> parse(at.group(1))).toList();
 
-    assertThat(examples).hasSize(6);
+    assertThat(examples).hasSize(7);
     assertThat(records.stream().map(record -> withoutNulls(json(record)))).containsAll(examples);
   }
 

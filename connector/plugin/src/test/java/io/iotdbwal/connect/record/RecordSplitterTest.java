@@ -93,8 +93,9 @@ class RecordSplitterTest {
     ConnectorConfig config = config(Map.of("record.max.bytes", "4096"));
     RecordFormat format =
         new RecordFormat.PerRow(
-            new RowLayouts<>(UnaryOperator.identity(), (table, fields) -> new KeyedByLine()),
-            RecordFormat.of(config).deletes());
+            new RowLayouts<>(UnaryOperator.identity(), false, (table, fields) -> new KeyedByLine()),
+            false,
+            RecordFormat.of(config, true).deletes());
     RecordSplitter splitter = new RecordSplitter(config, format, null, REGION);
     Object[] lines = IntStream.range(3000, 4100).mapToObj("x"::repeat).toArray();
     Object[] nulls = new Object[lines.length];

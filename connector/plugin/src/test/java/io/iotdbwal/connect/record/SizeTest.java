@@ -74,7 +74,7 @@ class SizeTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"row", "point", "tablet"})
+  @ValueSource(strings = {"row", "point", "tablet", "flat"})
   void theCorpusIsMeasuredFromAbove(String format) throws Exception {
     for (String name : List.of("iotdb-2.0.10/tree-types", "iotdb-2.0.1-beta/table-types")) {
       for (SourceRecord record : Published.of(Corpus.dataNode(name), "record.format=" + format)) {
@@ -90,6 +90,23 @@ class SizeTest {
         RecordSizer sizer = new RecordSizer(record.keySchema(), record.valueSchema(), List.of());
         assertThat(sizer.encodedAtMost(data)).isGreaterThanOrEqualTo(measured);
         assertThat(measured - produced(record)).isBetween(0L, 400L);
+      }
+    }
+  }
+
+  @Test
+  void aFlatRowIsMeasuredWithItsKeyAndWithoutItsNulls() throws Exception {
+    for (int seed = 0; seed < 15; seed++) {
+      Path node = node(temp, "plant", arbitraryTablet(new Random(seed)));
+      List<SourceRecord> whole = Published.of(node, "record.format=flat");
+      int largest = whole.stream().mapToInt(SizeTest::produced).max().orElseThrow();
+
+      for (int limit : new int[] {largest - 1, largest + 300}) {
+        int max = Math.max(4096, limit);
+        List<SourceRecord> cut =
+            Published.of(node, "record.format=flat", "record.max.bytes=" + max);
+        assertThat(cut).allMatch(record -> Published.isGap(record) || produced(record) <= max);
+        assertThat(gaps(cut).isEmpty()).as("seed %s", seed).isEqualTo(max >= largest);
       }
     }
   }
@@ -112,7 +129,7 @@ class SizeTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"row", "point", "tablet"})
+  @ValueSource(strings = {"row", "point", "tablet", "flat"})
   void largeCellsThatFitTheDefaultLimitGoThrough(String format) throws Exception {
     TabletEntry entry =
         new TabletEntry("root.sg.d1")
