@@ -25,8 +25,12 @@ final class RecipePage {
 
   /** Takes a file name, such as {@code flink.md}. */
   static RecipePage read(String name) {
-    return new RecipePage(
-        name, SandboxFiles.read(Checkout.root().resolve("docs/recipes").resolve(name)));
+    return ofManual("recipes/" + name);
+  }
+
+  /** Takes the path of any page within {@code docs}. */
+  static RecipePage ofManual(String path) {
+    return new RecipePage(path, SandboxFiles.read(Checkout.root().resolve("docs").resolve(path)));
   }
 
   /** The page with a test's own host, port or name in place of an example, which must occur. */

@@ -56,6 +56,10 @@ class RiskySettingsTest {
             + " "
             + BY_TOPIC
             + " predicates.p.pattern=iotdb-(gaps|heartbeat|notifications) transforms.t.negate=true; false; to \"iotdb-schema\" and \"iotdb-devices\"",
+        CONNECTED
+            + " "
+            + BY_TOPIC
+            + " predicates.p.type=RecordIsTombstone; false; to \"iotdb-schema\" and \"iotdb-devices\".",
         "record.key=device; false; sends rows but no clear",
         FLAT + " snapshot.mode=when_needed; false; no clear, since record.format=flat",
         FLAT + " record.key=region; false; record.key has no effect",

@@ -202,8 +202,9 @@ public final class RiskySettings {
     return switch (type.substring(type.lastIndexOf('.') + 1)) {
       case "TopicNameMatches" ->
           negated != test(value("predicates." + predicate + ".pattern"), topic, Matcher::matches);
-      // Control records have a value and no header.
-      case "RecordIsTombstone", "HasHeaderKey" -> negated;
+      // Control records have no header, and only the catalog's topics have tombstones among them.
+      case "HasHeaderKey" -> negated;
+      case "RecordIsTombstone" -> negated || CatalogKeys.topicNames(settings).contains(topic);
       default -> false;
     };
   }

@@ -4,6 +4,7 @@ import static io.iotdbwal.connect.record.Published.json;
 import static io.iotdbwal.connect.record.Published.node;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.iotdbwal.connect.config.RiskySettings;
 import io.iotdbwal.testing.Corpus;
 import io.iotdbwal.testing.Entries;
 import java.io.StringReader;
@@ -14,7 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.regex.Matcher;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.Configurable;
 import org.apache.kafka.connect.header.Header;
@@ -25,13 +26,16 @@ import org.apache.kafka.connect.transforms.predicates.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Kafka's own predicates can tell a delete from an insert. */
 class TransformationTest {
-  private static final Path PAGE = Path.of(System.getProperty("iotdbwal.root"), "docs/records.md");
+  private static final Path DOCS = Path.of(System.getProperty("iotdbwal.root"), "docs");
   private static final Pattern EXAMPLE =
-      Pattern.compile("```properties\n(predicates=.*?)```", Pattern.DOTALL);
+      Pattern.compile("```properties\n((?:predicates|transforms)=.*?)```", Pattern.DOTALL);
+
+  @TempDir Path temp;
 
   private final Properties settings = new Properties();
 
@@ -49,15 +53,11 @@ class TransformationTest {
   }
 
   @Test
-  void theManualsExampleReachesInsertsAlone(@TempDir Path temp) throws Exception {
-    Matcher example = EXAMPLE.matcher(Files.readString(PAGE));
-    assertThat(example.find()).isTrue();
-    settings.load(new StringReader(example.group(1)));
-    List<SourceRecord> records = new ArrayList<>(Published.events(temp));
-    records.addAll(Published.of(node(temp, "root.sg", Entries.treeDelete(1, "root.sg.**", 0, 5))));
+  void theManualsExampleReachesInsertsAlone() throws Exception {
+    load("records.md", 1);
 
     List<String> results = new ArrayList<>();
-    for (SourceRecord record : records) {
+    for (SourceRecord record : everyKind()) {
       SourceRecord result = transform(record);
       assertThat(result.value()).isEqualTo(record.value());
       results.add(result.topic() + header(result, "device") + header(result, "iotdbwal.delete"));
@@ -66,6 +66,70 @@ class TransformationTest {
     assertThat(results)
         .containsOnly(
             "iotdb.root.sg root.sg.d1", "iotdb.root.sg true", "iotdb-gaps", "iotdb-heartbeat");
+  }
+
+  @Test
+  void theManualsValueToKeyChangesTheKeysOfInsertsAlone() throws Exception {
+    load("records.md", 2);
+
+    List<String> changed = new ArrayList<>();
+    for (SourceRecord record : everyKind()) {
+      SourceRecord result = transform(record);
+      assertThat(result.value()).isEqualTo(record.value());
+      if (!result.key().equals(record.key())) {
+        changed.add(json(record).get("op").asText() + " " + result.key());
+      }
+    }
+
+    assertThat(changed).containsOnly("insert Struct{device=root.sg.d1,time=1}");
+  }
+
+  @Test
+  void theExampleOfTheGapsPageReachesDataAlone() throws Exception {
+    load("gaps.md", 1);
+
+    List<String> results = new ArrayList<>();
+    for (SourceRecord record : everyKind()) {
+      results.add(record.topic() + json(transform(record)).path("site"));
+    }
+
+    assertThat(results).containsOnly("iotdb.root.sg\"north\"", "iotdb-gaps", "iotdb-heartbeat");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"records.md, 1, device", "records.md, 2, key", "gaps.md, 1, site"})
+  void anExampleRaisesAWarningOnlyWithoutItsPredicate(String page, int blocks, String alias)
+      throws Exception {
+    load(page, blocks);
+    Map<String, String> all = settingsUnder("");
+    all.put("iotdb.node.urls", "127.0.0.1:1");
+    all.put("notification.enabled.channels", "sink");
+    assertThat(RiskySettings.in(all)).isEmpty();
+
+    all.remove("transforms." + alias + ".predicate");
+
+    assertThat(RiskySettings.in(all))
+        .singleElement()
+        .extracting(RiskySettings.Risk::problem)
+        .asString()
+        .contains(alias, "iotdb-gaps", "iotdb-heartbeat");
+  }
+
+  /** Takes a page's first examples, of which a later one changes those before it. */
+  private void load(String page, int blocks) throws Exception {
+    List<MatchResult> examples =
+        EXAMPLE.matcher(Files.readString(DOCS.resolve(page))).results().toList();
+    for (MatchResult example : examples.subList(0, blocks)) {
+      settings.load(new StringReader(example.group(1)));
+    }
+  }
+
+  /** Inserts with and without types, a delete, a gap event and heartbeats. */
+  private List<SourceRecord> everyKind() throws Exception {
+    List<SourceRecord> records = new ArrayList<>(Published.events(temp));
+    Path node = node(temp, "root.sg", Entries.row(1, 1), Entries.treeDelete(2, "root.sg.**", 0, 5));
+    records.addAll(Published.of(node, "record.types=true"));
+    return records;
   }
 
   /** Does what a worker does with the settings. */
@@ -85,15 +149,20 @@ class TransformationTest {
 
   @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
   private <T extends Configurable> T plugin(String prefix) throws Exception {
+    Map<String, String> own = settingsUnder(prefix);
+    T plugin = (T) Class.forName(own.get("type")).getConstructor().newInstance();
+    plugin.configure(own);
+    return plugin;
+  }
+
+  private Map<String, String> settingsUnder(String prefix) {
     Map<String, String> own = new HashMap<>();
     for (String key : settings.stringPropertyNames()) {
       if (key.startsWith(prefix)) {
         own.put(key.substring(prefix.length()), settings.getProperty(key));
       }
     }
-    T plugin = (T) Class.forName(own.get("type")).getConstructor().newInstance();
-    plugin.configure(own);
-    return plugin;
+    return own;
   }
 
   private static String header(SourceRecord record, String name) {
