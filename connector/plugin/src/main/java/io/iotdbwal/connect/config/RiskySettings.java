@@ -75,7 +75,7 @@ public final class RiskySettings {
     for (String group : groups()) {
       boolean holdsDeletes = deletes != null && group.equals(groupOf(deletes));
       String remedy = "Set " + Text.quote(key(group, POLICY) + "=delete");
-      if (compacts(group) && holdsDeletes) {
+      if (deletes != null && holdsDeletes && compacts(group)) {
         String problem = " would be compacted to the last delete of each region";
         risks.add(new Risk(true, "The topic " + Text.quote(deletes) + problem, remedy));
       } else if (compacts(group) && mayHoldData(group)) {
