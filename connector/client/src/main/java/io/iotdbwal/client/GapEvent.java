@@ -35,6 +35,16 @@ public record GapEvent(
     files = List.copyOf(files);
   }
 
+  /**
+   * Parses a value of the gap topic as {@code JsonConverter} writes it, with or without its schema
+   * envelope. Unknown fields are ignored.
+   *
+   * @throws IllegalArgumentException if the value is not a gap event
+   */
+  public static GapEvent parse(String value) {
+    return GapEventParser.parse(value).event();
+  }
+
   /** The region's cumulative gap counters, this gap included. */
   public record Totals(long fileGap, long fileGapEntries, long walGap) {}
 

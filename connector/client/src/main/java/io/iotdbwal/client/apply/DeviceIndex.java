@@ -11,19 +11,25 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the devices that a deletion matches without trying them all. */
-final class DeviceIndex {
+/**
+ * Finds the devices that a deletion matches without trying them all. It knows nothing of origins,
+ * so keep one index for each. It is not thread-safe.
+ */
+public final class DeviceIndex {
   /** Something that devices share: their table, a tag's value, or a part of their path. */
   private record Trait(
       String database, @Nullable String table, @Nullable String tag, @Nullable String text) {}
 
   private final Map<Trait, Set<Device>> devices = new HashMap<>();
 
-  void add(Device device) {
+  /** Creates an empty index. */
+  public DeviceIndex() {}
+
+  public void add(Device device) {
     traits(device).forEach(t -> devices.computeIfAbsent(t, key -> new HashSet<>()).add(device));
   }
 
-  void remove(Device device) {
+  public void remove(Device device) {
     for (Trait trait : traits(device)) {
       devices.computeIfPresent(
           trait, (key, having) -> having.remove(device) && having.isEmpty() ? null : having);
@@ -35,12 +41,18 @@ final class DeviceIndex {
     return devices.containsKey(new Trait(database, table, null, ""));
   }
 
-  /** The deletion must name all its tags. */
-  List<Device> matching(Deletion deletion) {
+  /**
+   * Exactly those devices that a deletion {@link Deletion#matches matches}.
+   *
+   * @throws UnknownTagException if the answer depends on a tag that {@code tagOrder} lacks
+   */
+  public List<Device> matching(Deletion deletion, List<String> tagOrder) {
     List<Set<Device>> candidates =
-        required(deletion).stream().map(trait -> devices.getOrDefault(trait, Set.of())).toList();
+        required(deletion, tagOrder).stream()
+            .map(trait -> devices.getOrDefault(trait, Set.of()))
+            .toList();
     return Collections.min(candidates, Comparator.comparingInt(Set::size)).stream()
-        .filter(device -> deletion.matches(device, List.of()))
+        .filter(device -> deletion.matches(device, tagOrder))
         .toList();
   }
 
@@ -58,12 +70,13 @@ final class DeviceIndex {
     return traits;
   }
 
-  private static List<Trait> required(Deletion deletion) {
+  private static List<Trait> required(Deletion deletion, List<String> tagOrder) {
     String database = deletion.database();
     List<Trait> traits = new ArrayList<>(List.of(new Trait(database, deletion.table(), null, "")));
     for (TagCondition tag : deletion.conditions()) {
       if (tag.is() == TagCondition.Is.EQUAL) {
-        traits.add(new Trait(database, deletion.table(), tag.name(), tag.value()));
+        String name = deletion.tagName(tag.position(), tagOrder);
+        traits.add(new Trait(database, deletion.table(), name, tag.value()));
       }
     }
     PathPattern pattern = deletion.pattern();

@@ -1,8 +1,9 @@
 package io.iotdbwal.client.apply;
 
 /**
- * IoTDB's types. A point names its type. A schema tells less: it gives {@link #INT64} for a
- * TIMESTAMP, {@link #STRING} for a TEXT and {@link #BLOB} for an OBJECT.
+ * IoTDB's types. A point names its type, and so does a record with {@code types}. A schema tells
+ * less: it gives {@link #INT64} for a TIMESTAMP, {@link #STRING} for a TEXT and {@link #BLOB} for
+ * an OBJECT.
  */
 public enum FieldType {
   /** Values are {@link Boolean}. */

@@ -72,7 +72,7 @@ public final class Insert implements Change {
     return fieldNames;
   }
 
-  /** The type of one of {@link #fields()}, or null for a row or a tablet without its schema. */
+  /** The type of one of {@link #fields()}, or null if the record has neither types nor a schema. */
   public @Nullable FieldType type(int field) {
     return fields.get(field).type();
   }

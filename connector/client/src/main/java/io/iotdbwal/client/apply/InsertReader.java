@@ -40,9 +40,22 @@ final class InsertReader {
     if (value.get("column") != null) {
       throw new MalformedRecordException("the point has no 'source.column'");
     }
-    Map<String, FieldType> types = schema == null ? Map.of() : Cells.types(schema);
-    List<Insert.Column> fields = columns(value.object("values"), types::get);
+    List<Insert.Column> fields = columns(value.object("values"), types(schema)::get);
     return new Insert(source, devices(), times, fields, texts("attributes"));
+  }
+
+  /** The field {@code types} is preferred, since it tells more types apart than a schema. */
+  private Map<String, FieldType> types(@Nullable JsonObject schema) {
+    if (value.get("types") == null) {
+      return schema == null ? Map.of() : Cells.types(schema);
+    }
+    JsonObject named = value.object("types");
+    Map<String, FieldType> types = new HashMap<>();
+    for (int i = 0; i < named.size(); i++) {
+      String type = JsonObject.as(String.class, "types", named.value(i));
+      types.put(named.name(i), ChangeParser.constant(FieldType.class, "types", type));
+    }
+    return types;
   }
 
   private Insert point() {

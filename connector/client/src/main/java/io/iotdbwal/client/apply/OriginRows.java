@@ -74,7 +74,7 @@ final class OriginRows {
     if (deletion.from() > deletion.to()) {
       return;
     }
-    for (Device device : devices.matching(deletion)) {
+    for (Device device : devices.matching(deletion, List.of())) {
       of(device)
           .subMap(deletion.from(), true, deletion.to(), true)
           .values()

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import java.time.LocalDate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,6 +33,18 @@ class ChangeParserTest {
     assertThat(insert.value(0, 0)).isEqualTo(1L);
     assertThat(insert.value(1, 0)).isNull();
     assertThat(insert.attributes(0)).containsExactly(entry("m", null));
+  }
+
+  @Test
+  void theFieldTypesGivesEachValueItsClass() {
+    Insert insert =
+        insert(
+            "'device':'d','time':1,'values':{'a':1,'b':'NaN','c':2},"
+                + "'types':{'c':'TIMESTAMP','b':'FLOAT','a':'DATE'}");
+
+    assertThat(IntStream.range(0, 3).mapToObj(field -> insert.value(0, field)))
+        .containsExactly(LocalDate.of(1970, 1, 2), Float.NaN, 2L);
+    assertThat(insert.type(2)).isEqualTo(FieldType.TIMESTAMP);
   }
 
   @Test
