@@ -29,6 +29,7 @@
     <module>connector/cli</module>
     <module>connector/testkit/classpaths</module>
     <module>connector/testkit/servers</module>
+    <module>connector/sink</module>
     <module>connector/demo</module>
     <module>connector/bench</module>
     <module>connector/e2e</module>
@@ -119,6 +120,11 @@
       <dependency>
         <groupId>io.iotdbwal</groupId>
         <artifactId>iotdb-wal-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.iotdbwal</groupId>
+        <artifactId>iotdb-wal-sink</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -274,6 +280,7 @@
                 <licenseMerges>
                   <licenseMerge>Apache-2.0|Apache License, Version 2.0|The Apache License, Version 2.0|The Apache Software License, Version 2.0|The Apache Software License, version 2.0</licenseMerge>
                   <licenseMerge>BSD-2-Clause|BSD 2-Clause License</licenseMerge>
+                  <licenseMerge>MIT|MIT License</licenseMerge>
                 </licenseMerges>
               </configuration>
             </execution>

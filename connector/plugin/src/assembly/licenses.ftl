@@ -1,4 +1,4 @@
-<#-- The template of licenses/README.md, in the plugin zip and in the release archive. -->
+<#-- The template of licenses/README.md, in the plugin zips and in the release archive. -->
 # Third-party software
 
 The jars are as their makers published them. The `iotdb-wal-*` jars are this project's, under `../LICENSE`.

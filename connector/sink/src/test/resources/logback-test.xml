@@ -1,0 +1,3 @@
+<configuration>
+  <root level="WARN"/>
+</configuration>
