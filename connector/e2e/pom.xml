@@ -15,6 +15,7 @@
     <!-- A profile lets its group in by naming a tag that no test has. -->
     <it.excludedFaults>faults</it.excludedFaults>
     <it.excludedRecipes>recipes</it.excludedRecipes>
+    <it.excludedPostgres>postgres</it.excludedPostgres>
     <it.excludedBroker>ContainerBrokerIT</it.excludedBroker>
     <maven.install.skip>true</maven.install.skip>
   </properties>
@@ -117,8 +118,25 @@
       <version>${postgresql.version}</version>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>${duckdb.version}</version>
+      <scope>runtime</scope>
+    </dependency>
 
     <!-- These run in processes of their own. They are named here to be built first. -->
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-sink</artifactId>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-cli</artifactId>
@@ -149,11 +167,14 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <excludedGroups>${it.excludedFaults},${it.excludedRecipes}</excludedGroups>
+          <excludedGroups>${it.excludedFaults},${it.excludedRecipes},${it.excludedPostgres}</excludedGroups>
           <excludes>
             <exclude>**/${it.excludedBroker}.java</exclude>
           </excludes>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</argLine>
+          <systemPropertyVariables>
+            <iotdbwal.version>${project.version}</iotdbwal.version>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>
@@ -167,10 +188,18 @@
         <it.excludedFaults>nothing</it.excludedFaults>
       </properties>
     </profile>
+    <!-- Adds the SQL sink's short tests on PostgreSQL. Needs its programs. -->
+    <profile>
+      <id>postgres</id>
+      <properties>
+        <it.excludedPostgres>nothing</it.excludedPostgres>
+      </properties>
+    </profile>
     <!-- Adds the pages of docs/recipes, run with the real software. Needs PostgreSQL's programs. -->
     <profile>
       <id>recipes</id>
       <properties>
+        <it.excludedPostgres>nothing</it.excludedPostgres>
         <it.excludedRecipes>nothing</it.excludedRecipes>
       </properties>
     </profile>

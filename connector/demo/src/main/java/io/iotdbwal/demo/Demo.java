@@ -17,8 +17,8 @@ import picocli.CommandLine.Option;
     name = "iotdb-wal demo",
     description = {
       "Starts real IoTDB, Kafka and Connect with the packaged plugin, and shows a snapshot, live"
-          + " changes, a loaded TsFile, an outage, and a gap that repairs itself. Then it takes"
-          + " your own SQL until Ctrl-C."
+          + " changes, a loaded TsFile, an outage, a gap that repairs itself, and a copy in SQL."
+          + " Then it takes your own SQL until Ctrl-C."
     },
     sortOptions = false,
     exitCodeListHeading = "Exit status:%n",

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The demo's servers and its one connector. */
+/** The demo's servers and its source connector. */
 final class Stage {
   static final String CONNECTOR = "demo";
   static final int SLOT_BYTES = 1 << 20;
@@ -23,6 +23,7 @@ final class Stage {
   static final Map<String, String> SETTINGS =
       Map.of(
           "snapshot.mode", "when_needed",
+          "record.types", "true",
           "heartbeat.interval.ms", "1000",
           "notification.enabled.channels", "log,sink",
           "slot.max.bytes", String.valueOf(SLOT_BYTES));
@@ -47,7 +48,7 @@ final class Stage {
       iotdb.release(iotdbHome);
     }
     broker = sandbox.broker(KafkaRelease.V4);
-    worker = sandbox.worker(broker, CONNECTOR).withJmxAgent();
+    worker = sandbox.worker(broker, CONNECTOR).withJmxAgent().withSink();
   }
 
   void start() {

@@ -50,6 +50,8 @@ final class Tour {
     }
     heading("8. The proof: verify applies the topics and compares the result with SELECT");
     verify();
+    heading("9. A copy in SQL: the sink applies the same topics to a DuckDB file");
+    new SqlCopy(stage).show();
   }
 
   private void verify() {

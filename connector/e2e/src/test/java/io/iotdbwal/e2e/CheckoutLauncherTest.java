@@ -39,7 +39,7 @@ class CheckoutLauncherTest {
     rig.command("mvn", BUILD);
     Files.createFile(rig.root.resolve("pom.xml"));
     for (String module :
-        "model io resync connection plugin client verify cli testkit demo bench".split(" ")) {
+        "model io resync connection plugin client verify cli sink testkit demo bench".split(" ")) {
       Files.createDirectories(rig.root.resolve("connector/" + module));
     }
     Path sources = Files.createDirectories(rig.root.resolve("connector/core/src/main"));

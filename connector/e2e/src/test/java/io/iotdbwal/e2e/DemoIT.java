@@ -49,6 +49,9 @@ class DemoIT {
           .containsPattern("iotdb_wal_resync_rows\\{.*} [1-9]")
           .containsPattern("iotdb_wal_open_resyncs\\{.*} 0");
       assertThat(output()).contains("Equal: Kafka matches IoTDB in 130,005 cells.");
+      assertThat(output())
+          .containsPattern("(?s)\n9\\. .*DuckDB> SELECT .*root.factory.fan +\\w+ +130000\n")
+          .containsPattern("repaired +slot_limit");
       assertThat(dir.resolve("tmp")).isEmptyDirectory();
     } finally {
       demo.destroyForcibly();

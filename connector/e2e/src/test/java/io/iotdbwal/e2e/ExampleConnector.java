@@ -17,4 +17,11 @@ final class ExampleConnector {
     json.path("config").properties().forEach(e -> values.put(e.getKey(), e.getValue().asText()));
     return values;
   }
+
+  /** Adds the settings that a test's own connector does not have, for its topic prefix. */
+  static void fillIn(Map<String, String> config, String prefix) {
+    Map<String, String> shipped = fromJson();
+    shipped.remove("name");
+    shipped.forEach((key, value) -> config.putIfAbsent(key, value.replace("iotdb-", prefix + "-")));
+  }
 }

@@ -45,10 +45,7 @@ final class ResyncRig {
     writer = s.closeAfter(new PlantWriter(plant));
     pipeline = s.pipeline(s.name, worker, node, settings);
     PACE.forEach(pipeline.config::putIfAbsent);
-    Map<String, String> shipped = ExampleConnector.fromJson();
-    shipped.remove("name");
-    shipped.forEach(
-        (key, value) -> pipeline.config.putIfAbsent(key, value.replace("iotdb-", s.name + "-")));
+    ExampleConnector.fillIn(pipeline.config, s.name);
     mirror = s.closeAfter(new Mirror(s.broker, s.name));
   }
 

@@ -33,6 +33,7 @@ final class Servers implements AutoCloseable {
         sandbox
             .worker(broker, "shared")
             .withJmxAgent()
+            .withSink()
             .property("config.providers", "file")
             .property(
                 "config.providers.file.class",

@@ -49,11 +49,20 @@ public final class Checkout {
   }
 
   public static Path pluginZip() {
-    Path target = built("connector/plugin/target");
+    return zipOf("plugin");
+  }
+
+  static Path sinkZip() {
+    return zipOf("sink");
+  }
+
+  private static Path zipOf(String module) {
+    Path target = built("connector/" + module + "/target");
+    String prefix = "iotdb-wal-" + module + "-";
     return SandboxFiles.list(target).stream()
-        .filter(file -> file.getFileName().toString().matches("iotdb-wal-plugin-.*\\.zip"))
+        .filter(file -> file.getFileName().toString().matches(prefix + ".*\\.zip"))
         .max(Comparator.comparingLong(file -> file.toFile().lastModified()))
-        .orElseThrow(() -> notBuilt(target.resolve("iotdb-wal-plugin-*.zip")));
+        .orElseThrow(() -> notBuilt(target.resolve(prefix + "*.zip")));
   }
 
   private static Path built(String relative) {

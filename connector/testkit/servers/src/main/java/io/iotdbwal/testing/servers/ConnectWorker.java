@@ -55,6 +55,14 @@ public final class ConnectWorker extends KafkaServer<ConnectWorker> {
     return property("exactly.once.source.support", "enabled");
   }
 
+  /** Adds the packaged SQL sink. It finds new topics, and a killed worker's partitions, quickly. */
+  public ConnectWorker withSink() {
+    return plugin(sandbox.sinkPluginPath())
+        .property("consumer.metadata.max.age.ms", "1000")
+        .property("consumer.session.timeout.ms", "6000")
+        .property("consumer.heartbeat.interval.ms", "500");
+  }
+
   /** Attaches Prometheus's JMX agent with the rules that {@code config/} ships. */
   public ConnectWorker withJmxAgent() {
     return jvmOption(Metrics.agentOption(metricsPort));

@@ -98,10 +98,19 @@ public final class Sandbox implements AutoCloseable {
   }
 
   /** The folder for {@code plugin.path}, into which the packaged plugin is unpacked once. */
-  synchronized Path pluginPath() {
-    Path plugins = dir.resolve("plugins");
+  Path pluginPath() {
+    return unpacked(Checkout.pluginZip(), "plugins");
+  }
+
+  /** The same for the SQL sink. */
+  Path sinkPluginPath() {
+    return unpacked(Checkout.sinkZip(), "sink-plugins");
+  }
+
+  private synchronized Path unpacked(Path zip, String folder) {
+    Path plugins = dir.resolve(folder);
     if (!Files.exists(plugins)) {
-      SandboxFiles.unzip(Checkout.pluginZip(), plugins);
+      SandboxFiles.unzip(zip, plugins);
     }
     return plugins;
   }

@@ -1,4 +1,4 @@
-package io.iotdbwal.cli;
+package io.iotdbwal.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 class LicensesIT {
   private static final Path MODULES = Path.of(System.getProperty("iotdbwal.root"), "connector");
   private static final String VERSION = System.getProperty("iotdbwal.version");
+  private static final Path JAR = Path.of(System.getProperty("java.home"), "bin", "jar");
   private static final Pattern ROW = Pattern.compile("(?m)^\\| `(.+?)` .* \\| (.+) \\|$");
   private static final Pattern LEGAL_TEXT =
       Pattern.compile("(?i).*(licen[cs]e|notice|copying)[^/]*(?<!\\.class)");
@@ -29,15 +30,28 @@ class LicensesIT {
 
   @Test
   void pluginZip() throws Exception {
-    Path jar = Path.of(System.getProperty("java.home"), "bin", "jar");
-    unpack(jar, "xf", MODULES.resolve("plugin/target/iotdb-wal-plugin-" + VERSION + ".zip"));
-    assertCovered(folder.resolve("iotdb-wal"));
+    unpack(JAR, "xf", MODULES.resolve("plugin/target/iotdb-wal-plugin-" + VERSION + ".zip"));
+    assertCoveredWithCodecs(folder.resolve("iotdb-wal"));
+  }
+
+  @Test
+  void sinkZip() throws Exception {
+    unpack(JAR, "xf", MODULES.resolve("sink/target/iotdb-wal-sink-" + VERSION + ".zip"));
+    assertCovered(folder.resolve("iotdb-wal-sink"));
   }
 
   @Test
   void releaseArchive() throws Exception {
     unpack("tar", "-xzf", MODULES.resolve("cli/target/iotdb-wal-" + VERSION + ".tar.gz"));
-    assertCovered(folder.resolve("iotdb-wal-" + VERSION));
+    assertCoveredWithCodecs(folder.resolve("iotdb-wal-" + VERSION));
+  }
+
+  private static void assertCoveredWithCodecs(Path download) throws IOException {
+    assertCovered(download);
+    Path licenses = download.resolve("licenses");
+    assertThat(licenses.resolve("lz4-java/BUNDLED.txt")).content().contains("Yann Collet");
+    assertThat(licenses.resolve("zstd-jni/BUNDLED.txt")).content().contains("Luben Karavelov");
+    assertThat(licenses.resolve("snappy-java/BUNDLED.txt")).content().contains("Google Inc.");
   }
 
   private static void assertCovered(Path download) throws IOException {
@@ -54,9 +68,6 @@ class LicensesIT {
       assertTexts(jar, listed.get(artifact(jar)), licenses);
     }
 
-    assertThat(licenses.resolve("lz4-java/BUNDLED.txt")).content().contains("Yann Collet");
-    assertThat(licenses.resolve("zstd-jni/BUNDLED.txt")).content().contains("Luben Karavelov");
-    assertThat(licenses.resolve("snappy-java/BUNDLED.txt")).content().contains("Google Inc.");
     for (Path note : files(licenses, "(BUNDLED|SOURCE)\\.txt")) {
       assertThat(listed).containsKey(note.getParent().getFileName().toString());
       assertThat(REFERENCE.matcher(Files.readString(note)).results())
@@ -81,7 +92,9 @@ class LicensesIT {
   }
 
   private void unpack(Object... command) throws Exception {
-    ProcessBuilder builder = new ProcessBuilder(Run.strings(command)).directory(folder.toFile());
+    ProcessBuilder builder =
+        new ProcessBuilder(Stream.of(command).map(Object::toString).toList())
+            .directory(folder.toFile());
     assertThat(builder.inheritIO().start().waitFor()).isZero();
   }
 
