@@ -58,6 +58,7 @@
     <lz4.version>1.14.1</lz4.version>
     <postgresql.version>42.7.15</postgresql.version>
     <duckdb.version>2.0.0.1</duckdb.version>
+    <avro.version>1.12.2</avro.version>
     <jmx.agent.version>1.0.1</jmx.agent.version>
     <logback.version>1.6.8</logback.version>
     <!-- Logback needs SLF4J 2, workers have 1.7: the architecture test allows 1.7's calls alone. -->

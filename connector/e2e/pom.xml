@@ -83,6 +83,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+      <version>${avro.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.testcontainers</groupId>
       <artifactId>testcontainers-kafka</artifactId>
       <version>2.0.5</version>
@@ -202,6 +208,60 @@
         <it.excludedPostgres>nothing</it.excludedPostgres>
         <it.excludedRecipes>nothing</it.excludedRecipes>
       </properties>
+      <!-- These run in processes of their own. They are named here to be built first. -->
+      <dependencies>
+        <dependency>
+          <groupId>io.iotdbwal</groupId>
+          <artifactId>iotdb-wal-classpath-apicurio</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>runtime</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.iotdbwal</groupId>
+          <artifactId>iotdb-wal-classpath-debezium</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>runtime</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.iotdbwal</groupId>
+          <artifactId>iotdb-wal-classpath-flink</artifactId>
+          <version>${project.version}</version>
+          <scope>runtime</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.iotdbwal</groupId>
+          <artifactId>iotdb-wal-classpath-iceberg</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>runtime</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
     </profile>
     <!-- Runs the shipped configuration on a container broker. Needs a Docker engine. -->
     <profile>

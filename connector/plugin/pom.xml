@@ -104,7 +104,7 @@
     <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
-      <version>1.12.2</version>
+      <version>${avro.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

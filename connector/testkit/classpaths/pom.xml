@@ -27,8 +27,34 @@
             <id>class-path</id>
             <phase>package</phase>
           </execution>
+          <!-- A module that holds a Connect plugin gives this execution a phase. -->
+          <execution>
+            <id>connect-plugin</id>
+            <phase>none</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeGroupIds>org.slf4j</excludeGroupIds>
+              <outputDirectory>${project.build.directory}/plugins/${project.artifactId}</outputDirectory>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The third-party software of docs/recipes. -->
+    <profile>
+      <id>recipes</id>
+      <modules>
+        <module>apicurio</module>
+        <module>debezium</module>
+        <module>flink</module>
+        <module>iceberg</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

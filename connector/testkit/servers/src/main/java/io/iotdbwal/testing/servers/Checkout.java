@@ -33,10 +33,13 @@ public final class Checkout {
     return serverClassPath("iotdb");
   }
 
+  /** What a module of {@code connector/testkit/classpaths} has built. */
+  public static Path thirdParty(String module, String name) {
+    return built("connector/testkit/classpaths/" + module + "/target/" + name);
+  }
+
   static String serverClassPath(String module) {
-    return SandboxFiles.read(
-            built("connector/testkit/classpaths/" + module + "/target/classpath.txt"))
-        .trim();
+    return SandboxFiles.read(thirdParty(module, "classpath.txt")).trim();
   }
 
   static String commandsClassPath() {

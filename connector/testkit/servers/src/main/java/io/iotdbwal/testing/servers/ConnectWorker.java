@@ -46,9 +46,10 @@ public final class ConnectWorker extends KafkaServer<ConnectWorker> {
     return this;
   }
 
-  /** Puts a jar on {@code plugin.path}, beside the packaged plugin. */
-  public ConnectWorker plugin(Path jar) {
-    return property("plugin.path", sandbox.pluginPath() + "," + jar);
+  /** Adds a jar or a folder of plugins to {@code plugin.path}, beside the packaged plugin. */
+  public ConnectWorker plugin(Path location) {
+    String others = properties.getOrDefault("plugin.path", sandbox.pluginPath().toString());
+    return property("plugin.path", others + "," + location);
   }
 
   public ConnectWorker exactlyOnce() {

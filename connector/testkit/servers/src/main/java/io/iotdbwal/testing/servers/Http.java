@@ -8,7 +8,7 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 
 /** Plain HTTP to the sandbox's own servers. */
-final class Http {
+public final class Http {
   private static final HttpClient CLIENT =
       HttpClient.newBuilder()
           .version(HttpClient.Version.HTTP_1_1)
@@ -17,7 +17,7 @@ final class Http {
 
   private Http() {}
 
-  static HttpResponse<String> send(String method, URI uri, String json) {
+  public static HttpResponse<String> send(String method, URI uri, String json) {
     HttpRequest request =
         HttpRequest.newBuilder(uri)
             .timeout(Duration.ofSeconds(100))
@@ -33,7 +33,7 @@ final class Http {
     }
   }
 
-  static String body(HttpResponse<String> response) {
+  public static String body(HttpResponse<String> response) {
     if (response.statusCode() >= 300) {
       throw new SandboxException(response + ": " + response.body());
     }
