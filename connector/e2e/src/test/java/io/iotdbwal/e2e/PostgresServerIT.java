@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The test kit's PostgreSQL does what the recipes' tests rely on. */
-@Tag("recipes")
+@Tag("postgres")
 class PostgresServerIT {
   @TempDir Path dir;
 

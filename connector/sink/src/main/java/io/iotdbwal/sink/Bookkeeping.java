@@ -40,8 +40,8 @@ final class Bookkeeping {
           tags TEXT NOT NULL, read_at BIGINT NOT NULL""",
           "iotdb_gaps",
           """
-          id TEXT PRIMARY KEY, state TEXT NOT NULL, database_name TEXT, region TEXT, causes TEXT,
-          detail TEXT, detected_at TIMESTAMPTZ, repaired_at TIMESTAMPTZ, pending_state TEXT""");
+          id TEXT PRIMARY KEY, state TEXT NOT NULL, database_name TEXT, node INTEGER, region TEXT,
+          causes TEXT, detail TEXT, detected_at TIMESTAMPTZ, repaired_at TIMESTAMPTZ""");
 
   private final Database database;
   private long commits;

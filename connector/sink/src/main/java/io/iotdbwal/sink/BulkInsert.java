@@ -40,9 +40,14 @@ final class BulkInsert {
           names.add(SqlNames.quote(name));
           values.add(array.type.unnest());
         });
-    database.update(
-        "INSERT INTO %s AS stored (%s) SELECT %s ON CONFLICT %s"
-            .formatted(database.table(table), names, values, onConflict),
-        columns.values().toArray());
+    try {
+      database.update(
+          "INSERT INTO %s AS stored (%s) SELECT %s ON CONFLICT %s"
+              .formatted(database.table(table), names, values, onConflict),
+          columns.values().toArray());
+    } catch (SQLException e) {
+      throw new SQLException(
+          "In the table " + Json.quote(table) + ": " + e.getMessage(), e.getSQLState(), e);
+    }
   }
 }

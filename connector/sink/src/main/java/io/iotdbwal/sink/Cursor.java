@@ -28,8 +28,9 @@ final class Cursor {
   private boolean seeking;
   private long doubtedOffset = -1;
 
-  Cursor(Offsets.Last last) {
-    this.last = last;
+  /** {@code markers} says that another partition has shown the source to use transactions. */
+  Cursor(Offsets.Last last, boolean markers) {
+    this.last = new Offsets.Last(last.offset(), last.timestamp(), last.hasMarkers() || markers);
   }
 
   Offsets.Last last() {

@@ -38,18 +38,24 @@ final class Database implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Database.class);
 
   private final SinkConfig config;
+  private final Dialect dialect;
   private @Nullable Connection connection;
   private String schema = "";
 
   Database(SinkConfig config) {
     this.config = config;
+    dialect = config.dialect();
+  }
+
+  Dialect dialect() {
+    return dialect;
   }
 
   Connection connect() throws SQLException {
     if (connection != null) {
       return connection;
     }
-    Connection opened = config.dialect().connect(config.url(), config.login());
+    Connection opened = dialect.connect(config.url(), config.login());
     connection = opened;
     opened.setAutoCommit(false);
     List<String> current =
@@ -60,7 +66,7 @@ final class Database implements AutoCloseable {
               + " currentSchema names in connection.url");
     }
     schema = current.get(0);
-    if (config.dialect() == Dialect.POSTGRESQL) {
+    if (dialect == Dialect.POSTGRESQL) {
       String encoding = query("SHOW server_encoding", row -> row.getString(1)).get(0);
       if (!encoding.equals("UTF8")) {
         throw new ConnectException(
@@ -72,7 +78,7 @@ final class Database implements AutoCloseable {
 
   void begin() throws SQLException {
     connect();
-    for (String setting : config.dialect().transactionSettings()) {
+    for (String setting : dialect.transactionSettings()) {
       update(setting);
     }
   }

@@ -24,12 +24,22 @@ enum Dialect {
       return Objects.requireNonNull(new Driver().connect(url, login));
     }
 
-    /** A waiting ALTER TABLE blocks readers, and a vanished worker's locks block its successor. */
+    /**
+     * A waiting ALTER TABLE blocks readers, and a vanished worker's locks block its successor. A
+     * plan that was made for one device takes quadratic time for many.
+     */
     @Override
     List<String> transactionSettings() {
       return List.of(
           "SET LOCAL lock_timeout = '10s'",
-          "SET LOCAL idle_in_transaction_session_timeout = '120s'");
+          "SET LOCAL idle_in_transaction_session_timeout = '120s'",
+          "SET LOCAL plan_cache_mode = force_custom_plan");
+    }
+
+    @Override
+    String firstRows(String table, String condition, int limit) {
+      return "ctid = ANY (ARRAY (SELECT ctid FROM %s WHERE %s LIMIT %d))"
+          .formatted(table, condition, limit);
     }
 
     @Override
@@ -48,6 +58,11 @@ enum Dialect {
     @Override
     List<String> transactionSettings() {
       return List.of();
+    }
+
+    @Override
+    String firstRows(String table, String condition, int limit) {
+      return "rowid IN (SELECT rowid FROM %s WHERE %s LIMIT %d)".formatted(table, condition, limit);
     }
 
     /** The driver gives no SQL states. */
@@ -70,6 +85,8 @@ enum Dialect {
           "Could not set lock on file|No space left on device|with a different configuration"
               + "|Conflict on |write-write conflict");
 
+  private static final Pattern POSTGRESQL_URL =
+      Pattern.compile("jdbc:postgresql://[^/?@;&=]+/[^/?@;&=]+(\\?.*)?");
   private static final Pattern DUCKDB_FILE = Pattern.compile("jdbc:duckdb:(?!:?memory:)[^;\\s].*");
 
   /** The error does not repeat the URL, which can hold a password. */
@@ -77,10 +94,9 @@ enum Dialect {
     if (DUCKDB_FILE.matcher(url).matches()) {
       return DUCKDB;
     }
-    if (!url.contains("@") || url.lastIndexOf('?', url.indexOf('@')) >= 0) {
-      if (new Driver().acceptsURL(url)) {
-        return POSTGRESQL;
-      }
+    // The driver would log a URL with the wrong number of slashes, and with it any password.
+    if (POSTGRESQL_URL.matcher(url).matches() && new Driver().acceptsURL(url)) {
+      return POSTGRESQL;
     }
     throw new ConfigException(
         SinkConfig.URL
@@ -91,6 +107,9 @@ enum Dialect {
   abstract Connection connect(String url, Properties login) throws SQLException;
 
   abstract List<String> transactionSettings();
+
+  /** A condition for at most so many of the rows that meet another. */
+  abstract String firstRows(String table, String condition, int limit);
 
   /** Whether waiting can cure an error. */
   abstract boolean isTransient(SQLException e);

@@ -11,20 +11,18 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps {@code iotdb_gaps}, which says what the copy lacks. An event and the notification of its
- * repair can come in either order, and each more than once.
+ * Keeps {@code iotdb_gaps}, which says what the copy lacks: gaps, and resyncs that are not
+ * completed. An event and the notification of its repair can come in either order, and twice.
  */
 final class Gaps {
-  private final Database database;
-  private @Nullable Instant lastPendingRepair;
+  /** A row's id and place. */
+  private record Key(
+      String id, @Nullable String database, @Nullable Long node, @Nullable String region) {}
 
-  Gaps(Database database) throws SQLException {
+  private final Database database;
+
+  Gaps(Database database) {
     this.database = database;
-    database
-        .query(
-            "SELECT repaired_at FROM %s WHERE pending_state IS NOT NULL".formatted(table()),
-            row -> row.getObject(1, OffsetDateTime.class).toInstant())
-        .forEach(this::notePending);
   }
 
   void add(GapEvent event) throws SQLException {
@@ -32,88 +30,94 @@ final class Gaps {
     String causes =
         files.stream().map(GapEvent.FileDetail::cause).distinct().collect(Collectors.joining(","));
     String detail = files.isEmpty() ? null : files.get(files.size() - 1).error();
-    insert(event.id(), "open", event.database(), event.region());
+    insert(new Key(event.id(), event.database(), event.node(), event.region()));
     describe(event.id(), causes, detail, event.detectedAt());
     // An event that is newer than the repair of its id tells of a further loss.
-    database.update(
-        "UPDATE %s SET state = 'open', pending_state = NULL, repaired_at = NULL".formatted(table())
-            + " WHERE id = ? AND detected_at > repaired_at",
+    update(
+        "state = 'open', repaired_at = NULL WHERE id = ? AND detected_at > repaired_at",
         event.id());
   }
 
   void add(Message.KafkaLoss loss) throws SQLException {
-    insert(loss.id(), "open", loss.database(), null);
+    insert(new Key(loss.id(), loss.database(), null, null));
     describe(loss.id(), loss.cause(), loss.detail(), loss.detectedAt());
   }
 
   void add(ResyncNotification news) throws SQLException {
-    if (news.type().equals("SKIPPED")) {
-      insert(news.id(), "skipped", news.database(), news.region());
-      describe(news.id(), String.join(",", news.causes()), news.message(), news.sentAt());
+    switch (news.type()) {
+      case "STARTED", "IN_PROGRESS" -> list(news, "resyncing");
+      case "ABORTED" -> list(news, "aborted");
+      case "SKIPPED" -> list(news, "skipped");
+      case "COMPLETED" -> complete(news);
+      default -> {} // A newer source's news.
     }
+  }
+
+  private void list(ResyncNotification news, String state) throws SQLException {
+    insert(key(news.id(), news));
+    describe(news.id(), String.join(",", news.causes()), news.message(), news.sentAt());
+    update("state = ? WHERE id = ?", state, news.id());
+  }
+
+  private void complete(ResyncNotification news) throws SQLException {
+    database.update("DELETE FROM " + table() + " WHERE id = ?", news.id());
     for (String id : news.partlyRepairedGaps()) {
       repair(id, "partly_repaired", news);
     }
     for (String id : news.repairedGaps()) {
       repair(id, "repaired", news);
     }
-  }
-
-  /** When the newest repair was reported that is not {@link #confirmRepairs confirmed}, if any. */
-  @Nullable Instant lastPendingRepair() {
-    return lastPendingRepair;
-  }
-
-  /** A notification can overtake the repair's rows, so it only counts once those are applied. */
-  void confirmRepairs() throws SQLException {
-    database.update(
-        "UPDATE %s SET state = pending_state, pending_state = NULL WHERE pending_state IS NOT NULL"
-            .formatted(table()));
-    lastPendingRepair = null;
-  }
-
-  private void repair(String id, String state, ResyncNotification news) throws SQLException {
-    Instant sentAt = news.sentAt() == null ? Instant.EPOCH : news.sentAt();
-    insert(id, "open", news.database(), news.region());
-    database.update(
-        "UPDATE %s SET pending_state = ?, repaired_at = ?".formatted(table())
-            + " WHERE id = ? AND (detected_at IS NULL OR detected_at <= ?)",
-        state,
-        timestamp(sentAt),
-        id,
-        timestamp(sentAt));
-    notePending(sentAt);
-  }
-
-  private void notePending(Instant sentAt) {
-    if (lastPendingRepair == null || sentAt.isAfter(lastPendingRepair)) {
-      lastPendingRepair = sentAt;
+    if (news.reason().equals("drop")) {
+      update(
+          "state = 'repaired', repaired_at = ? WHERE node = ? AND region = ? AND state <> 'repaired'",
+          timestamp(news.sentAt()),
+          news.node(),
+          news.region());
     }
   }
 
-  private void insert(String id, String state, @Nullable String name, @Nullable String region)
-      throws SQLException {
-    database.update(
-        "INSERT INTO %s (id, state, database_name, region) VALUES (?,?,?,?) ON CONFLICT DO NOTHING"
-            .formatted(table()),
-        id,
+  private void repair(String id, String state, ResyncNotification news) throws SQLException {
+    OffsetDateTime sentAt = timestamp(news.sentAt());
+    insert(key(id, news));
+    update(
+        "state = ?, repaired_at = ? WHERE id = ? AND (detected_at > ?) IS NOT TRUE",
         state,
-        name,
-        region);
+        sentAt,
+        id,
+        sentAt);
+  }
+
+  private static Key key(String id, ResyncNotification news) {
+    return new Key(id, news.database(), news.node(), news.region());
+  }
+
+  private void insert(Key key) throws SQLException {
+    database.update(
+        "INSERT INTO %s (id, state, database_name, node, region) VALUES (?, 'open', ?, ?, ?)"
+                .formatted(table())
+            + " ON CONFLICT DO NOTHING",
+        key.id(),
+        key.database(),
+        key.node(),
+        key.region());
   }
 
   private void describe(String id, String causes, @Nullable String detail, @Nullable Instant time)
       throws SQLException {
-    database.update(
-        "UPDATE %s SET causes = ?, detail = ?, detected_at = ? WHERE id = ?".formatted(table()),
+    update(
+        "causes = ?, detail = ?, detected_at = ? WHERE id = ?",
         causes,
         detail == null ? null : SqlText.readable(detail),
-        time == null ? null : timestamp(time),
+        timestamp(time),
         id);
   }
 
-  private static OffsetDateTime timestamp(Instant time) {
-    return time.atOffset(ZoneOffset.UTC);
+  private void update(String assignments, @Nullable Object... parameters) throws SQLException {
+    database.update("UPDATE " + table() + " SET " + assignments, parameters);
+  }
+
+  private static @Nullable OffsetDateTime timestamp(@Nullable Instant time) {
+    return time == null ? null : time.atOffset(ZoneOffset.UTC);
   }
 
   private String table() {

@@ -34,6 +34,6 @@ sealed interface Message {
       String id, String cause, String detail, @Nullable String database, Instant detectedAt)
       implements Message {}
 
-  /** The rows of all repairs that have been reported so far are applied. */
-  record CaughtUp() implements Message {}
+  /** A delete of rows that a later drop of their table removes anyway. */
+  record Superseded() implements Message {}
 }

@@ -39,6 +39,10 @@ final class Offsets {
     return stored.getOrDefault(partition, Last.NONE);
   }
 
+  boolean anyHasMarkers() {
+    return stored.values().stream().anyMatch(Last::hasMarkers);
+  }
+
   void store(Map<TopicPartition, Last> offsets) throws SQLException {
     BulkInsert insert = new BulkInsert(offsets.size());
     int row = 0;

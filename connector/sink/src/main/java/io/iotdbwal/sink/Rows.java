@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Applies inserts and deletes, in their order, to the tables of points and rows. */
@@ -22,13 +21,19 @@ final class Rows {
   /** What a deletion removes of the series that it matches. Null columns mean whole rows. */
   private record Extent(long from, long to, @Nullable Set<String> columns) {}
 
+  /** DuckDB holds a transaction's changes in memory, and a statement must end within a timeout. */
+  private static final int MAX_DELETED_ROWS = 200_000;
+
   private final Database database;
+  private final Bookkeeping bookkeeping;
   private final Tables tables;
   private final Origins origins;
   private final StoredSeries series;
   private final Map<SqlTable, PendingRows> pending = new HashMap<>();
+  private int deletedRows;
 
-  Rows(Database database, Tables tables) throws SQLException {
+  Rows(Database database, Bookkeeping bookkeeping, Tables tables) throws SQLException {
+    this.bookkeeping = bookkeeping;
     this.database = database;
     this.tables = tables;
     origins = new Origins(database);
@@ -70,10 +75,10 @@ final class Rows {
     return rows.row(owner, series.add(scope, owner), scope.origin(), insert.time(row));
   }
 
-  /** IoTDB also logs a delete in regions that have no row of its table. */
-  boolean canBeReachedBy(Delete delete) throws SQLException {
+  /** Null if the origin has no row of the table, since IoTDB logs a delete in other regions too. */
+  @Nullable Set<String> reachableTags(Delete delete) throws SQLException {
     Scope scope = scope(delete);
-    return scope != null && !series.isEmpty(scope);
+    return scope == null || series.isEmpty(scope) ? null : series.tagsInUse(scope);
   }
 
   void delete(Delete delete, List<String> tagOrder) throws SQLException {
@@ -99,31 +104,48 @@ final class Rows {
 
   private void delete(Scope scope, Extent extent, Set<Series> matched) throws SQLException {
     SqlTable table = scope.table();
-    String statement = "DELETE FROM " + database.table(table.name);
+    String name = database.table(table.name);
+    String statement = "DELETE FROM " + name;
+    String condition =
+        StoredSeries.isAmongIds(table.subject.kind().idColumn)
+            + " AND \"time\" BETWEEN ? AND ? AND _origin = ?";
     if (extent.columns() != null) {
-      String assignments =
+      List<String> columns =
           extent.columns().stream()
               .flatMap(field -> table.columns(Category.FIELD, field).stream())
-              .map(column -> SqlNames.quote(column.sqlName()) + " = NULL")
-              .collect(Collectors.joining(", "));
-      if (assignments.isEmpty()) {
+              .map(column -> SqlNames.quote(column.sqlName()))
+              .toList();
+      if (columns.isEmpty()) {
         return;
       }
-      statement = "UPDATE " + database.table(table.name) + " SET " + assignments;
+      statement = "UPDATE " + name + " SET " + String.join(" = NULL, ", columns) + " = NULL";
+      condition += " AND (" + String.join(" IS NOT NULL OR ", columns) + " IS NOT NULL)";
     }
-    database.update(
-        "%s WHERE %s AND \"time\" BETWEEN ? AND ? AND _origin = ?"
-            .formatted(statement, StoredSeries.isAmongIds(table.subject.kind().idColumn)),
-        StoredSeries.idsOf(matched),
-        extent.from(),
-        extent.to(),
-        scope.origin());
+    String slice =
+        statement + " WHERE " + database.dialect().firstRows(name, condition, MAX_DELETED_ROWS);
+    Database.Array ids = StoredSeries.idsOf(matched);
+    int deleted;
+    do {
+      deleted = database.update(slice, ids, extent.from(), extent.to(), scope.origin());
+      commitIfLarge(deleted);
+    } while (deleted == MAX_DELETED_ROWS);
     if (extent.equals(new Extent(Long.MIN_VALUE, Long.MAX_VALUE, null))) {
       series.remove(scope, matched);
     }
   }
 
+  /** The offsets stay before the batch, whose changes are harmless to repeat in their order. */
+  private void commitIfLarge(int deleted) throws SQLException {
+    deletedRows += deleted;
+    if (deletedRows >= MAX_DELETED_ROWS) {
+      flush();
+      database.commit();
+      bookkeeping.begin();
+    }
+  }
+
   void flush() throws SQLException {
+    deletedRows = 0;
     for (PendingRows rows : pending.values()) {
       rows.flush(database);
     }

@@ -6,7 +6,6 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.common.TopicPartition;
@@ -21,13 +20,10 @@ import org.slf4j.LoggerFactory;
  * not committed is read again by the next session.
  */
 final class Session {
-  /** A repair's rows count as applied when no record from before its end has come for this long. */
-  private static final long CAUGHT_UP_MILLIS = 5_000;
-
   private static final long HOLD_MILLIS = 1_000;
   private static final Logger LOG = LoggerFactory.getLogger(Session.class);
 
-  /** A partition that is paused at a delete, which waits for the names of its tags. */
+  /** A partition that is paused at a record which must wait, and is fetched again to be tried. */
   private record Hold(long firstTry, long nextTry) {}
 
   private final Target target;
@@ -39,7 +35,7 @@ final class Session {
   private final Batch batch;
   private final Map<TopicPartition, Cursor> cursors = new HashMap<>();
   private final Map<TopicPartition, Hold> holds = new HashMap<>();
-  private long behindAt;
+  private final Backlog backlog = new Backlog();
 
   Session(SinkConfig config, Target target, Partitions partitions, InstantSource clock) {
     this.target = target;
@@ -49,17 +45,16 @@ final class Session {
     tagNames = new TagNames(config, target, clock.millis());
     gapTopic = new GapTopicCheck(config);
     batch = new Batch(config);
-    behindAt = clock.millis();
   }
 
   void put(Collection<SinkRecord> records) throws SQLException {
     long now = clock.millis();
     for (TopicPartition partition : partitions.assigned()) {
       if (!cursors.containsKey(partition)) {
-        Cursor cursor = new Cursor(target.offset(partition));
+        Cursor cursor = new Cursor(target.offset(partition), target.hasSeenMarkers());
         cursors.put(partition, cursor);
         partitions.seek(partition, cursor.seek());
-        behindAt = now;
+        backlog.grew();
       }
       Hold hold = holds.get(partition);
       if (hold == null || now >= hold.nextTry()) {
@@ -77,7 +72,6 @@ final class Session {
       flush(); // The copy then has all records before the one that the error names.
       throw refused;
     }
-    confirmRepairs(now);
     if (batch.hasLingered(now)) {
       flush();
     }
@@ -89,7 +83,7 @@ final class Session {
 
   /** Whether something will be written after a wait, which a new session would start again. */
   boolean isWaiting() {
-    return !holds.isEmpty() || !batch.isEmpty() || target.lastPendingRepair() != null;
+    return !holds.isEmpty() || !batch.isEmpty();
   }
 
   /** Forgets partitions. The batch must be flushed. */
@@ -119,7 +113,7 @@ final class Session {
       case REPEAT -> {}
       case SEEK -> {
         partitions.seek(partition, cursor.seek());
-        behindAt = now;
+        backlog.grew();
       }
       case RECREATED -> {
         reportLoss(
@@ -132,6 +126,7 @@ final class Session {
         cursor.restart();
         batch.reach(partition, cursor.last());
         partitions.seek(partition, cursor.seek());
+        backlog.grew();
       }
       case DELETED_BEFORE -> {
         reportLoss(
@@ -153,46 +148,41 @@ final class Session {
   private void add(
       TopicPartition partition, Cursor cursor, SinkRecord record, MessageReader.Read read, long now)
       throws SQLException {
-    Message message = read.message();
-    if (message instanceof Message.Data data) {
-      gapTopic.check(partition.topic(), data.change());
-      Instant repair = target.lastPendingRepair();
-      if (repair == null
-          || data.change().source().snapshot() != null
-          || Objects.requireNonNullElse(record.timestamp(), 0L) <= repair.toEpochMilli()) {
-        behindAt = now;
+    Hold hold = holds.remove(partition);
+    long firstTry = hold == null ? now : hold.firstTry();
+    Message message = ready(read.message(), record, firstTry, now);
+    if (message == null) {
+      if (hold == null && read.message() instanceof Message.Data) {
+        LOG.info("A delete in {} waits for the schema topic to name its tags", partition);
       }
-      if (data.change() instanceof Delete delete && TagNames.areNeededBy(delete)) {
-        List<String> order = tagOrder(partition, delete, record, now);
-        if (order == null) {
-          partitions.seek(partition, cursor.seek());
-          partitions.pause(partition);
-          return;
-        }
-        message = new Message.Data(delete, order);
-      }
-    } else if (message instanceof Message.Notification) {
-      behindAt = now;
+      holds.put(partition, new Hold(firstTry, now + HOLD_MILLIS));
+      partitions.seek(partition, cursor.seek());
+      partitions.pause(partition);
+      return;
     }
-    holds.remove(partition);
     batch.add(message, read.bytes(), now);
     cursor.advance(record.originalKafkaOffset(), record.timestamp());
     batch.reach(partition, cursor.last());
   }
 
-  private @Nullable List<String> tagOrder(
-      TopicPartition partition, Delete delete, SinkRecord record, long now) throws SQLException {
-    flush();
-    Hold hold = holds.get(partition);
-    long firstTry = hold == null ? now : hold.firstTry();
-    List<String> order = tagNames.find(delete, record, firstTry, now);
-    if (order == null) {
-      if (hold == null) {
-        LOG.info("A delete in {} waits for the schema topic to name its tags", partition);
-      }
-      holds.put(partition, new Hold(firstTry, now + HOLD_MILLIS));
+  /** What to write for a record, or null if it must wait for records of other topics. */
+  private @Nullable Message ready(Message message, SinkRecord record, long firstTry, long now)
+      throws SQLException {
+    long timestamp = Objects.requireNonNullElse(record.timestamp(), firstTry);
+    if (message instanceof Message.Notification notification) {
+      // The news that a resync is completed can overtake its rows.
+      boolean completed = notification.news().type().equals("COMPLETED");
+      return !completed || backlog.isReadThrough(timestamp, now) ? message : null;
     }
-    return order;
+    backlog.saw(timestamp);
+    if (message instanceof Message.Data data) {
+      gapTopic.check(record.originalTopic(), data.change());
+      if (data.change() instanceof Delete delete && TagNames.areNeededBy(delete)) {
+        flush();
+        return tagNames.resolve(delete, record, firstTry, now);
+      }
+    }
+    return message;
   }
 
   private void reportLoss(
@@ -202,14 +192,5 @@ final class Session {
     String id = "kafka/" + partition + "/" + now;
     batch.add(
         new Message.KafkaLoss(id, cause, detail, database, Instant.ofEpochMilli(now)), 0, now);
-  }
-
-  private void confirmRepairs(long now) throws SQLException {
-    if (target.lastPendingRepair() != null
-        && holds.isEmpty()
-        && now - behindAt >= CAUGHT_UP_MILLIS) {
-      batch.add(new Message.CaughtUp(), 0, now);
-      flush();
-    }
   }
 }

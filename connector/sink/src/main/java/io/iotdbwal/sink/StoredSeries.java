@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * The series that each origin has written to each table, in {@code iotdb_series}. A delete is
@@ -27,12 +28,14 @@ final class StoredSeries {
   /** A scope's series in memory, from its first delete on. */
   private static final class Index {
     final DeviceIndex devices = new DeviceIndex();
+    final Map<String, Integer> devicesByTag = new TreeMap<>();
     final Map<Device, Set<Series>> series = new HashMap<>();
 
     void add(Series added) {
       Set<Series> ofDevice = series.computeIfAbsent(added.device(), device -> new HashSet<>());
       if (ofDevice.isEmpty()) {
         devices.add(added.device());
+        added.device().tags().keySet().forEach(tag -> devicesByTag.merge(tag, 1, Integer::sum));
       }
       ofDevice.add(added);
     }
@@ -42,6 +45,9 @@ final class StoredSeries {
       if (ofDevice != null && ofDevice.remove(removed) && ofDevice.isEmpty()) {
         series.remove(removed.device());
         devices.remove(removed.device());
+        for (String tag : removed.device().tags().keySet()) {
+          devicesByTag.computeIfPresent(tag, (name, count) -> count == 1 ? null : count - 1);
+        }
       }
     }
   }
@@ -90,6 +96,10 @@ final class StoredSeries {
 
   boolean isEmpty(Scope scope) throws SQLException {
     return index(scope).series.isEmpty();
+  }
+
+  Set<String> tagsInUse(Scope scope) throws SQLException {
+    return index(scope).devicesByTag.keySet();
   }
 
   /** The series of which a deletion covers any field. */

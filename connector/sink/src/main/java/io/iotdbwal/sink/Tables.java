@@ -11,9 +11,11 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -31,6 +33,7 @@ final class Tables {
 
   private final Database database;
   private final Map<Subject, SqlTable> tables = new HashMap<>();
+  private final Set<SqlTable> withTimeUnit = new HashSet<>();
   private long changes;
 
   Tables(Database database) throws SQLException {
@@ -81,7 +84,15 @@ final class Tables {
   /** Adds what an insert needs. */
   void prepare(Insert insert) throws SQLException {
     Subject subject = Subject.dataOf(insert.database(), insert.table());
-    SqlTable table = ensure(subject, insert.source().timeUnit());
+    SqlTable table = ensure(subject);
+    String timeUnit = insert.source().timeUnit();
+    if (timeUnit != null && withTimeUnit.add(table)) {
+      database.update(
+          "UPDATE %s SET time_unit = ? WHERE sql_table = ?"
+              .formatted(database.table("iotdb_tables")),
+          timeUnit,
+          table.name);
+    }
     if (subject.kind() == Kind.POINTS) {
       return;
     }
@@ -113,12 +124,12 @@ final class Tables {
   private void prepareAttributes(
       String database, String table, Collection<String> tags, Collection<String> attributes)
       throws SQLException {
-    SqlTable target = ensure(Subject.attributesOf(database, table), null);
+    SqlTable target = ensure(Subject.attributesOf(database, table));
     ensureTexts(target, Category.TAG, tags);
     ensureTexts(target, Category.ATTRIBUTE, attributes);
   }
 
-  private SqlTable ensure(Subject subject, @Nullable String timeUnit) throws SQLException {
+  private SqlTable ensure(Subject subject) throws SQLException {
     SqlTable known = tables.get(subject);
     if (known != null) {
       return known;
@@ -138,13 +149,12 @@ final class Tables {
                         + " PRIMARY KEY "
                         + rowKey(table)));
     database.update(
-        "INSERT INTO %s (sql_table, kind, database_name, table_name, time_unit) VALUES (?,?,?,?,?)"
+        "INSERT INTO %s (sql_table, kind, database_name, table_name) VALUES (?,?,?,?)"
             .formatted(database.table("iotdb_tables")),
         table.name,
         label(subject.kind()),
         SqlText.escape(subject.database()),
-        SqlText.escape(subject.table()),
-        timeUnit);
+        SqlText.escape(subject.table()));
     tables.put(subject, table);
     changes++;
     LOG.info("Creating the table {}", Json.quote(table.name));

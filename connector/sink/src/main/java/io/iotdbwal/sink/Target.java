@@ -3,9 +3,9 @@ package io.iotdbwal.sink;
 import io.iotdbwal.client.apply.Delete;
 import io.iotdbwal.client.apply.Insert;
 import java.sql.SQLException;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,7 @@ final class Target {
     bookkeeping = new Bookkeeping(database);
     offsets = new Offsets(database);
     tables = new Tables(database);
-    rows = new Rows(database, tables);
+    rows = new Rows(database, bookkeeping, tables);
     attributes = new Attributes(database, tables);
     tagOrders = new TagOrders(database);
     gaps = new Gaps(database);
@@ -39,16 +39,17 @@ final class Target {
     return offsets.of(partition);
   }
 
-  @Nullable Instant lastPendingRepair() {
-    return gaps.lastPendingRepair();
+  /** Whether any partition has shown that the source writes in transactions. */
+  boolean hasSeenMarkers() {
+    return offsets.anyHasMarkers();
   }
 
-  /** Whether the delete's origin has any series in its table. */
-  boolean canBeReachedBy(Delete delete) throws SQLException {
+  /** The tags of the devices that a delete can reach, or null if it can reach none. */
+  @Nullable Set<String> reachableTags(Delete delete) throws SQLException {
     bookkeeping.begin();
-    boolean reached = rows.canBeReachedBy(delete);
+    Set<String> tags = rows.reachableTags(delete);
     database.commit();
-    return reached;
+    return tags;
   }
 
   TagOrders.@Nullable Polled tagOrder(Delete delete, String table) throws SQLException {
@@ -59,7 +60,7 @@ final class Target {
     return order;
   }
 
-  /** Applies messages and stores their offsets, in one transaction. */
+  /** Applies messages and stores their offsets, in one transaction unless a delete is large. */
   void write(List<Message> messages, Map<TopicPartition, Offsets.Last> last) throws SQLException {
     bookkeeping.begin();
     if (prepareTables(messages)) {
@@ -107,8 +108,6 @@ final class Target {
       gaps.add(notification.news());
     } else if (message instanceof Message.KafkaLoss loss) {
       gaps.add(loss);
-    } else if (message instanceof Message.CaughtUp) {
-      gaps.confirmRepairs();
     }
   }
 }

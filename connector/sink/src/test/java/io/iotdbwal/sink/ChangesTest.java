@@ -79,6 +79,24 @@ class ChangesTest extends OnDatabase {
   }
 
   @Test
+  void aDeleteOfMoreRowsThanOneTransactionTakesIsWhole() {
+    rig.send("r1", row("t", Map.of("line", "a"), 0, "v", "INT32", 1));
+    rig.drain();
+    rig.execute(
+        "INSERT INTO db_t (_device, _origin, time, v)"
+            + " SELECT _device, _origin, n, v FROM db_t, generate_series(1, 200002) AS numbers(n)");
+    rig.send("r1", delete("t", "{'match':[],'columns':['v'],'from':1}"));
+    rig.drain();
+    assertThat(rig.query("SELECT count(*), count(v) FROM db_t")).containsExactly("200003|1");
+
+    long commits = Long.parseLong(rig.query("SELECT commits FROM iotdb_sink").get(0));
+    rig.send("r1", delete("t", "{'match':[],'from':1}"), row("t", Map.of("line", "a"), 5));
+    rig.drain();
+    assertThat(rig.query("SELECT time FROM db_t ORDER BY 1")).containsExactly("0", "5");
+    assertThat(rig.query("SELECT commits FROM iotdb_sink")).containsExactly("" + (commits + 2));
+  }
+
+  @Test
   void attributesBelongToTheDeviceAndANullClearsOne() {
     rig.send("r1", withAttributes("a", 1, map("maker", "x", "model", "m")));
     rig.send("r1", withAttributes("b", 1, map("maker", "y")));

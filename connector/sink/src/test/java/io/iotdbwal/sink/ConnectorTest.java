@@ -4,8 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.iotdbwal.testing.servers.Checkout;
+import java.io.ByteArrayOutputStream;
 import java.nio.file.Files;
 import java.util.Map;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -30,11 +34,23 @@ class ConnectorTest {
         "jdbc:mysql://127.0.0.1/db?password=secret",
         "postgresql://127.0.0.1/db",
         "jdbc:postgresql://user:secret@127.0.0.1/db",
+        "jdbc:postgresql://127.0.0.1:5432?password=secret",
+        "jdbc:postgresql://127.0.0.1/db/?password=secret",
+        "jdbc:postgresql://127.0.0.1:5432;password=secret/db",
+        "jdbc:postgresql://127.0.0.1/db?password=secret%",
         "jdbc:duckdb:",
         "jdbc:duckdb::memory:"
       })
   void aUrlThatCannotKeepACopyIsRefusedWithoutBeingRepeated(String url) {
-    assertThat(errors(Map.of("connection.url", url)))
+    ByteArrayOutputStream log = new ByteArrayOutputStream();
+    StreamHandler handler = new StreamHandler(log, new SimpleFormatter());
+    Logger driver = Logger.getLogger("org.postgresql");
+    driver.addHandler(handler);
+    String errors = errors(Map.of("connection.url", url));
+    driver.removeHandler(handler);
+    handler.close();
+
+    assertThat(errors + log)
         .contains("jdbc:postgresql://HOST:PORT/DATABASE or jdbc:duckdb:FILE")
         .doesNotContain("secret");
   }

@@ -4,10 +4,13 @@ import static io.iotdbwal.sink.Records.definition;
 import static io.iotdbwal.sink.Records.gap;
 import static io.iotdbwal.sink.Records.json;
 import static io.iotdbwal.sink.Records.notification;
+import static io.iotdbwal.sink.Records.row;
 import static io.iotdbwal.sink.Records.treeRow;
+import static io.iotdbwal.sink.Records.with;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,17 +28,17 @@ class GapsTest extends OnDatabase {
         .containsExactly("open|db|r1|slot_limit|evicted");
 
     rig.sendTo("news", notification(rig.now, "{'type':'COMPLETED','partly_repaired_gaps':['g']}"));
-    rig.runFor(6_000);
+    rig.runFor(8_000);
     assertThat(states()).containsExactly("partly_repaired|slot_limit");
 
     long repairedAt = rig.now;
     rig.sendTo("news", notification(repairedAt, REPAIRED));
-    rig.runFor(6_000);
+    rig.runFor(8_000);
     assertThat(states()).containsExactly("repaired|slot_limit");
 
     rig.sendTo("gaps", gap("g", rig.now));
     rig.sendTo("news", notification(repairedAt, REPAIRED));
-    rig.runFor(6_000);
+    rig.runFor(8_000);
     assertThat(states()).containsExactly("open|slot_limit");
   }
 
@@ -44,7 +47,7 @@ class GapsTest extends OnDatabase {
     rig.sendTo("news", notification(rig.now, REPAIRED));
     rig.drain();
     rig.crash();
-    rig.runFor(6_000);
+    rig.runFor(8_000);
     rig.sendTo("gaps", gap("g", 5));
     rig.drain();
 
@@ -61,7 +64,7 @@ class GapsTest extends OnDatabase {
     rig.runFor(7_500);
     assertThat(states()).containsExactly("open|slot_limit");
 
-    for (int time = 100; time < 165; time++) {
+    for (int time = 100; time < 185; time++) {
       rig.send("r1", treeRow("root.sg.d", time, "v", "INT32", 1));
       rig.poll();
     }
@@ -69,13 +72,57 @@ class GapsTest extends OnDatabase {
   }
 
   @Test
-  void aResyncThatTheSourceLeftOutIsListed() {
-    rig.sendTo("news", notification(rig.now, "{'id':'a','type':'STARTED'}"));
-    rig.sendTo("news", notification(rig.now, "{'type':'SKIPPED','message':'no_data'}"));
+  void aPauseIsNotTakenForHavingCaughtUp() {
+    rig.sendTo("gaps", gap("g", rig.now));
+    rig.kafka.delayed.add("r1");
+    sendPoint(0);
+    rig.sendTo("news", notification(rig.now, REPAIRED));
+    rig.runFor(2_000);
+    rig.kafka.delayed.add("news");
+    rig.runFor(60_000);
+    assertThat(states()).containsExactly("open|slot_limit");
+
+    rig.kafka.delayed.clear();
+    rig.runFor(8_000);
+    assertThat(states()).containsExactly("repaired|slot_limit");
+  }
+
+  @Test
+  void aBacklogOfNotificationsWaitsOnlyOnce() {
+    for (int i = 0; i < 20; i++) {
+      rig.sendTo("news", notification(rig.now++, REPAIRED.replace("'g'", "'g" + i + "'")));
+    }
+    rig.runFor(8_000);
+
+    assertThat(states()).hasSize(20).containsOnly("repaired|null");
+  }
+
+  @Test
+  void aResyncIsListedUntilItIsCompleted() {
+    rig.sendTo("news", notification(rig.now, "{'type':'STARTED'}"));
+    rig.sendTo("news", notification(rig.now, "{'id':'other','type':'SKIPPED'}"));
     rig.sendTo("heartbeat", json("{'connector':'x','cluster':'c','node':1,'sent_at':1}"));
     rig.drain();
+    assertThat(states()).containsExactlyInAnyOrder("resyncing|load", "skipped|load");
 
+    rig.sendTo("news", notification(rig.now, "{'type':'ABORTED','message':'blocked'}"));
+    rig.drain();
+    assertThat(rig.query("SELECT state, detail FROM iotdb_gaps")).contains("aborted|blocked");
+
+    rig.sendTo("news", notification(rig.now, "{'type':'COMPLETED'}"));
+    rig.runFor(8_000);
     assertThat(states()).containsExactly("skipped|load");
+  }
+
+  @Test
+  void aDropClosesTheGapsOfItsRegion() {
+    rig.sendTo("gaps", gap("g", rig.now));
+    rig.sendTo("gaps", with(gap("h", rig.now), "region", "r2"));
+    rig.sendTo("news", notification(rig.now, "{'type':'COMPLETED','reason':'drop'}"));
+    rig.runFor(8_000);
+
+    assertThat(rig.query("SELECT id, state FROM iotdb_gaps ORDER BY 1"))
+        .containsExactly("g|repaired", "h|open");
   }
 
   @ParameterizedTest
@@ -116,9 +163,13 @@ class GapsTest extends OnDatabase {
       sendPoint(time++);
       rig.kafka.skipOffsets("r1", unused);
     }
+    rig.send("quiet", row("t", Map.of(), 1));
+    rig.kafka.skipOffsets("quiet", 1);
     rig.drain();
     rig.crash();
     rig.kafka.expire("r1");
+    rig.kafka.expire("quiet");
+    rig.send("quiet", row("t", Map.of(), 2));
     sendPoint(time);
     rig.drain();
 

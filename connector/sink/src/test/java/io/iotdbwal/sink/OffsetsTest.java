@@ -25,7 +25,7 @@ class OffsetsTest extends OnDatabase {
     rig.execute("ALTER TABLE db_b RENAME TO away_b; CREATE TABLE db_b (x INTEGER)");
     rig.send(
         "r1", row("a", Map.of(), 2), delete("a", "{'match':[],'to':1}"), row("b", Map.of(), 2));
-    assertThatThrownBy(rig::drain).hasMessageContaining("Cannot write to the database");
+    assertThatThrownBy(rig::drain).hasMessageContaining("In the table \"db_b\"");
     assertThat(rig.query("SELECT time, last_offset FROM db_a, iotdb_offsets"))
         .containsExactly("1|1");
 

@@ -53,6 +53,18 @@ class PostgresTest extends OnDatabase {
   }
 
   @Test
+  void aReadOnlyDatabaseIsWaitedFor() {
+    String user = rig.settings.get("connection.user");
+    rig.execute("ALTER DATABASE " + user + " SET default_transaction_read_only = on");
+    rig.send("r1", row("t", Map.of(), 1));
+    rig.runFor(5_000);
+    rig.execute("BEGIN READ WRITE; ALTER DATABASE " + user + " RESET ALL; COMMIT");
+    rig.runFor(11_000);
+
+    assertThat(rig.query("SELECT time FROM db_t")).containsExactly("1");
+  }
+
+  @Test
   void aLockTimeoutIsTriedAgain() throws SQLException {
     rig.send("r1", row("t", Map.of(), 1));
     rig.drain();

@@ -69,12 +69,26 @@ class TagNamesTest extends OnDatabase {
 
     rig.crash();
     rig.settings.put("tag.order.db.t", "line");
-    assertThatThrownBy(rig::drain).hasMessageContainingAll("tag 2", "lists only 1");
+    assertThatThrownBy(rig::drain).hasMessageContaining("the delete needs 2 tags");
+
+    rig.crash();
+    rig.settings.put("tag.order.db.t", "line,Unit");
+    assertThatThrownBy(rig::drain).hasMessageContaining("rows have [\"line\",\"unit\"]");
 
     rig.crash();
     rig.settings.put("tag.order.db.t", " line , unit, with\\,comma");
     rig.drain();
     assertThat(lines()).containsExactly("x|1");
+  }
+
+  @Test
+  void aTableThatIsCreatedAnewWithFewerTagsDoesNotStopTheSink() {
+    rig.send("r1", delete("t", "{'match':[{'tag':2,'is':'null'}]}"), delete("t", "{'match':[]}"));
+    rig.send("r1", row("t", Map.of("line", "new"), 1));
+    rig.sendTo("schema", definition("t", rig.now + 1, "line"));
+    rig.runFor(32_000);
+
+    assertThat(lines()).containsExactly("new|1");
   }
 
   @Test

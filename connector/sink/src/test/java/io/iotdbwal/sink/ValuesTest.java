@@ -126,6 +126,16 @@ class ValuesTest extends OnDatabase {
   }
 
   @Test
+  void aTimeUnitThatComesLateIsNoted() {
+    rig.send("r1", with(row("t", A, 1), "source", with(Records.source("r1"), "time_unit", null)));
+    rig.drain();
+    rig.send("r1", row("t", A, 2));
+    rig.drain();
+
+    assertThat(rig.query("SELECT time_unit FROM iotdb_tables")).containsExactly("ns");
+  }
+
+  @Test
   void pointsMergeIntoARowAndKeepANegativeZero() {
     String point =
         "{'op':'insert','database':'db','table':'t','tags':{'line':'a'},'time':1,'category':'field',%s}";
