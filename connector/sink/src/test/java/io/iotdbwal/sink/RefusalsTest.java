@@ -10,6 +10,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
+import io.iotdbwal.testing.servers.Checkout;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.Map;
 import org.apache.kafka.connect.errors.DataException;
 import org.junit.jupiter.api.Test;
@@ -54,7 +57,7 @@ class RefusalsTest extends OnDatabase {
   }
 
   @Test
-  void aForeignRecordComesAfterAllEarlierOnesAndCanBeSkipped() {
+  void aForeignRecordComesAfterAllEarlierOnesAndCanBeSkipped() throws IOException {
     rig.converter = value -> value;
     rig.send("r1", row("t", Map.of(), 1));
     rig.kafka.append("r1", 0, "k", new byte[] {0, 0, 0, 7}, null);
@@ -63,7 +66,10 @@ class RefusalsTest extends OnDatabase {
     assertThat(rig.query("SELECT time FROM db_t")).containsExactly("1");
 
     rig.crash();
-    rig.execute("UPDATE iotdb_offsets SET last_offset = 1, last_timestamp = NULL");
+    String manual = Files.readString(Checkout.root().resolve("docs/sink.md"));
+    int start = manual.indexOf("INSERT INTO iotdb_offsets");
+    String skip = manual.substring(start, manual.indexOf(';', start));
+    rig.execute(skip.replace("iotdb.plant.pump", "r1").replace("1234", "1"));
     rig.drain();
     assertThat(rig.query("SELECT time FROM db_t ORDER BY 1")).containsExactly("1", "2");
   }
