@@ -66,6 +66,7 @@ class RiskySettingsTest {
         FLAT + " key.converter=; false; keys are structs",
         FLAT + " key.converter=org.apache.kafka.connect.storage.StringConverter; false; structs",
         FLAT + " ~default.cleanup.policy=compact; true; \"iotdb-deletes\" would be compacted",
+        FLAT + " ~default.cleanup.policy=compact skipped.operations=delete; false; cells that only",
         FLAT + " " + GROUP + " ~g.include=.*deletes; true; last delete of each region",
         FLAT + " " + GROUP + " ~g.include=iotdb\\..*; false; cells that only earlier ones set",
         "skipped.operations=insert; false; snapshot.mode has no effect",

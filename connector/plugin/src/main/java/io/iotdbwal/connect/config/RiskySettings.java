@@ -71,7 +71,9 @@ public final class RiskySettings {
   }
 
   private void dataTopics() {
-    String deletes = FlatKeys.deletesTopic(settings);
+    boolean flat = FlatKeys.isFlat(settings);
+    String deletes =
+        ConnectorConfig.skips(settings, "delete", "d") ? null : FlatKeys.deletesTopic(settings);
     for (String group : groups()) {
       boolean holdsDeletes = deletes != null && group.equals(groupOf(deletes));
       String remedy = "Set " + Text.quote(key(group, POLICY) + "=delete");
@@ -81,12 +83,10 @@ public final class RiskySettings {
       } else if (compacts(group) && mayHoldData(group)) {
         // A flat key names a row, so inserts that each set a whole row lose nothing.
         String kept =
-            deletes == null
-                ? "one record of all that share a key"
-                : "a row's last insert, and loses the cells that only earlier ones set";
-        risks.add(
-            new Risk(
-                deletes == null, "Data topics would be compacted, which keeps " + kept, remedy));
+            flat
+                ? "a row's last insert, and loses the cells that only earlier ones set"
+                : "one record of all that share a key";
+        risks.add(new Risk(!flat, "Data topics would be compacted, which keeps " + kept, remedy));
       }
       String unclean = key(group, "unclean.leader.election.enable");
       if (value(unclean).equalsIgnoreCase("true")
