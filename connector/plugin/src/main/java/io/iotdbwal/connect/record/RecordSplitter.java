@@ -241,7 +241,7 @@ public final class RecordSplitter {
       row = new Row(row.device(), row.time(), row.whereSet(row.cells()));
     }
     Headers headers = noteCells(List.of(row), shape.fields());
-    long memory = shape.sizer().memoryOfRow(variableBytes, headers);
+    long memory = shape.sizer().memoryOfRow(variableBytes, headers) + perRow.rows().takeNewMemory();
     return withinLimit(record(shape.layout(), row, context, headers, memory), shape.sizer(), part);
   }
 

@@ -17,6 +17,9 @@ final class RowLayouts<T> {
 
   private static final int ENVELOPE_COLUMNS = 15;
 
+  /** The heap that a layout takes for each column: a field of its schema, in a list and a map. */
+  private static final int COLUMN_MEMORY = 90;
+
   /** Makes the layout for the tree or the table model, and for {@link RowReader#fields}. */
   interface Factory<T> {
     RecordLayout<T> create(boolean table, List<Column> fields);
@@ -35,6 +38,8 @@ final class RowLayouts<T> {
   private final BoundedCache<Fields, Shape<T>> shapes;
   private final BoundedCache<Key, Entry<T>> entries;
 
+  private long newMemory;
+
   /** {@code oneLevel} says that the columns of all categories share one set of names. */
   RowLayouts(UnaryOperator<String> fieldName, boolean oneLevel, Factory<T> factory) {
     // Inserts that are padded to the same fields share a layout.
@@ -43,6 +48,7 @@ final class RowLayouts<T> {
             MAX_COLUMNS,
             (key, shape) -> ENVELOPE_COLUMNS + key.fields().size(),
             key -> {
+              newMemory += (long) COLUMN_MEMORY * (ENVELOPE_COLUMNS + key.fields().size());
               RecordLayout<T> layout = factory.create(key.table(), key.fields());
               return new Shape<>(key.fields(), layout, new RecordSizer(layout, key.fields()));
             });
@@ -64,5 +70,15 @@ final class RowLayouts<T> {
   /** {@code fields} are some of those of a reader, and must not change afterwards. */
   Shape<T> shape(boolean table, List<Column> fields) {
     return shapes.get(new Fields(table, fields));
+  }
+
+  /**
+   * The heap of the layouts made since the last call. A record keeps its schema after the cache has
+   * dropped it, so the cache's bound does not cover rows that each have a schema of their own.
+   */
+  long takeNewMemory() {
+    long bytes = newMemory;
+    newMemory = 0;
+    return bytes;
   }
 }

@@ -11,13 +11,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.iotdbwal.change.DataType;
+import io.iotdbwal.connect.TaskRig;
 import io.iotdbwal.testing.Corpus;
 import io.iotdbwal.testing.Entries;
 import io.iotdbwal.testing.Wire;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
@@ -104,6 +110,60 @@ class FlatTest {
     assertThat(records.get(1 << columns).valueSchema())
         .isEqualTo(records.get(0).valueSchema())
         .isNotSameAs(records.get(0).valueSchema());
+  }
+
+  /** A schema of its own takes more heap than the rest of such a record. */
+  @Test
+  void newSchemasCountTowardsTheUnacknowledgedBytes() throws Exception {
+    int sharing = rowsReadAhead(row -> 0);
+
+    assertThat(rowsReadAhead(row -> row)).isBetween(sharing / 4, sharing * 2 / 5);
+  }
+
+  /** Each row sets the half of 200 columns that its seed chooses. */
+  private int rowsReadAhead(IntUnaryOperator seedOfRow) throws Exception {
+    Object[][] columns = new Object[200][1000];
+    for (int row = 0; row < 1000; row++) {
+      List<Object[]> shuffled = new ArrayList<>(Arrays.asList(columns));
+      Collections.shuffle(shuffled, new Random(seedOfRow.applyAsInt(row)));
+      for (Object[] column : shuffled.subList(0, 100)) {
+        column[row] = row;
+      }
+    }
+    TabletEntry entry = new TabletEntry("root.sg.d1");
+    for (int i = 0; i < columns.length; i++) {
+      entry.field("sensor" + i, DataType.INT32, columns[i]);
+    }
+    try (TaskRig rig = new TaskRig(node(temp, "root.sg", entry.bytes(1)))) {
+      rig.set("record.format", "flat").set("max.batch.size", 10);
+      rig.set("max.unacknowledged.bytes", 3_000_000).start();
+      for (int polled = 1; polled > 0; ) {
+        polled = rig.poll().size();
+      }
+      return rig.records().size();
+    }
+  }
+
+  @Test
+  void resumesAfterEachRowOfAnEntry() throws Exception {
+    TabletEntry entry =
+        new TabletEntry("pump")
+            .tag("line", "a", null, "a", "b")
+            .field("rpm", DataType.INT32, 1, null, null, 4)
+            .field("temp", DataType.DOUBLE, 1.5, null, 3.5, null);
+    Path node = node(temp, "plant", entry.bytes(1));
+    List<JsonNode> whole = Published.of(node, FLAT).stream().map(Published::json).toList();
+    assertThat(whole).hasSize(4);
+
+    for (SourceRecord last : Published.of(node, FLAT)) {
+      try (TaskRig rig = new TaskRig(node).set("slot.mode", "off").set("record.format", "flat")) {
+        List<Object> keys = rig.start().drain().sent().stream().map(SourceRecord::key).toList();
+        assertThat(keys).contains(last.key());
+        rig.commitFirst(keys.indexOf(last.key()) + 1).stop().start().drain();
+
+        assertThat(rig.records()).isEqualTo(whole);
+      }
+    }
   }
 
   @Test
