@@ -104,6 +104,8 @@ class ConverterSizeTest {
         Map.of(
             "record.format=row record.key=device", wide.bytes(1),
             "record.format=tablet", wide.bytes(1),
+            "record.format=row record.types=true", wide.bytes(1),
+            "record.format=tablet record.types=true", wide.bytes(1),
             "record.format=point", narrow.bytes(1),
             "record.format=row", Entries.treeDelete(1, "root.sg." + text, 0, 5));
 
@@ -122,6 +124,29 @@ class ConverterSizeTest {
           .singleElement()
           .matches(Published::isGap);
     }
+  }
+
+  @ParameterizedTest
+  @MethodSource("converters")
+  void aFlatRowIsAGapJustWhenTheProducerWouldRefuseIt(Converters converters) throws Exception {
+    TabletEntry entry =
+        new TabletEntry("pump")
+            .times(Long.MIN_VALUE)
+            .tag("line", "a,=\"\\\n\u0001é温😀".repeat(300))
+            .field("unset", DataType.INT32, (Object) null)
+            .field("device", DataType.TEXT, (Object) new byte[] {-1})
+            .field("rpm", DataType.DOUBLE, Double.NaN);
+    Path node = node(temp, "plant", entry.bytes(1));
+    String settings = converters.settings() + " record.format=flat";
+    SourceRecord whole = publish(node, settings).get(0);
+    int size = converters.produced(whole);
+
+    assertThat(publish(node, settings + " record.max.bytes=" + (size + SLACK)))
+        .extracting(Published::json)
+        .containsExactly(Published.json(whole));
+    assertThat(publish(node, settings + " record.max.bytes=" + (size - 1)))
+        .singleElement()
+        .matches(Published::isGap);
   }
 
   @ParameterizedTest
