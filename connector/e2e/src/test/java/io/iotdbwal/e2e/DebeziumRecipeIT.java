@@ -35,7 +35,8 @@ class DebeziumRecipeIT {
     IotdbClient tree = s.closeAfter(s.node.tree());
     tree.execute("CREATE TIMESERIES " + s.database + ".fan.check INT32");
     tree.execute("INSERT INTO " + s.database + ".fan(time, check) VALUES (1, 20)");
-    run.awaitSelect("inserts, and a new column named like a keyword", this::cells);
+    tree.execute("INSERT INTO " + s.database + ".fan(time, Check, `1`) VALUES (1, 30.5, 40.5)");
+    run.awaitSelect("inserts, and new columns with awkward names", this::cells);
     assertThat(SqlRows.query(postgres, "SELECT time FROM " + pumpTable + " WHERE maker = 'acme'"))
         .containsExactly(Map.of("time", "8"));
 
@@ -87,7 +88,9 @@ class DebeziumRecipeIT {
     for (Map<String, String> row : rows(treeTable)) {
       List<String> device = List.of(row.remove("device"));
       long time = Long.parseLong(row.remove("time"));
-      row.forEach((column, value) -> cells.put(new Cell(device, time, column), value));
+      row.forEach(
+          (column, value) ->
+              cells.put(new Cell(device, time, column.replace("_u0060", "`")), value));
     }
     for (Map<String, String> row : rows(pumpTable)) {
       row.keySet().removeAll(List.of("device", RecipeData.ATTRIBUTE));
