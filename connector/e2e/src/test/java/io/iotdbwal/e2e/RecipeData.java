@@ -69,7 +69,7 @@ final class RecipeData {
   }
 
   private static final List<Field> ALL = List.of(Field.values());
-  private static final List<String> DEVICES = List.of("p1", "p1.motor", "p2", "`p.3`", "fan");
+  private static final List<String> DEVICES = List.of("p1", "p1.motor", "p2", "`p.\\E3`", "fan");
   private static final String ALIGNED = "p2";
   private static final List<String> TAGS =
       List.of("'a', '1'", "'a', '2'", "'b', '1'", "'b', null", "null, 'b'", "'null', ''");
@@ -121,7 +121,7 @@ final class RecipeData {
             "DELETE FROM %1$s.p1.rpm WHERE time >= 2 AND time <= 3",
             "DELETE FROM %1$s.p1.* WHERE time < 2",
             "DELETE FROM %1$s.*.t* WHERE time = 4",
-            "DELETE FROM %1$s.**.note, %1$s.`p.3`.ok WHERE time > 5",
+            "DELETE FROM %1$s.**.note, %1$s.`p.\\E3`.ok WHERE time > 5",
             "DELETE TIMESERIES %1$s.p1.motor.state",
             "DELETE FROM %1$s.** WHERE time = 5")) {
       requireEffect(tree, statement.formatted(treeDatabase));
