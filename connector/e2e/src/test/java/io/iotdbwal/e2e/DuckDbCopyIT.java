@@ -11,9 +11,10 @@ class DuckDbCopyIT extends SqlCopyScenario {
     return Map.of("connection.url", "jdbc:duckdb:" + file + ";memory_limit=1GB");
   }
 
+  /** Transactions leave offsets without records, which must not be taken for a loss. */
   @Test
   @Tag("faults")
-  void tenKillsOfTheWorker(Scenario s) {
-    killWorkerTenTimes(s, (kill, worker) -> {});
+  void tenKillsOfAnExactlyOnceWorker(Scenario s) {
+    killTenTimes(s, s.ownWorker().exactlyOnce(), kill -> {});
   }
 }

@@ -1,5 +1,6 @@
 package io.iotdbwal.e2e;
 
+import io.iotdbwal.testing.servers.ConnectWorker;
 import io.iotdbwal.testing.servers.PostgresServer;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -26,9 +27,11 @@ class PostgresCopyIT extends SqlCopyScenario {
   @Test
   @Tag("recipes")
   void tenKillsOfTheWorkerAndTwoOfPostgres(Scenario s) {
-    killWorkerTenTimes(
+    ConnectWorker worker = s.ownWorker();
+    killTenTimes(
         s,
-        (kill, worker) -> {
+        worker,
+        kill -> {
           if (kill == 3 || kill == 7) {
             if (kill == 7) {
               worker.awaitReady();

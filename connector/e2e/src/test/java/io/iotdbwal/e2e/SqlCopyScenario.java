@@ -10,8 +10,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -66,8 +66,8 @@ abstract class SqlCopyScenario {
   }
 
   /** {@code fault} is called after each of the ten kills, while the load goes on. */
-  void killWorkerTenTimes(Scenario s, BiConsumer<Integer, ConnectWorker> fault) {
-    ConnectWorker worker = s.ownWorker().withSink().start().awaitReady();
+  void killTenTimes(Scenario s, ConnectWorker worker, IntConsumer fault) {
+    worker.withSink().start().awaitReady();
     underLoad(
         s,
         worker,
@@ -80,7 +80,7 @@ abstract class SqlCopyScenario {
             rig.writer.awaitRounds(kill);
             worker.process().kill();
             worker.start();
-            fault.accept(kill, worker);
+            fault.accept(kill);
             worker.awaitReady();
           }
           rig.catchUp();
