@@ -53,8 +53,7 @@ final class Session {
       if (!cursors.containsKey(partition)) {
         Cursor cursor = new Cursor(target.offset(partition), target.hasSeenMarkers());
         cursors.put(partition, cursor);
-        partitions.seek(partition, cursor.seek());
-        backlog.grew();
+        rewind(partition, cursor);
       }
       Hold hold = holds.get(partition);
       if (hold == null || now >= hold.nextTry()) {
@@ -111,10 +110,7 @@ final class Session {
     boolean replaceable = read != null && read.message().isReplaceable();
     switch (cursor.check(offset, record.timestamp(), replaceable)) {
       case REPEAT -> {}
-      case SEEK -> {
-        partitions.seek(partition, cursor.seek());
-        backlog.grew();
-      }
+      case SEEK -> rewind(partition, cursor);
       case RECREATED -> {
         reportLoss(
             partition,
@@ -125,8 +121,7 @@ final class Session {
             now);
         cursor.restart();
         batch.reach(partition, cursor.last());
-        partitions.seek(partition, cursor.seek());
-        backlog.grew();
+        rewind(partition, cursor);
       }
       case DELETED_BEFORE -> {
         reportLoss(
@@ -143,6 +138,12 @@ final class Session {
       }
       case NEXT -> add(partition, cursor, record, Objects.requireNonNull(read), now);
     }
+  }
+
+  /** Reads again from the cursor's last record, which can bring records of any age. */
+  private void rewind(TopicPartition partition, Cursor cursor) {
+    partitions.seek(partition, cursor.seek());
+    backlog.grew();
   }
 
   private void add(

@@ -2,7 +2,6 @@ package io.iotdbwal.sink;
 
 import io.iotdbwal.client.apply.FieldType;
 import java.time.LocalDate;
-import java.util.Locale;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -64,9 +63,5 @@ enum SqlType {
       case UUID -> "CAST(" + elements + " AS UUID)";
       default -> elements;
     };
-  }
-
-  String label() {
-    return name().toLowerCase(Locale.ROOT);
   }
 }

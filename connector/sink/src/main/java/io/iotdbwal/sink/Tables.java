@@ -200,7 +200,7 @@ final class Tables {
           "The table %s would need more than %d columns. Leave its topic out of topics.regex"
               .formatted(Json.quote(table.name), MAX_COLUMNS));
     }
-    String qualifier = category == Category.FIELD ? type.label() : label(category);
+    String qualifier = label(category == Category.FIELD ? type : category);
     Column column = new Column(table.columnNames.choose(name, qualifier), category, name, type);
     database.update(
         "ALTER TABLE %s ADD COLUMN %s %s"
@@ -212,7 +212,7 @@ final class Tables {
         column.sqlName(),
         label(category),
         SqlText.escape(name),
-        type.label());
+        label(type));
     table.add(column);
     changes++;
     if (table.subject.kind() != Kind.POINTS && !column.sqlName().equals(name)) {
