@@ -1,5 +1,7 @@
 package io.iotdbwal.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.iotdbwal.e2e.Replica.Cell;
 import java.util.Comparator;
 import java.util.List;
@@ -23,6 +25,10 @@ record Difference(Map<Cell, String> copy, Map<Cell, String> select) {
 
   boolean isEmpty() {
     return copy.equals(select);
+  }
+
+  void assertEmpty() {
+    assertThat(isEmpty()).as(() -> describe(Map.of())).isTrue();
   }
 
   /** What the writer noted tells a fault of the copy from one of IoTDB. */

@@ -4,15 +4,11 @@ import static io.iotdbwal.e2e.Scenario.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iotdbwal.e2e.Replica.Cell;
-import io.iotdbwal.testing.servers.Checkout;
 import io.iotdbwal.testing.servers.ConnectWorker;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.Callable;
 
 /** A recipe's connectors on one worker, and the workload that they carry. */
@@ -34,8 +30,7 @@ final class RecipeRun {
   /** Starts the connector of {@code config/}, with a page's settings on top. */
   Pipeline startSource(Map<String, String> settings) {
     Pipeline source = scenario.pipeline(scenario.name, worker, scenario.node);
-    Checkout.configProperties("connector.properties").forEach(source.config::putIfAbsent);
-    source.config.remove("name");
+    ExampleConnector.fillIn(source.config, scenario.name);
     source.config.putAll(settings);
     connectors.add(source.connector);
     return source.start();
@@ -61,22 +56,12 @@ final class RecipeRun {
         .untilAsserted(
             () -> {
               requireHealthy();
-              assertThat(differences(cells, copy.call())).isEmpty();
+              new Difference(copy.call(), cells).assertEmpty();
             });
     scenario.report("cells after " + after, cells.size());
   }
 
   void requireHealthy() {
     connectors.forEach(worker::requireHealthy);
-  }
-
-  private static List<String> differences(Map<Cell, String> expected, Map<Cell, String> copy) {
-    Set<Cell> cells = new HashSet<>(expected.keySet());
-    cells.addAll(copy.keySet());
-    return cells.stream()
-        .filter(cell -> !Objects.equals(expected.get(cell), copy.get(cell)))
-        .map(cell -> cell + " is " + copy.get(cell) + ", not " + expected.get(cell))
-        .sorted()
-        .toList();
   }
 }

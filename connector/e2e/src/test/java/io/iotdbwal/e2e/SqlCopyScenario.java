@@ -244,10 +244,7 @@ abstract class SqlCopyScenario {
     for (SqlCopy copy : copies) {
       copy.eventually(
           "to equal SELECT " + when,
-          now -> {
-            Difference difference = new Difference(now.cells(s.name), expected);
-            assertThat(difference.isEmpty()).as(() -> difference.describe(Map.of())).isTrue();
-          });
+          now -> new Difference(now.cells(s.name), expected).assertEmpty());
     }
   }
 }
