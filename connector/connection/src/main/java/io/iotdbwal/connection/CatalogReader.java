@@ -1,6 +1,7 @@
 package io.iotdbwal.connection;
 
 import io.iotdbwal.catalog.Database;
+import io.iotdbwal.catalog.ReplicaSet;
 import io.iotdbwal.catalog.Table;
 import io.iotdbwal.catalog.TreeTtl;
 import io.iotdbwal.change.Column;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +69,28 @@ final class CatalogReader {
           }
         });
     return List.copyOf(tables);
+  }
+
+  /** Those of the session's dialect. IoTDB gives one row for each replica. */
+  static List<ReplicaSet> dataRegions(Session session) {
+    Map<Integer, String> databases = new TreeMap<>();
+    Map<Integer, Map<Integer, String>> statuses = new HashMap<>();
+    session.query(
+        "SHOW REGIONS",
+        row -> {
+          if (Rows.text(row, "Type").equals("DataRegion")) {
+            int id = Rows.parse(row, "RegionId", Integer::valueOf);
+            databases.put(id, Rows.text(row, "Database"));
+            statuses
+                .computeIfAbsent(id, none -> new HashMap<>())
+                .put(Rows.parse(row, "DataNodeId", Integer::valueOf), Rows.text(row, "Status"));
+          }
+        });
+    List<ReplicaSet> regions = new ArrayList<>();
+    databases.forEach(
+        (id, database) ->
+            regions.add(new ReplicaSet(id, database, statuses.getOrDefault(id, Map.of()))));
+    return List.copyOf(regions);
   }
 
   /** Leaves out what IoTDB is still creating or already dropping, since no query can name that. */

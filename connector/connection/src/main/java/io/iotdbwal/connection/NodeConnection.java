@@ -3,6 +3,7 @@ package io.iotdbwal.connection;
 import io.iotdbwal.catalog.Catalog;
 import io.iotdbwal.catalog.ClusterNode;
 import io.iotdbwal.catalog.Database;
+import io.iotdbwal.catalog.ReplicaSet;
 import io.iotdbwal.catalog.Table;
 import io.iotdbwal.catalog.TreeTtl;
 import io.iotdbwal.change.Column;
@@ -111,13 +112,13 @@ final class NodeConnection implements Connection {
     checkPrivileges();
     List<Database> databases = CatalogReader.treeDatabases(tree);
     List<TreeTtl> ttls = CatalogReader.treeTtls(tree);
-    Set<Integer> treeRegions = dataRegionIds(tree);
-    Set<Integer> tableRegions = null;
+    List<ReplicaSet> treeRegions = ifPermitted(() -> CatalogReader.dataRegions(tree));
+    List<ReplicaSet> tableRegions = List.of();
     List<Table> tables = List.of();
     if (server.hasTableModel()) {
       databases.addAll(CatalogReader.tableDatabases(table));
       tables = CatalogReader.tables(table);
-      tableRegions = dataRegionIds(table);
+      tableRegions = ifPermitted(() -> CatalogReader.dataRegions(table));
     }
     List<ClusterNode> dataNodes = dataNodes();
     checkPrivileges();
@@ -253,21 +254,6 @@ final class NodeConnection implements Connection {
                     }
                   });
           return nodes;
-        });
-  }
-
-  private static @Nullable Set<Integer> dataRegionIds(Session session) {
-    return ifPermitted(
-        () -> {
-          Set<Integer> ids = new HashSet<>();
-          session.query(
-              "SHOW REGIONS",
-              row -> {
-                if (Rows.text(row, "Type").equals("DataRegion")) {
-                  ids.add(Rows.parse(row, "RegionId", Integer::valueOf));
-                }
-              });
-          return ids;
         });
   }
 

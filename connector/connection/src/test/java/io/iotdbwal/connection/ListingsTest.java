@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.iotdbwal.catalog.Catalog;
 import io.iotdbwal.catalog.ClusterNode;
 import io.iotdbwal.catalog.Database;
+import io.iotdbwal.catalog.ReplicaSet;
 import io.iotdbwal.catalog.Table;
 import io.iotdbwal.change.Column;
 import io.iotdbwal.change.DataType;
@@ -16,6 +17,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import org.apache.iotdb.common.rpc.thrift.TSStatus;
 import org.apache.iotdb.service.rpc.thrift.TSExecuteStatementResp;
 import org.junit.jupiter.api.AutoClose;
@@ -33,7 +35,12 @@ class ListingsTest {
   ListingsTest() throws IOException {
     node.answer("SHOW DATABASES", "Database", "root.a");
     node.answer("SHOW ALL TTL", "Device|TTL(ms)", "root.**|INF");
-    node.answer("SHOW REGIONS", "RegionId|Type", "0|SchemaRegion", "1|DataRegion");
+    node.answer(
+        "SHOW REGIONS",
+        "RegionId|Type|Status|Database|DataNodeId",
+        "0|SchemaRegion|Running|root.a|1",
+        "1|DataRegion|Running|root.a|1",
+        "1|DataRegion|Adding|root.a|2");
     node.answer(
         "SHOW CLUSTER",
         "NodeID|NodeType|Status|InternalAddress",
@@ -53,7 +60,8 @@ class ListingsTest {
       assertThat(connection.server()).isEqualTo(new Server("c1", "1.3.3", "us", 2, true, false));
       assertThat(connection.catalog().databases())
           .containsExactly(new Database("root.a", false, null));
-      assertThat(connection.catalog().treeRegionIds()).containsExactly(1);
+      assertThat(connection.catalog().treeRegions())
+          .containsExactly(new ReplicaSet(1, "root.a", Map.of(1, "Running", 2, "Adding")));
       assertFails(
           () -> connection.query(Dialect.TABLE, null, "SHOW DATABASES", row -> {}),
           QUERY_FAILED,

@@ -46,7 +46,9 @@ public record Notification(
     UNLOGGED_DELETE,
     LOAD,
     REQUEST,
-    REGION_REMOVED
+    REGION_REMOVED,
+    /** This node has become the region's owner. */
+    HANDOVER
   }
 
   /** Which deletes go before the rows. */

@@ -31,7 +31,8 @@ public record SkippedFile(
     MISSING,
     REWOUND,
     REGION_REMOVED,
-    SLOT_LIMIT;
+    SLOT_LIMIT,
+    HANDOVER;
 
     /** The name in events and logs. */
     public String label() {

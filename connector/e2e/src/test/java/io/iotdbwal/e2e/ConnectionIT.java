@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.iotdbwal.catalog.Catalog;
 import io.iotdbwal.catalog.ClusterNode;
 import io.iotdbwal.catalog.Database;
+import io.iotdbwal.catalog.ReplicaSet;
 import io.iotdbwal.catalog.Table;
 import io.iotdbwal.catalog.TreeTtl;
 import io.iotdbwal.catalog.TreeTtls;
@@ -64,13 +65,16 @@ class ConnectionIT {
       assertThat(connection.server()).isEqualTo(new Server(cluster, version, "ms", 1, false, true));
       assertThat(connection.catalog().dataNodes())
           .containsExactly(new ClusterNode(1, "127.0.0.1", "Running"));
-      assertThat(connection.catalog().treeRegionIds()).isNull();
+      assertThat(connection.catalog().treeRegions()).isNull();
 
       table.execute("CREATE DATABASE " + s.name);
       table.execute("CREATE TABLE " + s.name + ".t (v INT32 FIELD)");
       table.execute("INSERT INTO " + s.name + ".t(time, v) VALUES (1, 1)");
-      assertThat(root.catalog().treeRegionIds()).containsExactly(regionOf(s, s.database));
-      assertThat(connection.catalog().tableRegionIds()).containsExactly(regionOf(s, s.name));
+      assertThat(root.catalog().treeRegions())
+          .containsExactly(
+              new ReplicaSet(regionOf(s, s.database), s.database, Map.of(1, "Running")));
+      assertThat(connection.catalog().tableRegions())
+          .containsExactly(new ReplicaSet(regionOf(s, s.name), s.name, Map.of(1, "Running")));
 
       String insert = "INSERT INTO " + s.database + ".d(time, v) VALUES (1, 1)";
       assertFails(() -> rows(connection, Dialect.TREE, null, insert), REFUSED, "WRITE_");

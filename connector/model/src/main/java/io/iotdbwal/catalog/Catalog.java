@@ -1,7 +1,7 @@
 package io.iotdbwal.catalog;
 
 import java.util.List;
-import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param startedAt the wall clock before the first query, in milliseconds
  * @param finishedAt the wall clock after the last
  * @param databases those of both models
- * @param treeRegionIds the data regions of all tree databases, or null if the user may not ask
- * @param tableRegionIds likewise of table databases, which some releases show to more users
+ * @param treeRegions the data regions of all tree databases, or null if the user may not ask
+ * @param tableRegions likewise of table databases, which some releases show to more users
  * @param dataNodes all of the cluster, or null if the user may not ask
  */
 public record Catalog(
@@ -21,8 +21,8 @@ public record Catalog(
     List<Database> databases,
     List<Table> tables,
     List<TreeTtl> treeTtls,
-    @Nullable Set<Integer> treeRegionIds,
-    @Nullable Set<Integer> tableRegionIds,
+    @Nullable List<ReplicaSet> treeRegions,
+    @Nullable List<ReplicaSet> tableRegions,
     @Nullable List<ClusterNode> dataNodes) {
   /** A reading by a user who may not ask for regions or nodes. */
   public Catalog(
@@ -32,6 +32,19 @@ public record Catalog(
       List<Table> tables,
       List<TreeTtl> treeTtls) {
     this(startedAt, finishedAt, databases, tables, treeTtls, null, null, null);
+  }
+
+  /** The data regions of one model, or null if the user may not ask. */
+  public @Nullable List<ReplicaSet> regions(boolean tableModel) {
+    return tableModel ? tableRegions : treeRegions;
+  }
+
+  /** The data regions of both models, as far as the user may ask. */
+  public List<ReplicaSet> visibleRegions() {
+    return Stream.of(true, false)
+        .flatMap(tableModel -> Stream.ofNullable(regions(tableModel)))
+        .flatMap(List::stream)
+        .toList();
   }
 
   public @Nullable Database database(String name) {

@@ -2,11 +2,11 @@ package io.iotdbwal.resync;
 
 import io.iotdbwal.catalog.Catalog;
 import io.iotdbwal.catalog.ClusterNode;
+import io.iotdbwal.catalog.ReplicaSet;
 import io.iotdbwal.replay.Listing;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -50,9 +50,9 @@ final class DropProof {
       return false;
     }
     // A region keeps its id when it migrates, and only a drop ends it.
-    Set<Integer> regions = regionsIn(reading);
+    List<ReplicaSet> regions = regionsIn(reading);
     if (regions != null) {
-      return !regions.contains(region.region().id());
+      return regions.stream().noneMatch(each -> each.regionId() == region.region().id());
     }
     long removedAt = stamp > Listing.Removal.UNMARKED ? stamp : region.task().wallMillis();
     return lacksDatabase(reading) || absentAt >= removedAt - REMOVAL_MILLIS || isOnNoNode(reading);
@@ -78,8 +78,8 @@ final class DropProof {
   }
 
   /** The data regions of this region's model, or null if the user may not ask. */
-  @Nullable Set<Integer> regionsIn(Catalog reading) {
-    return region.isTableModel() ? reading.tableRegionIds() : reading.treeRegionIds();
+  @Nullable List<ReplicaSet> regionsIn(Catalog reading) {
+    return reading.regions(region.isTableModel());
   }
 
   private boolean lacksDatabase(Catalog reading) {

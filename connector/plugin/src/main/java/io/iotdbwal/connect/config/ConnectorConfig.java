@@ -95,6 +95,7 @@ public final class ConnectorConfig extends AbstractConfig {
     }
     problems.putAll(ResyncKeys.conflicts(settings));
     problems.putAll(ConnectionKeys.conflicts(settings));
+    problems.putAll(OwnerKeys.conflicts(settings));
     problems.putAll(CatalogKeys.conflicts(settings));
     problems.putAll(FlatKeys.conflicts(settings));
     return problems;
@@ -184,6 +185,11 @@ public final class ConnectorConfig extends AbstractConfig {
 
   public boolean skipsReplicatedInserts() {
     return word(Keys.REPLICATED_INSERTS).equals("skip");
+  }
+
+  /** Whether each region is published by just one of its replicas. */
+  public boolean hasRegionOwners() {
+    return OwnerKeys.hasOwners(settings);
   }
 
   public String topicPrefix() {

@@ -175,9 +175,10 @@ public final class Keys {
     choice(
         REPLICATED_INSERTS,
         Importance.HIGH,
-        "`skip` leaves out inserts that another replica accepted, so that a connector on each DataNode gives one copy. Deletes are always published.",
+        "For regions with replicas. With `owner`, one replica publishes all of a region and the others nothing, which needs a connection. `skip` leaves out the inserts that another replica accepted, but no delete. `publish` leaves out nothing.",
         "publish",
-        "skip");
+        "skip",
+        "owner");
   }
 
   private void connection() {

@@ -55,7 +55,7 @@ final class ResyncKeys {
       problems.put(
           Keys.SNAPSHOT_MODE,
           "A snapshot needs one owner for each region: under replicated.inserts=skip, a replica's old"
-              + " rows could follow another's newer ones. Set replicated.inserts=publish, or"
+              + " rows could follow another's newer ones. Set replicated.inserts=owner, or"
               + " snapshot.mode=no_data");
     }
     // To Kafka, names that differ only in '.' against '_' are the same.

@@ -3,6 +3,7 @@ package io.iotdbwal.model.resync;
 import io.iotdbwal.catalog.Catalog;
 import io.iotdbwal.catalog.CatalogFeed;
 import io.iotdbwal.catalog.ClusterNode;
+import io.iotdbwal.catalog.ReplicaSet;
 import io.iotdbwal.catalog.Table;
 import io.iotdbwal.catalog.TreeTtl;
 import io.iotdbwal.change.Column;
@@ -20,6 +21,9 @@ final class Feed implements CatalogFeed {
 
   /** Null if the user may not ask. */
   Set<Integer> regions;
+
+  /** The status of each replica of those regions, by its node. */
+  Map<Integer, String> replicas = Map.of(1, "Running");
 
   List<ClusterNode> dataNodes;
 
@@ -63,9 +67,15 @@ final class Feed implements CatalogFeed {
                 : List.of(),
             hasDatabase && db.table ? List.copyOf(tables.values()) : List.of(),
             List.copyOf(rules.values()),
-            db.table ? Set.of() : regions,
-            db.table ? regions : Set.of(),
+            db.table ? List.of() : replicaSets(),
+            db.table ? replicaSets() : List.of(),
             dataNodes);
+  }
+
+  private List<ReplicaSet> replicaSets() {
+    return regions == null
+        ? null
+        : regions.stream().map(id -> new ReplicaSet(id, db.name, replicas)).toList();
   }
 
   @Override
