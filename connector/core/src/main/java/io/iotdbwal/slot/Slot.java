@@ -161,6 +161,10 @@ public final class Slot {
     return new Claims(disk, roots.get(0));
   }
 
+  public OwnershipStore owners() {
+    return new OwnershipStore(disk, roots.get(0));
+  }
+
   public FirstStart firstStart() {
     return new FirstStart(disk, node, settings);
   }

@@ -29,6 +29,9 @@ public final class SlotLayout {
   /** The folder that notes what the schema and device topics hold. */
   static final String CATALOG = "catalog";
 
+  /** The folder that says which node owns each region. */
+  static final String OWNERS = "owners";
+
   /** Ends the name of a request for a resync, until a task has taken it. */
   public static final String REQUEST_SUFFIX = ".request";
 
@@ -47,7 +50,7 @@ public final class SlotLayout {
 
   /** Whether a name in a slot's folder is one that the slot makes. */
   static boolean isSlotName(String name) {
-    return Set.of(DESCRIPTOR, REGIONS, EVIDENCE, HISTORY, RESYNC, CATALOG, FIRST_START)
+    return Set.of(DESCRIPTOR, REGIONS, EVIDENCE, HISTORY, RESYNC, CATALOG, OWNERS, FIRST_START)
             .contains(name)
         || Stream.of(Claims.SUFFIX, LinkTrial.SUFFIX, REQUEST_SUFFIX, SlotMetadata.DRAFT_SUFFIX)
             .anyMatch(name::endsWith);
