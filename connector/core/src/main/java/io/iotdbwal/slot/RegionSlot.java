@@ -4,6 +4,7 @@ import io.iotdbwal.io.Disk;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.node.WalFileName;
+import io.iotdbwal.replay.InitialPosition;
 import io.iotdbwal.replay.Listing.Removal;
 import io.iotdbwal.replay.WalFile;
 import io.iotdbwal.replay.WalStore;
@@ -107,6 +108,25 @@ final class RegionSlot {
       }
     }
     return all;
+  }
+
+  /**
+   * Unlinks all that IoTDB has deleted, if another node owns the region. The files are listed
+   * first, so a takeover meanwhile begins after those that are unlinked.
+   */
+  void reclaimUnlessOwned() throws IOException {
+    Generation newest = newest();
+    if (newest == null) {
+      return;
+    }
+    Content content = newest.content();
+    Removal removal = newest.removal(content, Checkpoint.UNKNOWN);
+    Ownership ownership = slot.owners().read(region.id());
+    if (ownership != null && ownership.isOwnedByOther(slot.node().id())) {
+      Checkpoint end = new InitialPosition(content.highest(), 0, 0).checkpoint();
+      long removed = removal == null ? Checkpoint.PRESENT : removal.stamp();
+      reclaim(new Checkpoint(end.position(), newest.number(), end.file(), end.index(), removed));
+    }
   }
 
   /** The versions that IoTDB has, of these files at least, even if its folder cannot be listed. */

@@ -165,6 +165,14 @@ public final class Slot {
     return new OwnershipStore(disk, roots.get(0));
   }
 
+  /** Whether another node publishes a region, and nothing of it is left here. */
+  public boolean hasLeft(Region region) throws IOException {
+    Ownership ownership = owners().read(region.id());
+    return ownership != null
+        && ownership.isOwnedByOther(node.id())
+        && region(region).newest() == null;
+  }
+
   public FirstStart firstStart() {
     return new FirstStart(disk, node, settings);
   }

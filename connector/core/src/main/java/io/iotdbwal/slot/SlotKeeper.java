@@ -4,6 +4,7 @@ import io.iotdbwal.io.Platform;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Threads;
 import io.iotdbwal.io.Watcher;
+import io.iotdbwal.node.Region;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -81,6 +82,7 @@ public final class SlotKeeper implements Closeable {
     if (open && (prompted || now >= limitsDueAt)) {
       limitsDueAt = now + slot.settings().listMillis();
       try {
+        reclaimUnowned();
         RetentionEnforcer retention = RetentionEnforcer.take(slot, platform.disk(), lastRetention);
         lastRetention = retention;
         if (!prompted && retention.usage().bytes() == 0) {
@@ -92,5 +94,22 @@ public final class SlotKeeper implements Closeable {
       }
     }
     return LIMIT_PAUSE_MILLIS;
+  }
+
+  /** This needs no offset, so it also works in {@code pin} and while Kafka is down. */
+  private void reclaimUnowned() throws IOException {
+    if (slot.owners().regionIds().isEmpty()) {
+      return;
+    }
+    for (Region region : slot.regions()) {
+      try {
+        slot.region(region).reclaimUnlessOwned();
+      } catch (IOException e) {
+        LOG.warn(
+            "Cannot reclaim the files of region {}, retrying: {}",
+            region,
+            Text.quote(Text.describe(e)));
+      }
+    }
   }
 }

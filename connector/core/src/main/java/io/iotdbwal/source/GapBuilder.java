@@ -47,7 +47,8 @@ public final class GapBuilder {
     }
     details.addLast(file);
     // The slot evicts only files that IoTDB has deleted, and so no longer needs.
-    if (file.cause() != SkippedFile.Cause.SLOT_LIMIT) {
+    if (file.cause() != SkippedFile.Cause.SLOT_LIMIT
+        && file.cause() != SkippedFile.Cause.HANDOVER) {
       damagedThrough = Math.max(damagedThrough, file.version());
     }
     skippedFiles++;

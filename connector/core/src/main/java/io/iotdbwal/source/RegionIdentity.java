@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 public record RegionIdentity(
     String connector, String cluster, int node, Region region, @Nullable String timeUnit) {
 
-  /** The source partition's one value, and the default key. */
+  /** The source partition's one value. */
   public String partition() {
     return cluster + "/" + node + "/" + region.folder();
   }

@@ -88,7 +88,8 @@ record Job(
 
   /** The most that goes before this job's rows, under today's settings. A TTL can make it less. */
   Clear clear(RegionContext region) {
-    if (reason == ResyncReason.INITIAL
+    // A new connector cannot tell whether another owner has published the region.
+    if ((reason == ResyncReason.INITIAL && !region.settings().hasOwners())
         || reason == ResyncReason.LOAD
         || region.settings().whyNoClear() != null) {
       return Clear.NONE;

@@ -3,6 +3,7 @@ package io.iotdbwal.resync;
 import io.iotdbwal.resync.StateStore.SentChunk;
 import io.iotdbwal.resync.StateStore.StoredInventory;
 import io.iotdbwal.resync.StoredState.History;
+import io.iotdbwal.source.Gap;
 import io.iotdbwal.source.Notification.Cause;
 import io.iotdbwal.source.Position;
 import io.iotdbwal.source.ResyncReason;
@@ -49,6 +50,27 @@ final class Recovery {
       state.markChanged();
     }
     return result;
+  }
+
+  /** Begins with no inventory, so that the gap's repair sends the whole region. */
+  static Result takeOver(RegionContext region, Start.Handover start, Gap gap) throws IOException {
+    discard(region);
+    RegionState state =
+        new RegionState(region, new StateStore(region), StoredState.initial(History.SETTLED));
+    state.noteTables(start.tables());
+    Job repair = Job.repair(Cause.HANDOVER, List.of(gap.id(region.identity())));
+    state.jobs.put(repair);
+    if (!region.settings().repairs()) {
+      state.notifier.skipped(repair, HandoverGap.describe(region.identity(), start.takeover()));
+    }
+    state.save(); // Once an offset is stored, nothing else shows that this is due.
+    return new Result(state, null, false);
+  }
+
+  /** Deletes what an earlier ownership of the region has left. */
+  static void discard(RegionContext region) throws IOException {
+    new StateStore(region).deleteAll();
+    new RemovalFile(region).save(null);
   }
 
   /** Notes that a region's database is left out, so that its history is missed later. */

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What resyncs may do.
  *
+ * @param hasOwners whether a region can pass from one node to another
  * @param whyNoResync the setting that rules out every resync, or null
  * @param whyNoClear the setting that rules out deletes before the rows, or null
  * @param skipsExistingLog whether a first start leaves out the log that exists
@@ -19,6 +20,7 @@ public record ResyncSettings(
     Mode mode,
     List<Path> dataDirs,
     boolean clearsAlways,
+    boolean hasOwners,
     @Nullable String whyNoResync,
     @Nullable String whyNoClear,
     boolean skipsExistingLog,

@@ -7,6 +7,7 @@ import io.iotdbwal.replay.WalSource;
 import io.iotdbwal.replay.WalStore;
 import io.iotdbwal.source.ChangeSource;
 import io.iotdbwal.source.Checkpoint;
+import io.iotdbwal.source.Gap;
 import io.iotdbwal.source.Notification.Cause;
 import io.iotdbwal.source.Position;
 import io.iotdbwal.source.RegionIdentity;
@@ -42,6 +43,9 @@ public final class ResyncSource implements ChangeSource {
   private InventoryKeeper inventories;
   private @Nullable JobRun sending;
 
+  /** The gap that must precede all else, until it is given out. */
+  private @Nullable Gap handover;
+
   /** The checkpoint after the log's last event, to notice a recreated folder. */
   private Checkpoint last;
 
@@ -59,7 +63,13 @@ public final class ResyncSource implements ChangeSource {
   public ResyncSource(ResyncContext task, RegionIdentity identity, WalStore wal, Start start)
       throws IOException {
     this.region = new RegionContext(task, identity, wal);
-    Recovery.Result recovered = Recovery.run(region, start);
+    Recovery.Result recovered;
+    if (start instanceof Start.Handover takeover) {
+      handover = HandoverGap.of(identity, takeover);
+      recovered = Recovery.takeOver(region, takeover, handover);
+    } else {
+      recovered = Recovery.run(region, start);
+    }
     this.state = recovered.state();
     this.log = new WalSource(identity.region(), wal, task.replay, start.checkpoint());
     this.restarts = new Restarts(region, state);
@@ -88,6 +98,15 @@ public final class ResyncSource implements ChangeSource {
     }
   }
 
+  /** Deletes the state of a region that another node now publishes. */
+  public static void discard(ResyncContext task, RegionIdentity identity, WalStore wal) {
+    try {
+      Recovery.discard(new RegionContext(task, identity, wal));
+    } catch (IOException e) {
+      LOG.warn("Cannot delete the resync state of region {}", identity.region(), e);
+    }
+  }
+
   /** Stores a request as a job. */
   public void take(ResyncRequest request) throws IOException {
     Job job = Job.request(request);
@@ -108,6 +127,11 @@ public final class ResyncSource implements ChangeSource {
 
   @Override
   public @Nullable SourceEvent next() {
+    Gap gap = handover;
+    if (gap != null) {
+      handover = null;
+      return new SourceEvent.Skipped(gap, log.checkpoint());
+    }
     SourceEvent event = nextOfResync();
     if (event != null || sending != null) {
       return event;
@@ -133,6 +157,9 @@ public final class ResyncSource implements ChangeSource {
 
   @Override
   public Checkpoint checkpoint() {
+    if (handover != null) {
+      return log.checkpoint().inEpoch(handover.first().epoch());
+    }
     Checkpoint inChunk = sending == null ? null : sending.checkpoint();
     return inChunk == null ? log.checkpoint() : inChunk;
   }

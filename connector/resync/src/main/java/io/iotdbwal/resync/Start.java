@@ -1,6 +1,8 @@
 package io.iotdbwal.resync;
 
+import io.iotdbwal.slot.Ownership;
 import io.iotdbwal.source.Checkpoint;
+import java.util.Set;
 
 /** How a region's stream begins in this task. */
 public sealed interface Start {
@@ -14,4 +16,12 @@ public sealed interface Start {
 
   /** With no offset, in a region that was created later. */
   record NewRegion(Checkpoint checkpoint) implements Start {}
+
+  /**
+   * After a gap, at the end of the log, in a region that another node has published.
+   *
+   * @param tables those of which that node may have published rows
+   */
+  record Handover(Checkpoint checkpoint, Ownership.Takeover takeover, Set<String> tables)
+      implements Start {}
 }

@@ -8,6 +8,7 @@ import io.iotdbwal.replay.ReplaySettings;
 import io.iotdbwal.resync.ResyncSettings;
 import io.iotdbwal.slot.RemovedNode;
 import io.iotdbwal.slot.SlotSettings;
+import io.iotdbwal.source.RegionIdentity;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -161,6 +162,7 @@ public final class ConnectorConfig extends AbstractConfig {
             ? List.of(nodeFolders().dir().resolve("data"))
             : dirs.stream().map(dir -> dir.toAbsolutePath().normalize()).distinct().toList(),
         word(Keys.CLEAR_MODE).equals("always"),
+        hasRegionOwners(),
         ResyncKeys.whyNoResync(settings),
         ResyncKeys.whyNoClear(settings),
         word(Keys.START_POSITION).equals("latest"),
@@ -190,6 +192,13 @@ public final class ConnectorConfig extends AbstractConfig {
   /** Whether each region is published by just one of its replicas. */
   public boolean hasRegionOwners() {
     return OwnerKeys.hasOwners(settings);
+  }
+
+  /** The key that keeps all of a region's records in one partition. */
+  public String regionKey(RegionIdentity region) {
+    return hasRegionOwners()
+        ? region.cluster() + "/" + region.region().folder()
+        : region.partition();
   }
 
   public String topicPrefix() {

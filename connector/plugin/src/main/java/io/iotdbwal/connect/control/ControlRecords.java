@@ -82,6 +82,7 @@ public final class ControlRecords {
           .field("sent_at", Schema.INT64_SCHEMA)
           .field("complete_at", Schema.OPTIONAL_INT64_SCHEMA)
           .field("removed", Schema.OPTIONAL_BOOLEAN_SCHEMA)
+          .field("term", Schema.OPTIONAL_INT64_SCHEMA)
           .build();
 
   /** Errors quote users' names, and the event itself must fit in a record. */
@@ -147,7 +148,8 @@ public final class ControlRecords {
       Checkpoint checkpoint,
       long now,
       @Nullable Long completeAt,
-      boolean removed) {
+      boolean removed,
+      @Nullable Long term) {
     Position position = checkpoint.position();
     return heartbeat(identity.connector(), identity.cluster(), identity.node(), now)
         .put("region", identity.region().folder())
@@ -155,7 +157,8 @@ public final class ControlRecords {
         .put("file", position.file())
         .put("entry", position.entry())
         .put("complete_at", completeAt)
-        .put("removed", removed);
+        .put("removed", removed)
+        .put("term", term);
   }
 
   private static Struct position(Position position) {

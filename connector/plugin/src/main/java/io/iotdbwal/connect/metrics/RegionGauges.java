@@ -63,6 +63,12 @@ public final class RegionGauges implements RegionGaugesMBean {
     this.healthyAt = new AtomicLong(time.monotonicMillis());
   }
 
+  /** For a region that is not read yet. */
+  public static RegionGauges stalledAt(Time time, Position position, Totals totals) {
+    return new RegionGauges(
+        time, new State(position, totals, 0, 0, null, true, ResyncStatus.IDLE), () -> 0);
+  }
+
   public void update(State now) {
     if (!now.unfinished() || !now.position().equals(state.position())) {
       healthyAt.set(time.monotonicMillis());

@@ -1,6 +1,8 @@
 package io.iotdbwal.connect.metrics;
 
 import io.iotdbwal.io.Time;
+import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.Region;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.source.RegionIdentity;
 import javax.management.JMException;
@@ -30,6 +32,14 @@ public final class Registration implements AutoCloseable {
         name("region", identity.connector(), identity.node()) + region,
         gauges,
         RegionGaugesMBean.class);
+  }
+
+  public static Registration ofOwnership(
+      String connector, DataNode node, Region region, OwnershipGaugesMBean gauges) {
+    String keys =
+        ",cluster=%s,region=%s"
+            .formatted(ObjectName.quote(node.cluster()), ObjectName.quote(region.folder()));
+    return open(name("ownership", connector, node.id()) + keys, gauges, OwnershipGaugesMBean.class);
   }
 
   public static Registration ofTask(String connector, int node, int task, TaskGaugesMBean gauges) {

@@ -32,11 +32,10 @@ sealed interface RecordFormat {
   record PerRun(RowLayouts<List<Row>> runs, RecordLayout<Deletes> deletes)
       implements RecordFormat {}
 
-  static RecordFormat of(ConnectorConfig config, boolean knowsTimeUnit) {
+  static RecordFormat of(ConnectorConfig config, Schema source, boolean knowsTimeUnit) {
     StringKey key = config.keysByDevice() ? StringKey.DEVICE : StringKey.REGION;
     UnaryOperator<String> names =
         config.adjustsNamesForAvro() ? AvroNames::escape : UnaryOperator.identity();
-    Schema source = SourceInfo.OF_ROWS.schema();
     RowOptions options = new RowOptions(source, key, config.hasTableColumns(), config.namesTypes());
     return switch (config.format()) {
       case ROW ->
@@ -54,12 +53,15 @@ sealed interface RecordFormat {
         UnaryOperator<String> flatNames = name -> FlatLayout.fieldName(names.apply(name));
         yield new PerRow(
             new RowLayouts<>(
-                flatNames, true, (table, fields) -> new FlatLayout(table, fields, knowsTimeUnit)),
+                flatNames,
+                true,
+                (table, fields) ->
+                    new FlatLayout(table, fields, knowsTimeUnit, config.hasRegionOwners())),
             true,
             RowLayout.deletes(source, flatNames));
       }
       case POINT -> {
-        PointLayout points = new PointLayout(SourceInfo.OF_CELLS.schema(), key);
+        PointLayout points = new PointLayout(source, key);
         yield new PerCell(points, new RecordSizer(points, List.of()), points.deletes());
       }
     };

@@ -7,12 +7,14 @@ import io.iotdbwal.source.RegionIdentity;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the splitters of one task. They share a cache of schemas, and so must share a thread. */
 public final class RecordFormats {
   private final ConnectorConfig config;
   private final @Nullable TableColumns tables;
+  private final SourceInfo source;
 
   /** By whether the time unit is known. */
   private final Map<Boolean, RecordFormat> formats = new HashMap<>();
@@ -27,11 +29,15 @@ public final class RecordFormats {
       ConnectorConfig config, @Nullable CatalogFeed catalog, List<Table> remembered) {
     this.config = config;
     this.tables = config.hasTableColumns() ? new TableColumns(catalog, remembered) : null;
+    this.source =
+        new SourceInfo(config.format() == ConnectorConfig.Format.POINT, config.hasRegionOwners());
   }
 
-  public RecordSplitter forRegion(RegionIdentity region) {
+  /** {@code term} gives that of the next record, or null if the region has no owner. */
+  public RecordSplitter forRegion(RegionIdentity region, Supplier<@Nullable Long> term) {
     RecordFormat format =
-        formats.computeIfAbsent(region.timeUnit() != null, known -> RecordFormat.of(config, known));
-    return new RecordSplitter(config, format, tables, region);
+        formats.computeIfAbsent(
+            region.timeUnit() != null, known -> RecordFormat.of(config, source.schema(), known));
+    return new RecordSplitter(config, format, tables, source, region, term);
   }
 }

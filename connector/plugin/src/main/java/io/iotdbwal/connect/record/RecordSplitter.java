@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.header.ConnectHeaders;
 import org.apache.kafka.connect.header.Headers;
@@ -42,6 +43,7 @@ public final class RecordSplitter {
   private final ChangeFilter filter;
   private final TopicRouter router;
   private final SourceInfo source;
+  private final Supplier<@Nullable Long> term;
   private final RecordSizer deleteSizer;
   private final ProducerSize producerSize;
   private final CellReader cellReader;
@@ -61,15 +63,18 @@ public final class RecordSplitter {
       ConnectorConfig config,
       RecordFormat format,
       @Nullable TableColumns tables,
-      RegionIdentity region) {
+      SourceInfo source,
+      RegionIdentity region,
+      Supplier<@Nullable Long> term) {
     this.format = format;
     this.tables = tables;
     this.region = region;
-    regionKey = region.partition();
+    this.source = source;
+    this.term = term;
+    regionKey = config.regionKey(region);
     filter = new ChangeFilter(config, region.region().database());
     router =
         new TopicRouter(config.topicPrefix(), region.region().database(), config.deletesTopic());
-    source = format instanceof RecordFormat.PerCell ? SourceInfo.OF_CELLS : SourceInfo.OF_ROWS;
     deleteSizer = new RecordSizer(format.deletes(), List.of());
     producerSize = new ProducerSize(config.encodings());
     cellReader = new CellReader(config.keepsTextBytes());
@@ -332,7 +337,7 @@ public final class RecordSplitter {
   }
 
   private RecordContext context(RowCursor at) {
-    Struct value = source.value(region, at.position(), at.searchIndex(), at.snapshot());
+    Struct value = source.value(region, at.position(), at.searchIndex(), at.snapshot(), term.get());
     return new RecordContext(region.region().database(), regionKey, value);
   }
 

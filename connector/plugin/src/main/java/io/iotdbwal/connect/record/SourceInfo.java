@@ -10,17 +10,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code source} field, which identifies a change for consumers that remove duplicates. */
 final class SourceInfo {
-  static final SourceInfo OF_ROWS = new SourceInfo("io.iotdbwal.Source", false);
-  static final SourceInfo OF_CELLS = new SourceInfo("io.iotdbwal.PointSource", true);
-
   private final Schema schema;
   private final boolean hasColumn;
 
-  private SourceInfo(String name, boolean hasColumn) {
+  /** {@code hasColumn} is for records of one cell, and {@code hasTerm} for those of an owner. */
+  SourceInfo(boolean hasColumn, boolean hasTerm) {
     this.hasColumn = hasColumn;
     SchemaBuilder builder =
         SchemaBuilder.struct()
-            .name(name)
+            .name(hasColumn ? "io.iotdbwal.PointSource" : "io.iotdbwal.Source")
             .field("cluster", Schema.STRING_SCHEMA)
             .field("node", Schema.INT32_SCHEMA)
             .field("region", Schema.STRING_SCHEMA)
@@ -31,19 +29,26 @@ final class SourceInfo {
     if (hasColumn) {
       builder.field("column", Schema.INT32_SCHEMA);
     }
-    schema =
-        builder
-            .field("search_index", Schema.OPTIONAL_INT64_SCHEMA)
-            .field("time_unit", Schema.OPTIONAL_STRING_SCHEMA)
-            .field("snapshot", Schema.OPTIONAL_STRING_SCHEMA)
-            .build();
+    builder
+        .field("search_index", Schema.OPTIONAL_INT64_SCHEMA)
+        .field("time_unit", Schema.OPTIONAL_STRING_SCHEMA)
+        .field("snapshot", Schema.OPTIONAL_STRING_SCHEMA);
+    if (hasTerm) {
+      builder.field("term", Schema.OPTIONAL_INT64_SCHEMA);
+    }
+    schema = builder.build();
   }
 
   Schema schema() {
     return schema;
   }
 
-  Struct value(RegionIdentity region, Position at, long searchIndex, @Nullable String snapshot) {
+  Struct value(
+      RegionIdentity region,
+      Position at,
+      long searchIndex,
+      @Nullable String snapshot,
+      @Nullable Long term) {
     Struct source =
         new Struct(schema)
             .put("cluster", region.cluster())
@@ -57,6 +62,9 @@ final class SourceInfo {
             .put("time_unit", region.timeUnit());
     if (snapshot != null) {
       source.put("snapshot", snapshot);
+    }
+    if (term != null) {
+      source.put("term", term);
     }
     return hasColumn ? source.put("column", at.column()) : source;
   }

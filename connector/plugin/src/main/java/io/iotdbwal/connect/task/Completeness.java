@@ -2,6 +2,7 @@ package io.iotdbwal.connect.task;
 
 import io.iotdbwal.io.Time;
 import io.iotdbwal.source.ChangeSource;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,7 @@ final class Completeness {
 
   private final InFlightLimiter inFlight;
   private final Time time;
+  private final BooleanSupplier hasAllWrites;
 
   /** The last batch with a record of the region, by the number of its first record. */
   private long lastBatch = NO_BATCH;
@@ -26,7 +28,9 @@ final class Completeness {
   /** Holds once the batch is delivered. */
   private record Claim(long wallMillis, long batch) {}
 
-  Completeness(InFlightLimiter inFlight, Time time) {
+  /** Nothing is claimed while {@code hasAllWrites} is false, as for a replica that is down. */
+  Completeness(InFlightLimiter inFlight, Time time, BooleanSupplier hasAllWrites) {
+    this.hasAllWrites = hasAllWrites;
     this.inFlight = inFlight;
     this.time = time;
   }
@@ -39,7 +43,7 @@ final class Completeness {
       lastBatch = inFlight.nextNumber();
     }
     confirm();
-    if (completeAt != null && waiting == null) {
+    if (completeAt != null && waiting == null && hasAllWrites.getAsBoolean()) {
       waiting = new Claim(time.wallMillis() - (time.monotonicMillis() - completeAt), lastBatch);
     }
   }

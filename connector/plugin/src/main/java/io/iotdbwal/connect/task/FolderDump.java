@@ -57,7 +57,7 @@ public final class FolderDump {
       throws IOException, InterruptedException {
     DataNode node = config.dataNode(Disk.LOCAL);
     ReplayContext replay = new ReplayContext(Disk.LOCAL, Time.SYSTEM, config.replay(true));
-    TaskContext context = TaskContext.of(config, node, null, null, replay, Threads.SYSTEM, 1);
+    TaskContext context = TaskContext.of(config, node, null, null, replay, Threads.SYSTEM, 1, null);
     Set<Region> regions = node.regions(Disk.LOCAL).keySet();
     if (regions.isEmpty()) {
       throw new SetupException(

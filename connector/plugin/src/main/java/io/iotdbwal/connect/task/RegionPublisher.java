@@ -43,7 +43,7 @@ final class RegionPublisher implements Closeable {
             source,
             (gap, event) -> onGap(gap, event, failure),
             json -> gauges().addNotification(json));
-    this.completeness = new Completeness(inFlight, context.time());
+    this.completeness = new Completeness(inFlight, context.time(), records.tenure().isInService());
     this.heartbeats =
         new Heartbeats(records, completeness, context.time(), context.config().heartbeatMillis());
     this.gauges =

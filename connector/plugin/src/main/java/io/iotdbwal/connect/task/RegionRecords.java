@@ -2,6 +2,7 @@ package io.iotdbwal.connect.task;
 
 import io.iotdbwal.connect.control.ControlRecords;
 import io.iotdbwal.connect.offset.RegionOffset;
+import io.iotdbwal.connect.owner.Tenure;
 import io.iotdbwal.connect.record.FormatResult;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.source.Gap;
@@ -19,17 +20,25 @@ final class RegionRecords {
   private final RegionIdentity identity;
   private final Map<String, String> partition;
 
+  private final String key;
+  private final Tenure tenure;
   private volatile RegionOffset lastOffset;
 
   RegionRecords(TaskContext context, Region region, RegionOffset from) {
     this.context = context;
     this.identity = context.identity(region);
     this.partition = context.partition(region);
+    this.key = context.config().regionKey(identity);
+    this.tenure = context.tenure(region);
     this.lastOffset = from;
   }
 
   RegionIdentity identity() {
     return identity;
+  }
+
+  Tenure tenure() {
+    return tenure;
   }
 
   /** Of the last record, or the one that the region started from. Any thread may ask. */
@@ -49,12 +58,13 @@ final class RegionRecords {
   SourceRecord heartbeat(RegionOffset offset, @Nullable Long completeAt, boolean removed) {
     long now = context.time().wallMillis();
     Struct value =
-        ControlRecords.heartbeat(identity, offset.checkpoint(), now, completeAt, removed);
+        ControlRecords.heartbeat(
+            identity, offset.checkpoint(), now, completeAt, removed, tenure.term().get());
     return control(offset, context.config().heartbeatTopic(), value);
   }
 
   SourceRecord control(RegionOffset offset, String topic, Struct value) {
-    return record(offset, topic, Schema.STRING_SCHEMA, identity.partition(), value, null);
+    return record(offset, topic, Schema.STRING_SCHEMA, key, value, null);
   }
 
   private SourceRecord record(

@@ -97,6 +97,10 @@ final class RegionScheduler {
   /** Queues the regions that are due, and returns when the next one is. */
   private long schedule() {
     long now = now();
+    if (regions.followOwners()) {
+      due.retainAll(new HashSet<>(regions.all()));
+      listAt = now;
+    }
     if (now < Math.min(idleUntil, listAt) && !reclaimer.hasFinished()) {
       return Math.min(idleUntil, listAt);
     }

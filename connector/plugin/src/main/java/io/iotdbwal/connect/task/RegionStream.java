@@ -61,7 +61,7 @@ final class RegionStream {
     this.context = context;
     this.identity = records.identity();
     this.source = source;
-    this.splitter = context.formats().forRegion(identity);
+    this.splitter = context.formats().forRegion(identity, records.tenure().term());
     this.tags = new TagNaming(source);
     ColumnWaits waits = context.columnWaits();
     boolean needsCatalog = splitter.hasTableColumns() && identity.region().isTableModel();

@@ -1,9 +1,11 @@
 package io.iotdbwal.connect.task;
 
+import io.iotdbwal.connect.metrics.RegionGauges;
 import io.iotdbwal.connect.metrics.Registration;
 import io.iotdbwal.connect.offset.Partitions;
 import io.iotdbwal.connect.offset.RegionOffset;
 import io.iotdbwal.connect.offset.Totals;
+import io.iotdbwal.connect.owner.RegionOwners;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Watcher;
 import io.iotdbwal.node.QuietFolder;
@@ -22,7 +24,9 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -46,12 +50,13 @@ final class Regions implements Closeable {
   private final DeferredFailure failure;
   private final InFlightLimiter inFlight;
   private final @Nullable ResyncRequests requests;
+  private final @Nullable RegionOwners owners;
   private final ConcurrentMap<Region, RegionPublisher> publishers = new ConcurrentHashMap<>();
   private final ConcurrentMap<Region, Registration> gauges = new ConcurrentHashMap<>();
   private final Map<Path, Region> folders = new HashMap<>();
   private final Map<Path, QuietFolder> activity = new HashMap<>();
 
-  /** Regions whose part of the slot could not be read yet. */
+  /** Regions whose owner is not known, or whose part of the slot could not be read yet. */
   private final Set<Region> postponed = new HashSet<>();
 
   private volatile Set<Region> present = Set.of();
@@ -71,6 +76,7 @@ final class Regions implements Closeable {
     this.watcher = watcher;
     this.failure = failure;
     this.inFlight = inFlight;
+    this.owners = context.owners();
     Slot slot = context.slot();
     this.requests = slot == null ? null : new ResyncRequests(context.disk(), slot.roots().get(0));
     this.known = new KnownRegions(context, store, list());
@@ -115,18 +121,41 @@ final class Regions implements Closeable {
     }
     found.forEach(known::add);
     found.removeIf(region -> !assignment.has(region) || publishers.containsKey(region));
+    if (owners != null) {
+      owners.noteLocal(found);
+      found.removeIf(owners::isStandby);
+    }
     Map<Region, RegionOffset> stored = stored(found);
     for (Region region : found) {
-      RegionOffset from = stored.get(region);
-      Start start = from == null ? known.startOf(region) : new Start.Resumed(from.checkpoint());
       try {
-        follow(region, context.source(region, start), from == null ? Totals.NONE : from.totals());
-        postponed.remove(region);
+        open(region, stored.get(region));
       } catch (IOException e) {
         postponed.add(region);
         LOG.warn("Cannot open region {}, retrying: {}", region, Text.quote(Text.describe(e)));
       }
     }
+  }
+
+  /**
+   * Ends the streams of the regions that this node no longer owns.
+   *
+   * @return whether any region's owner may have changed
+   */
+  boolean followOwners() {
+    if (owners == null || !owners.update()) {
+      return false;
+    }
+    for (Region region : owners.lost()) {
+      retire(Objects.requireNonNull(publishers.get(region)));
+      ResyncSource.discard(context.resyncs(), context.identity(region), context.store(region));
+    }
+    for (Region region : List.copyOf(postponed)) {
+      if (owners.isStandby(region)) {
+        postponed.remove(region);
+        unregisterGauges(region);
+      }
+    }
+    return true;
   }
 
   /** Hands the requests that wait in the slot to this task's regions. */
@@ -157,11 +186,14 @@ final class Regions implements Closeable {
     return offsets;
   }
 
-  /** Drops a removed region that has nothing left to publish, and no gap counter. */
+  /** Drops another owner's region, or a removed one with nothing to publish and no gap counter. */
   void retire(RegionPublisher publisher) {
     Region region = publisher.region();
     publishers.remove(region);
-    Optional.ofNullable(gauges.remove(region)).ifPresent(Registration::close);
+    unregisterGauges(region);
+    if (owners != null) {
+      owners.notePublished(region, false);
+    }
     closeFiles(publisher);
   }
 
@@ -175,11 +207,22 @@ final class Regions implements Closeable {
     gauges.values().forEach(Registration::close);
   }
 
+  private void unregisterGauges(Region region) {
+    Optional.ofNullable(gauges.remove(region)).ifPresent(Registration::close);
+  }
+
   private boolean take(ResyncRequest request) throws IOException {
     Region region = Region.parse(request.region());
     RegionPublisher publisher = region == null ? null : publishers.get(region);
     if (publisher != null && publisher.source() instanceof ResyncSource source) {
       source.take(request);
+      return true;
+    }
+    if (region != null && owners != null && owners.isStandby(region)) {
+      LOG.warn(
+          "Dropping resync request {}: another node owns region {}",
+          Text.quote(request.id()),
+          region);
       return true;
     }
     if (region == null
@@ -195,12 +238,36 @@ final class Regions implements Closeable {
     return true;
   }
 
+  /** {@code from} is the region's stored offset. */
+  private void open(Region region, @Nullable RegionOffset from) throws IOException {
+    Start usual = from == null ? known.startOf(region) : new Start.Resumed(from.checkpoint());
+    Totals totals = from == null ? Totals.NONE : from.totals();
+    Start start = owners == null ? usual : owners.open(region, usual, hasFolder(region));
+    if (start != null) {
+      follow(region, context.source(region, start), totals);
+      postponed.remove(region);
+      return;
+    }
+    postponed.add(region);
+    gauges.computeIfAbsent(
+        region,
+        none ->
+            Registration.ofRegion(
+                context.identity(region),
+                RegionGauges.stalledAt(context.time(), usual.checkpoint().position(), totals)));
+  }
+
   private void follow(Region region, ChangeSource source, Totals totals) {
     RegionOffset from = new RegionOffset(source.checkpoint(), totals);
     RegionPublisher publisher =
         new RegionPublisher(context, region, from, source, failure, inFlight);
-    gauges.put(region, Registration.ofRegion(publisher.identity(), publisher.gauges()));
+    Registration waiting =
+        gauges.put(region, Registration.ofRegion(publisher.identity(), publisher.gauges()));
+    Optional.ofNullable(waiting).ifPresent(Registration::close);
     publishers.put(region, publisher);
+    if (owners != null) {
+      owners.notePublished(region, true);
+    }
     LOG.info("Following region {} from {}", region, from.checkpoint().position());
   }
 

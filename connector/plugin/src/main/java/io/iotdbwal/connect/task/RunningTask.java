@@ -5,6 +5,7 @@ import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.control.AwaitedRecord;
 import io.iotdbwal.connect.metrics.Registration;
 import io.iotdbwal.connect.offset.NodeOffset;
+import io.iotdbwal.connect.owner.RegionOwners;
 import io.iotdbwal.connection.Connection;
 import io.iotdbwal.connection.ConnectionSettings;
 import io.iotdbwal.io.Disk;
@@ -12,6 +13,7 @@ import io.iotdbwal.io.Platform;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Watcher;
 import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.SetupException;
 import io.iotdbwal.replay.ReplayContext;
 import io.iotdbwal.slot.Slot;
 import java.io.IOException;
@@ -61,7 +63,8 @@ public final class RunningTask {
         new InFlightLimiter(
             config.maxUnacknowledgedBytes(), config.heartbeatTopic(), platform.time());
     DataNode node = config.dataNode(disk);
-    NodeOffset.read(store, node); // Another node's folder must not get a slot.
+    // Another node's folder must not get a slot, so this comes first.
+    boolean firstStart = NodeOffset.read(store, node) == null;
     watcher = disk.watcher(true);
     TaskContext context;
     try {
@@ -88,15 +91,17 @@ public final class RunningTask {
                 () -> opener.apply(connection, node.cluster()));
       }
       ReplayContext replay = new ReplayContext(disk, platform.time(), config.replay(false));
+      CatalogFeed readings = feed == null && catalog != null ? catalog.feed() : feed;
+      RegionOwners owners = null;
+      if (slot != null && readings != null && config.hasRegionOwners()) {
+        owners = new RegionOwners(config, slot, readings, replay, assignment::has, firstStart);
+        unregister.add(owners::close);
+      } else if (slot != null) {
+        refuseFormerOwner(slot);
+      }
       context =
           TaskContext.of(
-              config,
-              node,
-              slot,
-              feed == null && catalog != null ? catalog.feed() : feed,
-              replay,
-              platform.threads(),
-              assignment.tasks());
+              config, node, slot, readings, replay, platform.threads(), assignment.tasks(), owners);
       if (catalog != null) {
         catalog.afterEachReading(context.resyncs()::noteTtls);
       }
@@ -152,6 +157,15 @@ public final class RunningTask {
     reclaimer.close();
     regions.close();
     release(store);
+  }
+
+  private static void refuseFormerOwner(Slot slot) throws IOException {
+    if (!slot.owners().regionIds().isEmpty()) {
+      throw new SetupException(
+          "This connector has run with replicated.inserts=owner, so consumers would ignore its"
+              + " records under another value",
+          "Set owner again, or create a connector with another name and topic.prefix");
+    }
   }
 
   /** Adds the records that belong to no region. */

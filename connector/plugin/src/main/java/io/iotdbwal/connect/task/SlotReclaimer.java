@@ -119,7 +119,7 @@ final class SlotReclaimer implements AutoCloseable {
     }
     for (Region region : absent) {
       RegionOffset offset = stored.get(region);
-      if (offset != null && canBeRetired(offset)) {
+      if ((offset != null && canBeRetired(offset)) || hasLeft(region)) {
         regions.known.forget(region);
       } else if (offset != null && offset.checkpoint().isRemoved()) {
         keptForGauges.add(region);
@@ -152,6 +152,16 @@ final class SlotReclaimer implements AutoCloseable {
     state.reclaimed = slot == null || slot.reclaim(publisher.region(), stored.checkpoint());
     if (canBeRetired(stored)) {
       finished.put(publisher, stored.checkpoint());
+    }
+  }
+
+  private boolean hasLeft(Region region) {
+    Slot slot = context.slot();
+    try {
+      return slot != null && context.owners() != null && slot.hasLeft(region);
+    } catch (IOException e) {
+      LOG.debug("Cannot read the owner of region {}", region, e);
+      return false;
     }
   }
 

@@ -5,6 +5,8 @@ import io.iotdbwal.catalog.Table;
 import io.iotdbwal.connect.catalog.RememberedTables;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.offset.Partitions;
+import io.iotdbwal.connect.owner.RegionOwners;
+import io.iotdbwal.connect.owner.Tenure;
 import io.iotdbwal.connect.record.RecordFormats;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Text;
@@ -36,6 +38,7 @@ import org.slf4j.LoggerFactory;
  * @param slot null if it is off
  * @param catalog null without a connection
  * @param columnWaits likewise
+ * @param owners null if this node publishes every region that it has
  */
 record TaskContext(
     ConnectorConfig config,
@@ -46,7 +49,8 @@ record TaskContext(
     ResyncContext resyncs,
     RecordFormats formats,
     @Nullable ColumnWaits columnWaits,
-    ProtocolGuard protocol) {
+    ProtocolGuard protocol,
+    @Nullable RegionOwners owners) {
   private static final Logger LOG = LoggerFactory.getLogger(TaskContext.class);
 
   static TaskContext of(
@@ -56,7 +60,8 @@ record TaskContext(
       @Nullable CatalogFeed catalog,
       ReplayContext replay,
       Threads threads,
-      int tasks) {
+      int tasks,
+      @Nullable RegionOwners owners) {
     String unit = config.timeUnit(node);
     if (unit == null) {
       LOG.warn(
@@ -84,7 +89,8 @@ record TaskContext(
         resyncs,
         new RecordFormats(config, catalog, remembered),
         catalog == null ? null : new ColumnWaits(catalog, replay.time()),
-        new ProtocolGuard());
+        new ProtocolGuard(),
+        owners);
   }
 
   Time time() {
@@ -102,6 +108,10 @@ record TaskContext(
 
   Map<String, String> partition(Region region) {
     return Partitions.of(identity(region).partition());
+  }
+
+  Tenure tenure(Region region) {
+    return owners == null ? Tenure.NONE : owners.tenure(region);
   }
 
   ChangeSource source(Region region, Start start) throws IOException {

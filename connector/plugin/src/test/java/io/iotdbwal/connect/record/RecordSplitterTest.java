@@ -40,6 +40,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The splitter takes rows from any source, and gives them to any layout. */
 class RecordSplitterTest {
+  private static final SourceInfo SOURCE = new SourceInfo(false, false);
   private static final RegionIdentity REGION =
       new RegionIdentity("plant", "c", 1, new Region("plant-1", "plant", 1), "ms");
   private static final Columns COLUMNS =
@@ -71,7 +72,7 @@ class RecordSplitterTest {
     RecordSplitter splitter =
         new RecordFormats(
                 config(Map.of("record.format", format, "record.key", "device")), null, List.of())
-            .forRegion(REGION);
+            .forRegion(REGION, () -> null);
 
     splitter.begin(event(new MemoryInsert(List.of(lines, RPM, LOAD))), Map.of());
 
@@ -95,8 +96,8 @@ class RecordSplitterTest {
         new RecordFormat.PerRow(
             new RowLayouts<>(UnaryOperator.identity(), false, (table, fields) -> new KeyedByLine()),
             false,
-            RecordFormat.of(config, true).deletes());
-    RecordSplitter splitter = new RecordSplitter(config, format, null, REGION);
+            RecordFormat.of(config, SOURCE.schema(), true).deletes());
+    RecordSplitter splitter = new RecordSplitter(config, format, null, SOURCE, REGION, () -> null);
     Object[] lines = IntStream.range(3000, 4100).mapToObj("x"::repeat).toArray();
     Object[] nulls = new Object[lines.length];
 

@@ -80,7 +80,7 @@ class RegionStreamTest {
         new ConnectorConfig(Map.of("name", "plant", "iotdb.datanode.dir", node));
     ReplayContext replay = new ReplayContext(Disk.LOCAL, new ManualTime(), config.replay(false));
     return TaskContext.of(
-        config, config.dataNode(Disk.LOCAL), null, null, replay, Threads.SYSTEM, 1);
+        config, config.dataNode(Disk.LOCAL), null, null, replay, Threads.SYSTEM, 1, null);
   }
 
   private static Checkpoint at(long entry) {

@@ -264,6 +264,12 @@ final class Database {
     file.removal().forEach(Runnable::run);
   }
 
+  /** As DROP DATABASE or a migration does. */
+  void remove() {
+    List.copyOf(stored).forEach(this::expire);
+    wal.remove();
+  }
+
   /** Takes one step of what has begun, and returns whether there was one. */
   boolean step() {
     Runnable next = steps.poll();

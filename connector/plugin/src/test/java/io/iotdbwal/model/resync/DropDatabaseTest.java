@@ -386,8 +386,7 @@ class DropDatabaseTest extends ResyncScenario {
 
   private void drop() {
     feed.hasDatabase = false;
-    List.copyOf(db.stored).forEach(db::expire);
-    db.wal.remove();
+    db.remove();
   }
 
   private static TableDelete everythingIn(String table) {

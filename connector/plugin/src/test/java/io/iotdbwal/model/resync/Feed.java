@@ -55,6 +55,15 @@ final class Feed implements CatalogFeed {
     return this;
   }
 
+  void dropTable(String name) {
+    tables.remove(name);
+  }
+
+  /** As a task's start does. */
+  void forget() {
+    latest = null;
+  }
+
   /** As a routine poll does. */
   void read() {
     long now = db.files.time().wallMillis();

@@ -115,6 +115,13 @@ final class Wal {
     files.delete(folder);
   }
 
+  /** As a migration to this node does. */
+  void recreate() {
+    lastIndex = 0;
+    open(0);
+    newCheckpoint();
+  }
+
   void loseBuffer() {
     buffer.clear();
   }

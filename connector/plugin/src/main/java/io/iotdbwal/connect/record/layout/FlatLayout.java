@@ -30,9 +30,11 @@ public final class FlatLayout implements RecordLayout<Row> {
   private final Field[] cells;
   private final boolean table;
   private final boolean hasTimeUnit;
+  private final boolean hasOwner;
 
   /** The columns must have distinct names, which {@link #fieldName} has given them. */
-  public FlatLayout(boolean table, List<Column> columns, boolean hasTimeUnit) {
+  public FlatLayout(boolean table, List<Column> columns, boolean hasTimeUnit, boolean hasOwner) {
+    this.hasOwner = hasOwner;
     this.table = table;
     this.hasTimeUnit = hasTimeUnit;
     SchemaBuilder builder =
@@ -55,6 +57,11 @@ public final class FlatLayout implements RecordLayout<Row> {
         .field("__snapshot", Schema.STRING_SCHEMA);
     if (hasTimeUnit) {
       builder.field("__time_unit", Schema.OPTIONAL_STRING_SCHEMA);
+    }
+    if (hasOwner) {
+      builder
+          .field("__node", Schema.OPTIONAL_INT32_SCHEMA)
+          .field("__term", Schema.OPTIONAL_INT64_SCHEMA);
     }
     schema = builder.build();
     cells = columns.stream().map(column -> schema.field(column.name())).toArray(Field[]::new);
@@ -101,6 +108,9 @@ public final class FlatLayout implements RecordLayout<Row> {
         .put("__snapshot", Objects.requireNonNullElse(source.get("snapshot"), "false"));
     if (table) {
       value.put("__table", row.device().target());
+    }
+    if (hasOwner) {
+      value.put("__node", source.get("node")).put("__term", source.get("term"));
     }
     return hasTimeUnit ? value.put("__time_unit", source.get("time_unit")) : value;
   }
