@@ -7,6 +7,10 @@ import org.junit.jupiter.api.Test;
 class DuckDbCopyIT extends SqlCopyScenario {
   @Override
   Map<String, String> newDatabase(Scenario s, String name) {
+    return duckDb(s, name);
+  }
+
+  static Map<String, String> duckDb(Scenario s, String name) {
     String file = s.servers.sandbox.dir().resolve(name + ".duckdb").toString();
     return Map.of("connection.url", "jdbc:duckdb:" + file + ";memory_limit=1GB");
   }

@@ -153,10 +153,14 @@ final class Plant implements AutoCloseable {
 
   /** Starts the node, which was stopped or killed. */
   synchronized void restart() {
+    connectTo(node.start().awaitReady());
+  }
+
+  /** Sends all further statements by way of this node of the cluster. */
+  synchronized void connectTo(IotdbNode other) {
     close();
-    node.start().awaitReady();
-    tree = node.tree();
-    table = node.table(tableDatabase);
+    tree = other.tree();
+    table = other.table(tableDatabase);
   }
 
   @Override

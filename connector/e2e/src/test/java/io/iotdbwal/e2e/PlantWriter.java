@@ -6,6 +6,7 @@ import io.iotdbwal.e2e.Rows.Device;
 import io.iotdbwal.e2e.Rows.Kind;
 import io.iotdbwal.testing.servers.Wait;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -45,6 +46,13 @@ final class PlantWriter implements AutoCloseable {
   synchronized void keepTo(List<Integer> partitions, int firstStep) {
     this.partitions = partitions;
     this.firstStep = firstStep;
+  }
+
+  /** Keeps later rounds away from every time that was written so far. */
+  synchronized void keepToNewSteps() {
+    firstStep = Collections.max(nextSteps.values());
+    nextSteps.replaceAll((partition, next) -> firstStep);
+    fill(4);
   }
 
   void flushes(boolean on) {

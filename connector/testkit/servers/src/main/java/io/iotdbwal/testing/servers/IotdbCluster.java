@@ -17,6 +17,7 @@ public final class IotdbCluster {
   private static final List<String> OPENED_PACKAGES =
       List.of("lang", "util", "util.concurrent", "nio", "io", "net");
 
+  private final Sandbox sandbox;
   private final JavaProcess configNode;
   private final List<IotdbNode> dataNodes = new ArrayList<>();
   private final int configNodePort = Ports.free();
@@ -27,10 +28,10 @@ public final class IotdbCluster {
   private @Nullable IotdbUser reader;
 
   IotdbCluster(Sandbox sandbox, int size) {
+    this.sandbox = sandbox;
     configNode = sandbox.process("confignode");
     for (int i = 0; i < size; i++) {
-      JavaProcess process = sandbox.process("datanode");
-      dataNodes.add(new IotdbNode(this, process));
+      addNode();
     }
     String seed = Ports.HOST + ":" + configNodePort;
     properties.put("cluster_name", "sandbox");
@@ -78,7 +79,8 @@ public final class IotdbCluster {
             "-Xmx512m",
             "-DCONFIGNODE_HOME=" + home,
             "-DCONFIGNODE_CONF=" + configNode.dir().resolve("conf")),
-        "org.apache.iotdb.confignode.service.ConfigNode");
+        "org.apache.iotdb.confignode.service.ConfigNode",
+        "-s");
     dataNodes.forEach(IotdbNode::start);
     return this;
   }
@@ -97,6 +99,25 @@ public final class IotdbCluster {
     }
     dataNodes.forEach(IotdbNode::awaitReady);
     return this;
+  }
+
+  /** A further DataNode, which joins the cluster once it is started. */
+  public IotdbNode addNode() {
+    IotdbNode node = new IotdbNode(this, sandbox.process("datanode"));
+    dataNodes.add(node);
+    return node;
+  }
+
+  /**
+   * Asks for a DataNode's removal as {@code remove-datanode.sh} does, which is the only way in
+   * 2.0.1-beta. IoTDB then moves its regions in the background.
+   */
+  public void remove(int nodeId, IotdbNode askedOn) {
+    JavaProcess script = sandbox.process("remove-datanode");
+    askedOn.launch(script, "-r", String.valueOf(nodeId));
+    if (script.awaitExit() != 0) {
+      throw script.failure("failed");
+    }
   }
 
   /** A DataNode, counted from 0. */
@@ -149,7 +170,11 @@ public final class IotdbCluster {
   }
 
   void launch(
-      JavaProcess process, Map<String, String> own, List<String> ownOptions, String mainClass) {
+      JavaProcess process,
+      Map<String, String> own,
+      List<String> ownOptions,
+      String mainClass,
+      String... arguments) {
     Path conf = process.dir().resolve("conf");
     Map<String, String> all = new HashMap<>(own);
     all.putAll(properties);
@@ -163,6 +188,6 @@ public final class IotdbCluster {
     options.add("-Dlogback.configurationFile=" + logging);
     OPENED_PACKAGES.forEach(
         name -> options.add("--add-opens=java.base/java." + name + "=ALL-UNNAMED"));
-    process.start(options, classPath, mainClass, "-s");
+    process.start(options, classPath, mainClass, arguments);
   }
 }

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,16 +32,22 @@ public final class IotdbNode {
 
   /** Starts the node and returns at once. */
   public IotdbNode start() {
+    launch(process, "-s");
+    return this;
+  }
+
+  /** Runs the DataNode's main class with this node's settings and folders. */
+  void launch(JavaProcess in, String... arguments) {
     cluster.launch(
-        process,
+        in,
         addresses,
         List.of(
             "-Xmx" + cluster.dataNodeHeap(),
             "-DIOTDB_HOME=" + home(),
             "-DIOTDB_DATA_HOME=" + home(),
             "-DIOTDB_CONF=" + home().resolve("conf")),
-        "org.apache.iotdb.db.service.DataNode");
-    return this;
+        "org.apache.iotdb.db.service.DataNode",
+        arguments);
   }
 
   /** Waits until the node serves clients and the ConfigNode sees it running. */
@@ -56,6 +63,13 @@ public final class IotdbNode {
 
   public IotdbCluster cluster() {
     return cluster;
+  }
+
+  /** Known once the node has joined its cluster. */
+  public int id() {
+    Path identity = dataDir().resolve("system/system.properties");
+    return Integer.parseInt(
+        Objects.requireNonNull(SandboxFiles.readProperties(identity).get("data_node_id")));
   }
 
   public String host() {
