@@ -74,6 +74,18 @@ class ResyncNotificationTest {
   }
 
   @Test
+  void aHandoverIsACauseAndItsGapsIdNeedsNoNode() {
+    String id = "88d4/root.温度-1/0/0/0/0/0";
+    GapEvent gap = GapEvent.parse(Events.json(id).replace("truncated", "handover"));
+    ResyncNotification news =
+        ResyncNotification.parse(Events.repairOf(id).replace("crash", "handover"));
+
+    assertThat(gap.files().get(0).cause()).isEqualTo("handover");
+    assertThat(news.causes()).contains("handover");
+    assertThat(news.repairedGaps()).containsExactly(gap.id());
+  }
+
+  @Test
   void refusesOtherMessages() {
     for (String other : List.of(Events.json("a"), "", "null", "[]")) {
       assertThatIllegalArgumentException().isThrownBy(() -> ResyncNotification.parse(other));

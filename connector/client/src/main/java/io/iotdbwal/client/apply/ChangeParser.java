@@ -64,6 +64,7 @@ public final class ChangeParser {
             source.text("cluster"),
             source.integer("node", Integer.MIN_VALUE),
             source.text("region")),
+        source.get("term") == null ? null : source.number("term"),
         source.number("epoch"),
         source.number("file"),
         source.number("entry"),

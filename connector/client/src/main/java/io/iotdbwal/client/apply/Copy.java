@@ -2,26 +2,37 @@ package io.iotdbwal.client.apply;
 
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A copy of IoTDB's data in memory. Give it every change, repeats included, in the order of each
  * Kafka partition.
  *
- * <p>A delete covers only its own origin. Where several origins have a cell, as replicas can, the
- * value that was applied last counts. What the methods return is a snapshot. A copy is not
- * thread-safe.
+ * <p>A delete without a term covers only its own origin. Where several origins have a cell, as
+ * replicas can, the value that was applied last counts. A change with a term reaches what any node
+ * has sent of its region, and an old owner's late changes do not undo it. What the methods return
+ * is a snapshot. A copy is not thread-safe.
  */
 public final class Copy {
+  private record Region(String cluster, String name) {
+    static Region of(Source source) {
+      return new Region(source.origin().cluster(), source.origin().region());
+    }
+  }
+
+  /** A null value was cleared, which an older term must not undo either. */
+  private record Attribute(@Nullable String value, Source source) {}
+
   private final TagOrder tagOrder;
   private final boolean byPosition;
-  private final Map<Origin, OriginRows> origins = new HashMap<>();
-  private final Map<Device, Map<String, String>> attributes = new HashMap<>();
+  private final Terms terms = new Terms();
+  private final Map<Region, RegionRows> regions = new HashMap<>();
+  private final Map<Device, Map<String, Attribute>> attributes = new HashMap<>();
   private long inserts;
 
   private Copy(TagOrder tagOrder, boolean byPosition) {
@@ -36,35 +47,40 @@ public final class Copy {
 
   /**
    * A copy of topics with {@code record.key=device}, where a delete covers the inserts with lower
-   * positions whenever they arrive. It therefore keeps every delete.
+   * terms or positions whenever they arrive. It therefore keeps every delete.
    */
   public static Copy forDeviceKeys(TagOrder tagOrder) {
     return new Copy(tagOrder, true);
   }
 
   /**
-   * Applies one change.
+   * Applies one change, unless the keys are regions and {@link Terms} ignores it.
    *
    * @throws UnknownTagException if neither a delete nor the tag order names one of its tags. The
-   *     copy is then unchanged. Under region keys, a delete needs no names if its origin has no row
+   *     copy is then unchanged. Under region keys, a delete needs no names if it can reach no row
    *     of the table.
    */
   public void apply(Change change) {
-    OriginRows rows =
-        origins.computeIfAbsent(change.source().origin(), origin -> new OriginRows(byPosition));
+    if (terms.ignores(change)) {
+      return;
+    }
+    RegionRows rows =
+        regions.computeIfAbsent(Region.of(change.source()), key -> new RegionRows(byPosition));
     if (change instanceof Insert insert) {
       rows.insert(insert, inserts++);
       setAttributes(insert);
-    } else if (change instanceof Delete delete && rows.canBeReachedBy(delete)) {
-      List<Deletion> named = delete.alternatives().stream().map(d -> d.named(tagOrder)).toList();
-      named.forEach(deletion -> rows.delete(deletion, delete.source()));
+    } else {
+      rows.delete((Delete) change, tagOrder);
+    }
+    if (!byPosition) {
+      terms.admit(change);
     }
   }
 
   /** The devices that have rows. */
   public Set<Device> devices() {
     Set<Device> devices = new HashSet<>();
-    origins.values().forEach(rows -> devices.addAll(rows.devices()));
+    regions.values().forEach(rows -> devices.addAll(rows.devices()));
     return devices;
   }
 
@@ -74,15 +90,8 @@ public final class Copy {
    */
   public NavigableMap<Long, Map<String, Object>> rows(Device device) {
     Map<Long, Map<String, OriginRows.Cell>> latest = new HashMap<>();
-    for (OriginRows origin : origins.values()) {
-      origin
-          .of(device)
-          .forEach(
-              (time, row) -> {
-                var cells = latest.computeIfAbsent(time, key -> new HashMap<>());
-                row.cells.forEach(
-                    (field, cell) -> cells.merge(field, cell, OriginRows.Cell::later));
-              });
+    for (RegionRows region : regions.values()) {
+      region.cells(device).forEach((time, row) -> RegionRows.addLater(latest, time, row));
     }
     NavigableMap<Long, Map<String, Object>> rows = new TreeMap<>();
     latest.forEach(
@@ -94,17 +103,22 @@ public final class Copy {
     return rows;
   }
 
-  /** The origins that have a row. Without replicas there is at most one. */
+  /**
+   * The origins that have a row. Without replicas, or with an owner, a region gives at most one.
+   */
   public Set<Origin> origins(Device device, long time) {
-    return origins.entrySet().stream()
-        .filter(origin -> origin.getValue().of(device).containsKey(time))
-        .map(Map.Entry::getKey)
+    return regions.values().stream()
+        .flatMap(region -> region.origins(device, time))
         .collect(Collectors.toSet());
   }
 
   /** The attributes that inserts have left on a device. No delete removes them. */
   public Map<String, String> attributes(Device device) {
-    return new TreeMap<>(attributes.getOrDefault(device, Map.of()));
+    Map<String, String> values = new TreeMap<>();
+    attributes
+        .getOrDefault(device, Map.of())
+        .forEach((name, attribute) -> values.compute(name, (key, none) -> attribute.value()));
+    return values;
   }
 
   private void setAttributes(Insert insert) {
@@ -116,7 +130,15 @@ public final class Copy {
               (name, value) ->
                   attributes
                       .computeIfAbsent(device, key -> new HashMap<>())
-                      .compute(name, (key, old) -> value));
+                      .merge(name, new Attribute(value, insert.source()), this::standing));
     }
+  }
+
+  private Attribute standing(Attribute stored, Attribute arrived) {
+    boolean ofOlderTerm =
+        byPosition
+            && Region.of(arrived.source()).equals(Region.of(stored.source()))
+            && Source.BY_TERM.compare(arrived.source(), stored.source()) < 0;
+    return ofOlderTerm ? stored : arrived;
   }
 }

@@ -3,7 +3,10 @@ package io.iotdbwal.client.apply;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Removes each cell that any alternative covers, among the earlier changes of its own origin. */
+/**
+ * Removes each cell that any alternative covers, among the earlier changes of its own origin. With
+ * a {@link Source#term term}, that is among those of its region from every node.
+ */
 public final class Delete implements Change {
   private final Source source;
   private final String database;

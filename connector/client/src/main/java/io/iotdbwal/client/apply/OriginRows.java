@@ -10,7 +10,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The rows that one origin's changes leave. The deletions that it takes name all their tags. */
+/**
+ * The rows that the changes of one origin leave, or those of one region's owners. The deletions
+ * that it takes name all their tags.
+ */
 final class OriginRows {
   /** {@code arrival} counts the inserts of all origins. */
   record Cell(Object value, Source source, long arrival) {
@@ -23,22 +26,38 @@ final class OriginRows {
   static final class Row {
     final Map<String, Cell> cells = new HashMap<>();
     private Source source;
+    private long arrival;
 
     private Row(Source source) {
       this.source = source;
+    }
+
+    Source source() {
+      return source;
+    }
+
+    long arrival() {
+      return arrival;
     }
   }
 
   private record Applied(Deletion deletion, Source source) {}
 
   private final boolean byPosition;
+  private final @Nullable OriginRows owned;
   private final Map<Device, NavigableMap<Long, Row>> rows = new HashMap<>();
   private final DeviceIndex devices = new DeviceIndex();
   private final DeleteIndex<Applied> deletes = new DeleteIndex<>();
   private @Nullable Source lastDelete;
 
-  /** With {@code byPosition}, positions and not arrival tell which inserts precede a delete. */
-  OriginRows(boolean byPosition) {
+  /**
+   * Creates an empty set of rows.
+   *
+   * @param byPosition whether positions and not arrival tell which inserts precede a delete
+   * @param owned the owners' rows, whose deletes cover these too. Null if these are the owners'
+   */
+  OriginRows(boolean byPosition, @Nullable OriginRows owned) {
+    this.owned = owned;
     this.byPosition = byPosition;
   }
 
@@ -54,7 +73,10 @@ final class OriginRows {
     List<Deletion> early = List.of();
     for (int i = 0; i < insert.rows(); i++) {
       if (i == 0 || !insert.device(i).equals(insert.device(i - 1))) {
-        early = arrivedEarly(insert.device(i), insert.source());
+        early = new ArrayList<>(arrivedEarly(insert.device(i), insert.source()));
+        if (owned != null) {
+          early.addAll(owned.arrivedEarly(insert.device(i), insert.source()));
+        }
       }
       long time = insert.time(i);
       List<Deletion> covering = new ArrayList<>(early);
@@ -122,8 +144,19 @@ final class OriginRows {
     Row row =
         rows.computeIfAbsent(device, key -> new TreeMap<>())
             .computeIfAbsent(insert.time(index), time -> new Row(insert.source()));
-    row.source = insert.source();
-    row.cells.putAll(cells);
+    if (!isOfOlderTerm(insert.source(), row.source)) {
+      row.source = insert.source();
+      row.arrival = arrival;
+    }
+    cells.forEach(
+        (name, cell) ->
+            row.cells.merge(
+                name, cell, (old, late) -> isOfOlderTerm(late.source, old.source) ? old : late));
+  }
+
+  /** Where only arrival counts, {@link Terms} has left out what must not overwrite. */
+  private boolean isOfOlderTerm(Source insert, Source stored) {
+    return byPosition && Source.BY_TERM.compare(insert, stored) < 0;
   }
 
   /** Returns whether the row is gone. A table's row outlives its cells, and a tree's does not. */

@@ -6,9 +6,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a change comes from, and its position there. */
 public final class Source {
-  /** Orders the changes of one origin as IoTDB made them. It means nothing across origins. */
+  static final Comparator<Source> BY_TERM =
+      Comparator.comparingLong(source -> source.term == null ? Long.MIN_VALUE : source.term);
+
+  /**
+   * Orders changes by term, with those that have none first, and then by position. That is the
+   * order of one origin's changes, and of those of a region's owners. It means nothing for others.
+   */
   public static final Comparator<Source> BY_POSITION =
-      Comparator.comparingLong(Source::epoch)
+      BY_TERM
+          .thenComparingLong(Source::epoch)
           .thenComparingLong(Source::file)
           .thenComparingLong(Source::entry)
           .thenComparingInt(Source::row)
@@ -17,6 +24,7 @@ public final class Source {
   static final int NO_COLUMN = -1;
 
   private final Origin origin;
+  private final @Nullable Long term;
   private final long epoch;
   private final long file;
   private final long entry;
@@ -27,6 +35,7 @@ public final class Source {
 
   Source(
       Origin origin,
+      @Nullable Long term,
       long epoch,
       long file,
       long entry,
@@ -35,6 +44,7 @@ public final class Source {
       @Nullable String snapshot,
       @Nullable String timeUnit) {
     this.origin = origin;
+    this.term = term;
     this.epoch = epoch;
     this.file = file;
     this.entry = entry;
@@ -46,6 +56,14 @@ public final class Source {
 
   public Origin origin() {
     return origin;
+  }
+
+  /**
+   * The owner's term under {@code replicated.inserts=owner}, or else null. A new owner has a higher
+   * one than all before it: see {@link Terms}.
+   */
+  public @Nullable Long term() {
+    return term;
   }
 
   public long epoch() {
@@ -87,6 +105,7 @@ public final class Source {
 
   @Override
   public String toString() {
-    return origin + " at " + List.of(epoch, file, entry, row, column());
+    String inTerm = term == null ? "" : " in term " + term;
+    return origin + inTerm + " at " + List.of(epoch, file, entry, row, column());
   }
 }

@@ -47,6 +47,29 @@ class CopyOrderTest {
         .isEqualTo(expected);
   }
 
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void anOldOwnersRepeatsMayArriveAmongTheNewOwnersChanges(long seed) {
+    Random random = new Random(seed);
+    Samples samples = new Samples(random);
+    List<Change> log = new ArrayList<>();
+    for (int entry = 0; entry < 400; entry++) {
+      String source = entry < 200 ? Records.source(1, 5, entry) : Records.source(2, 6, entry - 200);
+      log.add(random.nextInt(6) == 0 ? samples.delete(source) : samples.insert(source));
+    }
+    List<Change> sent = new ArrayList<>(log);
+    int repeatedFrom = random.nextInt(200);
+    sent.addAll(300 + random.nextInt(100), log.subList(repeatedFrom, 200));
+
+    Map<Key, Map<String, Object>> expected = byTryingEveryRow(log);
+
+    assertThat(expected).isNotEmpty();
+    assertThat(consume(Copy.forDeviceKeys(TAGS), sent, CopyOrderTest::deviceKey, random))
+        .isEqualTo(expected);
+    assertThat(consume(Copy.forRegionKeys(TAGS), sent, change -> "region", random))
+        .isEqualTo(expected);
+  }
+
   private static Object deviceKey(Change change) {
     return change instanceof Insert insert ? Math.floorMod(insert.device(0).hashCode(), 3) : 3;
   }

@@ -16,6 +16,11 @@ final class Records {
         .formatted(region, entry);
   }
 
+  /** The source of a change of the region {@code r1}. A null term is written as such. */
+  static String source(int node, Integer term, long entry) {
+    return source("r1", entry).replace("'node':1", "'node':%d,'term':%d".formatted(node, term));
+  }
+
   static Change parse(String json) {
     return new ChangeParser().parse(json.replace('\'', '"').getBytes(UTF_8));
   }
