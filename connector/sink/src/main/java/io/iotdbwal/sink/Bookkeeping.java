@@ -40,8 +40,16 @@ final class Bookkeeping {
           tags TEXT NOT NULL, read_at BIGINT NOT NULL""",
           "iotdb_gaps",
           """
-          id TEXT PRIMARY KEY, state TEXT NOT NULL, database_name TEXT, node INTEGER, region TEXT,
-          causes TEXT, detail TEXT, detected_at TIMESTAMPTZ, repaired_at TIMESTAMPTZ""");
+          id TEXT PRIMARY KEY, state TEXT NOT NULL, cluster TEXT, database_name TEXT, node INTEGER,
+          region TEXT, causes TEXT, detail TEXT, detected_at TIMESTAMPTZ, repaired_at TIMESTAMPTZ""",
+          "iotdb_repairs",
+          """
+          cluster TEXT, region TEXT, node INTEGER, state TEXT, sent_at TIMESTAMPTZ NOT NULL,
+          PRIMARY KEY (cluster, region, node, state)""",
+          "iotdb_terms",
+          """
+          cluster TEXT, region TEXT, database_name TEXT, table_name TEXT, term BIGINT NOT NULL,
+          node INTEGER NOT NULL, PRIMARY KEY (cluster, region, database_name, table_name)""");
 
   private final Database database;
   private long commits;

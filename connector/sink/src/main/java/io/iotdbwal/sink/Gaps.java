@@ -17,12 +17,18 @@ import org.jspecify.annotations.Nullable;
 final class Gaps {
   /** A row's id and place. */
   private record Key(
-      String id, @Nullable String database, @Nullable Long node, @Nullable String region) {}
+      String id,
+      @Nullable String cluster,
+      @Nullable String database,
+      @Nullable Long node,
+      @Nullable String region) {}
 
   private final Database database;
+  private final RegionRepairs repairs;
 
   Gaps(Database database) {
     this.database = database;
+    repairs = new RegionRepairs(database);
   }
 
   void add(GapEvent event) throws SQLException {
@@ -30,36 +36,45 @@ final class Gaps {
     String causes =
         files.stream().map(GapEvent.FileDetail::cause).distinct().collect(Collectors.joining(","));
     String detail = files.isEmpty() ? null : files.get(files.size() - 1).error();
-    insert(new Key(event.id(), event.database(), event.node(), event.region()));
+    insert(new Key(event.id(), event.cluster(), event.database(), event.node(), event.region()));
     describe(event.id(), causes, detail, event.detectedAt());
     // An event that is newer than the repair of its id tells of a further loss.
     update(
         "state = 'open', repaired_at = NULL WHERE id = ? AND detected_at > repaired_at",
         event.id());
+    settle(event.cluster(), event.region());
   }
 
   void add(Message.KafkaLoss loss) throws SQLException {
-    insert(new Key(loss.id(), loss.database(), null, null));
+    insert(new Key(loss.id(), null, loss.database(), null, null));
     describe(loss.id(), loss.cause(), loss.detail(), loss.detectedAt());
   }
 
-  void add(ResyncNotification news) throws SQLException {
+  void add(Message.Notification notification) throws SQLException {
+    ResyncNotification news = notification.news();
     switch (news.type()) {
       case "STARTED", "IN_PROGRESS" -> list(news, "resyncing");
       case "ABORTED" -> list(news, "aborted");
       case "SKIPPED" -> list(news, "skipped");
-      case "COMPLETED" -> complete(news);
+      case "COMPLETED" -> complete(news, notification.fromOwner());
       default -> {} // A newer source's news.
+    }
+    settle(news.cluster(), news.region());
+  }
+
+  private void settle(@Nullable String cluster, String region) throws SQLException {
+    if (cluster != null) {
+      repairs.settle(cluster, region);
     }
   }
 
   private void list(ResyncNotification news, String state) throws SQLException {
     insert(key(news.id(), news));
     describe(news.id(), String.join(",", news.causes()), news.message(), news.sentAt());
-    update("state = ? WHERE id = ?", state, news.id());
+    update("state = ?, repaired_at = NULL WHERE id = ?", state, news.id());
   }
 
-  private void complete(ResyncNotification news) throws SQLException {
+  private void complete(ResyncNotification news, boolean fromOwner) throws SQLException {
     database.update("DELETE FROM " + table() + " WHERE id = ?", news.id());
     for (String id : news.partlyRepairedGaps()) {
       repair(id, "partly_repaired", news);
@@ -67,13 +82,32 @@ final class Gaps {
     for (String id : news.repairedGaps()) {
       repair(id, "repaired", news);
     }
-    if (news.reason().equals("drop")) {
+    OffsetDateTime sentAt = timestamp(news.sentAt());
+    boolean drop = news.reason().equals("drop");
+    if (drop) {
       update(
-          "state = 'repaired', repaired_at = ? WHERE node = ? AND region = ? AND state <> 'repaired'",
-          timestamp(news.sentAt()),
+          "state = 'repaired', repaired_at = ? WHERE (node = ? OR (? AND cluster = ?))"
+              + " AND region = ? AND state <> 'repaired'",
+          sentAt,
           news.node(),
+          fromOwner,
+          news.cluster(),
           news.region());
     }
+    if (fromOwner && (drop || sendsWholeRegion(news)) && news.cluster() != null && sentAt != null) {
+      String state = drop || news.clear().equals("whole_range") ? "repaired" : "partly_repaired";
+      repairs.add(
+          news.cluster(),
+          news.region(),
+          new RegionRepairs.Repair(Math.toIntExact(news.node()), state, sentAt));
+    }
+  }
+
+  /** The bounds of any other resync say too little, since it can have several ranges. */
+  private static boolean sendsWholeRegion(ResyncNotification news) {
+    return news.causes().contains("handover")
+        || news.reason().equals("initial")
+        || (news.reason().equals("request") && news.from() == null && news.to() == null);
   }
 
   private void repair(String id, String state, ResyncNotification news) throws SQLException {
@@ -88,15 +122,15 @@ final class Gaps {
   }
 
   private static Key key(String id, ResyncNotification news) {
-    return new Key(id, news.database(), news.node(), news.region());
+    return new Key(id, news.cluster(), news.database(), news.node(), news.region());
   }
 
   private void insert(Key key) throws SQLException {
     database.update(
-        "INSERT INTO %s (id, state, database_name, node, region) VALUES (?, 'open', ?, ?, ?)"
-                .formatted(table())
-            + " ON CONFLICT DO NOTHING",
+        "INSERT INTO %s (id, state, cluster, database_name, node, region)".formatted(table())
+            + " VALUES (?, 'open', ?, ?, ?, ?) ON CONFLICT DO NOTHING",
         key.id(),
+        key.cluster(),
         key.database(),
         key.node(),
         key.region());

@@ -21,7 +21,8 @@ sealed interface Message {
 
   record Gap(GapEvent event) implements Message {}
 
-  record Notification(ResyncNotification news) implements Message {}
+  /** {@code fromOwner} says that the sender publishes the region for all of its replicas. */
+  record Notification(ResyncNotification news, boolean fromOwner) implements Message {}
 
   record Schema(SchemaChange change) implements Message {}
 

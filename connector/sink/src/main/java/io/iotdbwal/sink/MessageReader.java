@@ -88,7 +88,8 @@ final class MessageReader {
       return new Message.Gap(GapEvent.parse(new String(value, UTF_8)));
     }
     if (fields.containsKey("repaired_gaps")) {
-      return new Message.Notification(ResyncNotification.parse(value));
+      ResyncNotification news = ResyncNotification.parse(value);
+      return new Message.Notification(news, isOwnersKey(new String(key, UTF_8), news));
     }
     if (fields.containsKey("kind") && fields.containsKey("read_at")) {
       return "device".equals(fields.get("kind"))
@@ -102,6 +103,12 @@ final class MessageReader {
         notAChange.getMessage()
             + ". Subscribe only to the source's topics, and use no transformation that changes"
             + " values");
+  }
+
+  /** An owner's key has no node between the cluster and the region. */
+  private static boolean isOwnersKey(String key, ResyncNotification news) {
+    String cluster = news.cluster() + "/";
+    return key.contains(cluster) && !key.contains(cluster + news.node() + "/");
   }
 
   private static Message tombstone(byte[] key) {

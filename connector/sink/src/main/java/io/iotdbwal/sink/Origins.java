@@ -1,45 +1,62 @@
 package io.iotdbwal.sink;
 
 import io.iotdbwal.client.apply.Origin;
+import io.iotdbwal.client.apply.Source;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Numbers the origins of rows, in {@code iotdb_origins}. */
+/**
+ * Numbers the origins of rows, in {@code iotdb_origins}. All owners of a region store their rows
+ * under its first origin.
+ */
 final class Origins {
   private static final Logger LOG = LoggerFactory.getLogger(Origins.class);
 
+  private record Region(String cluster, String name) {
+    static Region of(Origin origin) {
+      return new Region(origin.cluster(), origin.region());
+    }
+  }
+
   private final Database database;
   private final Map<Origin, Integer> numbers = new HashMap<>();
+  private final Map<Region, List<Integer>> byRegion = new HashMap<>();
   private int highest;
 
   Origins(Database database) throws SQLException {
     this.database = database;
     database
         .query(
-            "SELECT cluster, node, region, id FROM " + database.table("iotdb_origins"),
+            "SELECT cluster, node, region, id FROM %s ORDER BY id"
+                .formatted(database.table("iotdb_origins")),
             row ->
                 Map.entry(
                     new Origin(row.getString(1), row.getInt(2), row.getString(3)), row.getInt(4)))
         .forEach(each -> remember(each.getKey(), each.getValue()));
   }
 
-  @Nullable Integer find(Origin origin) {
-    return numbers.get(origin);
+  /** The numbers of the origins whose rows a change reaches, the lowest first. */
+  List<Integer> reachedBy(Source source) {
+    if (source.term() != null) {
+      return byRegion.getOrDefault(Region.of(source.origin()), List.of());
+    }
+    Integer own = numbers.get(source.origin());
+    return own == null ? List.of() : List.of(own);
   }
 
-  /** Gives an origin's number, and stores the origin if it is new. */
-  int add(Origin origin) throws SQLException {
-    Integer known = numbers.get(origin);
-    if (known != null) {
-      return known;
+  /** Gives the number for an insert's rows, and stores its origin if there is none. */
+  int add(Source source) throws SQLException {
+    List<Integer> known = reachedBy(source);
+    if (!known.isEmpty()) {
+      return known.get(0);
     }
-    if (numbers.keySet().stream()
-        .anyMatch(
-            o -> o.cluster().equals(origin.cluster()) && o.region().equals(origin.region()))) {
+    Origin origin = source.origin();
+    if (byRegion.containsKey(Region.of(origin))) {
       LOG.warn(
           "The region {} now also comes from node {}. The copy has a row once for each node that"
               + " sent it",
@@ -59,6 +76,7 @@ final class Origins {
 
   private void remember(Origin origin, int number) {
     numbers.put(origin, number);
+    byRegion.computeIfAbsent(Region.of(origin), region -> new ArrayList<>()).add(number);
     highest = Math.max(highest, number);
   }
 }

@@ -1,5 +1,6 @@
 package io.iotdbwal.sink;
 
+import io.iotdbwal.client.apply.Change;
 import io.iotdbwal.client.apply.Delete;
 import io.iotdbwal.client.apply.Deletion;
 import io.iotdbwal.client.apply.Insert;
@@ -7,6 +8,7 @@ import io.iotdbwal.sink.SqlTable.Category;
 import io.iotdbwal.sink.SqlTable.Subject;
 import io.iotdbwal.sink.StoredSeries.Scope;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Applies inserts and deletes, in their order, to the tables of points and rows. */
@@ -23,6 +26,9 @@ final class Rows {
 
   /** DuckDB holds a transaction's changes in memory, and a statement must end within a timeout. */
   private static final int MAX_DELETED_ROWS = 200_000;
+
+  /** A merge sorts the rows of so many series at a time. */
+  private static final int MAX_MERGED_SERIES = 1_000;
 
   private final Database database;
   private final Bookkeeping bookkeeping;
@@ -43,7 +49,8 @@ final class Rows {
   /** The tables must be {@link Tables#prepare(Insert) prepared}. */
   void insert(Insert insert) throws SQLException {
     SqlTable table = tables.get(Subject.dataOf(insert.database(), insert.table()));
-    Scope scope = new Scope(table, origins.add(insert.source().origin()));
+    Scope scope = new Scope(table, origins.add(insert.source()));
+    mergeOrigins(insert);
     PendingRows rows = pending.computeIfAbsent(table, PendingRows::new);
     for (int row = 0; row < insert.rows(); row++) {
       // A table's row exists even if it has no value. In the tree model, each value is a row.
@@ -75,17 +82,24 @@ final class Rows {
     return rows.row(owner, series.add(scope, owner), scope.origin(), insert.time(row));
   }
 
-  /** Null if the origin has no row of the table, since IoTDB logs a delete in other regions too. */
+  /** Null if it reaches no row of the table, since IoTDB logs a delete in other regions too. */
   @Nullable Set<String> reachableTags(Delete delete) throws SQLException {
-    Scope scope = scope(delete);
-    return scope == null || series.isEmpty(scope) ? null : series.tagsInUse(scope);
+    List<Scope> scopes = scopesWithRows(delete);
+    Set<String> tags = new TreeSet<>();
+    for (Scope scope : scopes) {
+      tags.addAll(series.tagsInUse(scope));
+    }
+    return scopes.isEmpty() ? null : tags;
   }
 
   void delete(Delete delete, List<String> tagOrder) throws SQLException {
-    Scope scope = scope(delete);
-    if (scope == null || series.isEmpty(scope)) {
-      return;
+    for (Scope scope : scopesWithRows(delete)) {
+      delete(scope, delete, tagOrder);
     }
+    mergeOrigins(delete);
+  }
+
+  private void delete(Scope scope, Delete delete, List<String> tagOrder) throws SQLException {
     Map<Extent, Set<Series>> matches = new LinkedHashMap<>();
     for (Deletion deletion : delete.alternatives()) {
       matches
@@ -134,6 +148,35 @@ final class Rows {
     }
   }
 
+  /** Leaves an owned region's rows of a table under one origin, whichever nodes sent them. */
+  private void mergeOrigins(Change change) throws SQLException {
+    if (origins.reachedBy(change.source()).size() < 2) {
+      return;
+    }
+    List<Scope> scopes = scopes(change);
+    for (int i = 1; i < scopes.size(); i++) {
+      if (!series.isEmpty(scopes.get(i))) {
+        merge(scopes.get(i), scopes.get(0));
+      }
+    }
+  }
+
+  private void merge(Scope from, Scope to) throws SQLException {
+    pending.computeIfAbsent(from.table(), PendingRows::new).flush(database);
+    OriginMerge merge = new OriginMerge(database, from, to.origin(), MAX_DELETED_ROWS);
+    List<Series> all = series.all(from);
+    for (int start = 0; start < all.size(); start += MAX_MERGED_SERIES) {
+      List<Series> some = all.subList(start, Math.min(all.size(), start + MAX_MERGED_SERIES));
+      some.forEach(each -> series.add(to, each));
+      int moved;
+      do {
+        moved = merge.move(some);
+        commitIfLarge(moved);
+      } while (moved == MAX_DELETED_ROWS);
+      series.remove(from, some);
+    }
+  }
+
   /** The offsets stay before the batch, whose changes are harmless to repeat in their order. */
   private void commitIfLarge(int deleted) throws SQLException {
     deletedRows += deleted;
@@ -153,9 +196,23 @@ final class Rows {
     series.flush();
   }
 
-  private @Nullable Scope scope(Delete delete) {
-    SqlTable table = tables.find(Subject.dataOf(delete.database(), delete.table()));
-    Integer origin = origins.find(delete.source().origin());
-    return table == null || origin == null ? null : new Scope(table, origin);
+  private List<Scope> scopesWithRows(Delete delete) throws SQLException {
+    List<Scope> found = new ArrayList<>();
+    for (Scope scope : scopes(delete)) {
+      if (!series.isEmpty(scope)) {
+        found.add(scope);
+      }
+    }
+    return found;
+  }
+
+  /** There are several only for a change with a term. The first is where its owner writes. */
+  private List<Scope> scopes(Change change) {
+    SqlTable table = tables.find(Subject.dataOf(change.database(), change.table()));
+    return table == null
+        ? List.of()
+        : origins.reachedBy(change.source()).stream()
+            .map(origin -> new Scope(table, origin))
+            .toList();
   }
 }

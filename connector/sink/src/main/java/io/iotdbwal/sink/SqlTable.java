@@ -94,6 +94,11 @@ final class SqlTable {
     return width;
   }
 
+  /** All columns, without the sink's own. */
+  List<Column> columns() {
+    return columns.values().stream().flatMap(List::stream).toList();
+  }
+
   /** A field has a column for each type that it has had. At most one of them is set in a row. */
   List<Column> columns(Category category, String name) {
     return columns.getOrDefault(new Key(category, name), List.of());

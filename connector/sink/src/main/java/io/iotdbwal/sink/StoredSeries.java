@@ -98,6 +98,10 @@ final class StoredSeries {
     return index(scope).series.isEmpty();
   }
 
+  List<Series> all(Scope scope) throws SQLException {
+    return index(scope).series.values().stream().flatMap(Set::stream).toList();
+  }
+
   Set<String> tagsInUse(Scope scope) throws SQLException {
     return index(scope).devicesByTag.keySet();
   }

@@ -17,6 +17,7 @@ final class Target {
   private final Database database;
   private final Bookkeeping bookkeeping;
   private final Offsets offsets;
+  private final StoredTerms terms;
   private final Tables tables;
   private final Rows rows;
   private final Attributes attributes;
@@ -27,6 +28,7 @@ final class Target {
     this.database = database;
     bookkeeping = new Bookkeeping(database);
     offsets = new Offsets(database);
+    terms = new StoredTerms(database);
     tables = new Tables(database);
     rows = new Rows(database, bookkeeping, tables);
     attributes = new Attributes(database, tables);
@@ -46,6 +48,9 @@ final class Target {
 
   /** The tags of the devices that a delete can reach, or null if it can reach none. */
   @Nullable Set<String> reachableTags(Delete delete) throws SQLException {
+    if (terms.ignores(delete)) {
+      return null;
+    }
     bookkeeping.begin();
     Set<String> tags = rows.reachableTags(delete);
     database.commit();
@@ -62,17 +67,19 @@ final class Target {
 
   /** Applies messages and stores their offsets, in one transaction unless a delete is large. */
   void write(List<Message> messages, Map<TopicPartition, Offsets.Last> last) throws SQLException {
+    List<Message> admitted = terms.admit(messages);
     bookkeeping.begin();
-    if (prepareTables(messages)) {
+    if (prepareTables(admitted)) {
       // ALTER TABLE locks out readers until the commit.
       database.commit();
       bookkeeping.begin();
     }
-    for (Message message : messages) {
+    for (Message message : admitted) {
       apply(message);
     }
     rows.flush();
     attributes.flush();
+    terms.store();
     offsets.store(last);
     database.commit();
   }
@@ -105,7 +112,7 @@ final class Target {
     } else if (message instanceof Message.Gap gap) {
       gaps.add(gap.event());
     } else if (message instanceof Message.Notification notification) {
-      gaps.add(notification.news());
+      gaps.add(notification);
     } else if (message instanceof Message.KafkaLoss loss) {
       gaps.add(loss);
     }

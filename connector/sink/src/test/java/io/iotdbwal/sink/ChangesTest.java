@@ -54,9 +54,30 @@ class ChangesTest extends OnDatabase {
       }
       rig.drain();
 
-      List<String> rows = rig.query("SELECT line, unit, time, a, b FROM db_t");
-      rows.addAll(rig.query("SELECT device, time, measurement, value_int32 FROM root_sg"));
-      assertThat(rows).isNotEmpty().containsExactlyInAnyOrderElementsOf(rowsOf(copy));
+      assertRowsOf(copy);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2})
+  void soDoesOneWithHandoversAndLateRecords(long seed) {
+    Random random = new Random(seed);
+    Copy copy = Copy.forRegionKeys(TagOrder.UNKNOWN);
+    rig.settings.put("batch.max.bytes", "3000");
+    for (int round = 0; round < 5; round++) {
+      for (int i = 0; i < 50; i++) {
+        Integer term = round == 0 ? null : 1 + random.nextInt(round);
+        // Without terms the nodes have times of their own, since they have no order.
+        int node = term == null ? random.nextInt(2) : term % 3;
+        Map<String, Object> change = change(random, term == null ? node : random.nextInt(2));
+        rig.sendFrom(node, term, change);
+        copy.apply(new ChangeParser().parse(Json.bytes(change)));
+      }
+      rig.runFor(100 * random.nextInt(6));
+      rig.crash();
+      rig.drain();
+
+      assertRowsOf(copy);
     }
   }
 
@@ -130,6 +151,12 @@ class ChangesTest extends OnDatabase {
 
     assertThat(rig.query("SELECT line, maker, model FROM db_t_attributes"))
         .containsExactly("a|3|null");
+  }
+
+  private void assertRowsOf(Copy copy) {
+    List<String> rows = rig.query("SELECT line, unit, time, a, b FROM db_t");
+    rows.addAll(rig.query("SELECT device, time, measurement, value_int32 FROM root_sg"));
+    assertThat(rows).isNotEmpty().containsExactlyInAnyOrderElementsOf(rowsOf(copy));
   }
 
   private static Map<String, Object> withAttributes(String line, long time, Map<String, ?> values) {

@@ -33,6 +33,12 @@ class PostgresTest extends OnDatabase {
   class GapStates extends GapsTest {}
 
   @Nested
+  class Handovers extends HandoverTest {}
+
+  @Nested
+  class HandoverGaps extends HandoverGapsTest {}
+
+  @Nested
   class StoredOffsets extends OffsetsTest {}
 
   @Test

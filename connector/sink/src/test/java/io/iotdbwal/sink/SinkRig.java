@@ -57,6 +57,21 @@ final class SinkRig implements AutoCloseable {
     kafka.append(region, now, "c/1/" + region, Json.bytes(change), header);
   }
 
+  /** Sends changes of the region {@code r1} from a node. Without a term, each has a topic. */
+  @SafeVarargs
+  final void sendFrom(int node, Integer term, Map<String, Object>... changes) {
+    for (Map<String, Object> change : changes) {
+      Map<String, Object> source = Records.source("r1");
+      source.putAll(Records.map("node", node, "term", term));
+      byte[] value = Json.bytes(Records.with(change, "source", source));
+      if (term == null) {
+        kafka.append("node" + node, now, "c/" + node + "/r1", value, null);
+      } else {
+        kafka.append("owner", now, "c/r1", value, null);
+      }
+    }
+  }
+
   void sendTo(String topic, Map<String, Object> record) {
     kafka.append(topic, now, "key", Json.bytes(record), null);
   }
