@@ -132,7 +132,10 @@ final class Verify implements Callable<Integer> {
     Repairs repairs = null;
     try {
       if (requests != null && local != null) {
-        repairs = Repairs.request(report, local, requests, clear);
+        repairs =
+            config.hasRegionOwners()
+                ? Repairs.requestOfOwners(report, local, requests, clear)
+                : Repairs.request(report, local, requests, clear);
       }
     } finally {
       print(report, repairs, times, millis);
@@ -237,6 +240,7 @@ final class Verify implements Callable<Integer> {
         devices::accepts,
         config.skipsDeletes(),
         config.keysByDevice(),
+        config.hasRegionOwners(),
         config.adjustsNamesForAvro(),
         config.nullifiesSpecialFloats(),
         !config.originalsStrings().getOrDefault("transforms", "").isBlank());

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * the inserts, and then the deletes.
  */
 final class Cell {
-  /** An origin's last insert. */
+  /** The last insert of an origin, or of a region's owners. */
   record Write(Stamp stamp, Object value) {}
 
   private final @Nullable Object[] selected;
@@ -34,6 +34,11 @@ final class Cell {
   }
 
   void insert(Stamp stamp, Object value) {
+    for (Write write : writes) {
+      if (stamp.term() < write.stamp().term() && stamp.isOrderedWith(write.stamp())) {
+        return;
+      }
+    }
     touch(stamp);
     for (int index = 0; index < selected.length; index++) {
       Object read = selected[index];
@@ -46,24 +51,28 @@ final class Cell {
         }
       }
     }
-    for (int i = 0; i < writes.size(); i++) {
+    for (int i = writes.size() - 1; i >= 0; i--) {
       Stamp earlier = writes.get(i).stamp();
-      if (earlier.origin() == stamp.origin()) {
-        if (stamp.order(earlier) >= 0) {
-          writes.set(i, new Write(stamp, value));
+      if (stamp.isOrderedWith(earlier)) {
+        if (stamp.order(earlier) < 0) {
+          return;
         }
-        return;
+        writes.remove(i);
       }
     }
     writes.add(new Write(stamp, value));
   }
 
-  /** A delete covers only the inserts of its own origin. */
-  void delete(Map<Integer, DeviceDeletes> byOrigin, String field, long time) {
+  /** An insert is covered by the deletes of its own origin, and by those of its region's owners. */
+  void delete(Map<Integer, DeviceDeletes> bySender, String field, long time) {
     for (int i = writes.size() - 1; i >= 0; i--) {
       Stamp write = writes.get(i).stamp();
-      DeviceDeletes deletes = byOrigin.get(write.origin());
+      DeviceDeletes deletes = bySender.get(write.region());
       Stamp delete = deletes == null ? null : deletes.last(field, time);
+      if (delete == null) {
+        deletes = bySender.get(write.origin());
+        delete = deletes == null ? null : deletes.last(field, time);
+      }
       if (delete != null && delete.order(write) > 0) {
         touch(delete);
         writes.remove(i);

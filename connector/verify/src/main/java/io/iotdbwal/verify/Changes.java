@@ -6,9 +6,13 @@ import io.iotdbwal.client.apply.Delete;
 import io.iotdbwal.client.apply.Device;
 import io.iotdbwal.client.apply.Insert;
 import io.iotdbwal.client.apply.MalformedRecordException;
+import io.iotdbwal.client.apply.Origin;
+import io.iotdbwal.client.apply.Source;
+import io.iotdbwal.client.apply.Terms;
 import io.iotdbwal.io.Text;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Adds the records of data topics to the evidence. */
@@ -20,6 +24,7 @@ final class Changes {
   private final Check check;
   private final String cluster;
   private final ChangeParser parser;
+  private final Terms terms = new Terms();
   private final Map<Scope, String> topics = new HashMap<>();
   private final Map<String, Boolean> acceptedPaths = new HashMap<>();
   private long ofOtherClusters;
@@ -53,8 +58,10 @@ final class Changes {
       return;
     }
     evidence.records++;
-    int origin = evidence.origins.numberOf(change.source().origin());
-    Stamp stamp = Stamp.of(origin, partition, offset, change.source(), evidence.scans.size());
+    if (!check.publishing().keysByDevice() && !terms.admit(change)) {
+      return;
+    }
+    Stamp stamp = stamp(change, partition, offset);
     if (change instanceof Insert insert) {
       for (int row = 0; row < insert.rows(); row++) {
         add(insert, row, stamp);
@@ -69,6 +76,26 @@ final class Changes {
 
   long ofOtherClusters() {
     return ofOtherClusters;
+  }
+
+  private Stamp stamp(Change change, int partition, long offset) {
+    Source source = change.source();
+    Origin origin = source.origin();
+    Terms.Highest highest =
+        source.term() == null ? null : terms.highest().get(Terms.Key.of(change));
+    Origin owner = evidence.owners.originOf(origin.region());
+    return new Stamp(
+        evidence.origins.numberOf(origin),
+        evidence.regionNumberOf(origin),
+        highest != null ? highest.term() : Objects.requireNonNullElse(source.term(), Stamp.NO_TERM),
+        partition,
+        offset,
+        source.epoch(),
+        source.file(),
+        source.entry(),
+        source.row(),
+        evidence.scans.size(),
+        source.snapshot() == null && (owner == null || owner.equals(origin)));
   }
 
   private String checkedTopic(Scope scope) {

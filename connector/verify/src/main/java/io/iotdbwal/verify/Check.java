@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param database null for all that the connector publishes
  * @param retainedFrom the user's word that Kafka has deleted no record of a row from this time on
  * @param timeoutMillis the longest wait for the connector after a scan
- * @param localRegions the regions in the DataNode's folder, whose connector may be down
+ * @param localRegions the regions in the DataNode's folder, whose connector may be down. They do
+ *     not count where regions have owners
  * @param expiredBefore for a device, the time in milliseconds below which an earlier TTL can have
  *     expired rows, or null
  */

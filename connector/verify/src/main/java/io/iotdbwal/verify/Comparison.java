@@ -155,9 +155,14 @@ final class Comparison implements RowStore.Visitor {
     }
   }
 
-  /** Whether the last two scans gave the same, and no record has changed the cell since. */
+  /**
+   * Whether the last two scans gave the same, and no record has changed the cell since. After a
+   * handover between them, the old owner's heartbeats prove nothing.
+   */
   private boolean isStable(Target to, Cell cell) {
-    return hasTwoScans(to, cell) && isUnchangedSince(scans - 1, cell);
+    return hasTwoScans(to, cell)
+        && isUnchangedSince(scans - 1, cell)
+        && !to.rules().scope().handedOver();
   }
 
   /**

@@ -12,7 +12,7 @@ import java.util.Queue;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** One origin's deletes of the same devices and fields, at any times. */
+/** One {@link Stamp#sender}'s deletes of the same devices and fields, at any times. */
 final class DeletedTimes {
   private record Span(long from, long to, Stamp stamp) {}
 

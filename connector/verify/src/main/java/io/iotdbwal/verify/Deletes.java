@@ -37,20 +37,32 @@ final class Deletes {
     }
   }
 
-  private record OfOrigin(Map<Target, DeletedTimes> byTarget, DeleteIndex<DeletedTimes> index) {
-    DeletedTimes timesOf(Deletion deletion) {
-      return byTarget.computeIfAbsent(
-          Target.of(deletion),
-          target -> {
-            DeletedTimes times = new DeletedTimes(deletion);
-            index.add(deletion, times);
-            return times;
-          });
+  /** The deletes of one {@link Stamp#sender}. */
+  private static final class OfSender {
+    final Map<Target, DeletedTimes> byTarget = new HashMap<>();
+    final DeleteIndex<DeletedTimes> index = new DeleteIndex<>();
+    Stamp last;
+
+    OfSender(Stamp first) {
+      last = first;
+    }
+
+    void add(Deletion deletion, Stamp stamp) {
+      last = stamp.order(last) > 0 ? stamp : last;
+      byTarget
+          .computeIfAbsent(
+              Target.of(deletion),
+              target -> {
+                DeletedTimes times = new DeletedTimes(deletion);
+                index.add(deletion, times);
+                return times;
+              })
+          .add(deletion.from(), deletion.to(), stamp);
     }
   }
 
   private final TimeRange range;
-  private final Map<Integer, OfOrigin> byOrigin = new HashMap<>();
+  private final Map<Integer, OfSender> bySender = new HashMap<>();
 
   Deletes(TimeRange range) {
     this.range = range;
@@ -60,30 +72,28 @@ final class Deletes {
     for (Deletion deletion : delete.alternatives()) {
       if (emptiesTable(deletion)) {
         // Earlier deletes may count the tags of a table that was dropped.
-        byOrigin.remove(stamp.origin());
+        bySender
+            .values()
+            .removeIf(each -> stamp.isOrderedWith(each.last) && stamp.term() >= each.last.term());
       }
       if (range.within(deletion.from(), deletion.to()) != null) {
-        byOrigin
-            .computeIfAbsent(
-                stamp.origin(), origin -> new OfOrigin(new HashMap<>(), new DeleteIndex<>()))
-            .timesOf(deletion)
-            .add(deletion.from(), deletion.to(), stamp);
+        bySender.computeIfAbsent(stamp.sender(), key -> new OfSender(stamp)).add(deletion, stamp);
       }
     }
   }
 
   /**
-   * Each origin's deletes that match a device.
+   * Each {@link Stamp#sender}'s deletes that match a device.
    *
    * @throws UnknownTagException if one needs a tag that {@code tagOrder} lacks
    */
   Map<Integer, DeviceDeletes> of(Device device, List<String> tagOrder) {
     Map<Integer, DeviceDeletes> found = new HashMap<>();
-    byOrigin.forEach(
-        (origin, deletes) -> {
-          List<DeletedTimes> matching = deletes.index().candidates(device, tagOrder);
+    bySender.forEach(
+        (sender, deletes) -> {
+          List<DeletedTimes> matching = deletes.index.candidates(device, tagOrder);
           if (!matching.isEmpty()) {
-            found.put(origin, new DeviceDeletes(device, matching));
+            found.put(sender, new DeviceDeletes(device, matching));
           }
         });
     return found;

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the last of one origin's deletes that covers a cell of one device. */
+/** Finds the last of one {@link Stamp#sender}'s deletes that covers a cell of one device. */
 final class DeviceDeletes {
   private final Device device;
   private final List<DeletedTimes> matching;

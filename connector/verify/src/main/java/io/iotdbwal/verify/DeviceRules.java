@@ -88,7 +88,7 @@ final class DeviceRules {
     String table = device.table();
     return table != null
             && table.contains(".")
-            && deletes.keySet().stream().anyMatch(origin -> isDeleted(origin, field, time))
+            && deletes.keySet().stream().anyMatch(sender -> isDeleted(sender, field, time))
         ? Outcome.DOTTED_TABLE
         : null;
   }
@@ -102,12 +102,12 @@ final class DeviceRules {
   private boolean isClearedInAllRegions(String field, long time) {
     return !publishing.keysByDevice()
         && !scope.regions().isEmpty()
-        && scope.regions().stream().allMatch(origin -> isDeleted(origin, field, time));
+        && scope.regions().stream().allMatch(sender -> isDeleted(sender, field, time));
   }
 
-  private boolean isDeleted(int origin, String field, long time) {
-    DeviceDeletes ofOrigin = deletes().get(origin);
-    return ofOrigin != null && ofOrigin.last(field, time) != null;
+  private boolean isDeleted(int sender, String field, long time) {
+    DeviceDeletes ofSender = deletes().get(sender);
+    return ofSender != null && ofSender.last(field, time) != null;
   }
 
   private static @Nullable Map<Integer, DeviceDeletes> matchingDeletes(

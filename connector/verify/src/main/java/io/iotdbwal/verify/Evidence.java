@@ -15,6 +15,7 @@ final class Evidence {
   final Check check;
   final TimeUnit timeUnit;
   final RowStore rows;
+  final RegionOwners owners;
   final Heartbeats heartbeats;
   final Numbering<Origin> origins = new Numbering<>();
   final Map<Scope, Deletes> deletes = new HashMap<>();
@@ -47,7 +48,13 @@ final class Evidence {
           default -> TimeUnit.MILLISECONDS;
         };
     this.rows = rows;
-    heartbeats = new Heartbeats(cluster, check.localRegions());
+    owners = new RegionOwners(check, cluster);
+    heartbeats = new Heartbeats(cluster, check, owners);
+  }
+
+  /** The number that all owners of an origin's region share. No origin has it. */
+  int regionNumberOf(Origin origin) {
+    return origins.numberOf(new Origin(origin.cluster(), RegionOwners.NONE, origin.region()));
   }
 
   Scan beginScan() {

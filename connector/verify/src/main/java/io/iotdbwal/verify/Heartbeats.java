@@ -12,7 +12,10 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Knows from recent heartbeats which regions there are, and up to when Kafka has their changes. */
+/**
+ * Knows from recent heartbeats which regions there are, and up to when Kafka has their changes.
+ * Where regions have owners, only the present owner's heartbeats count.
+ */
 final class Heartbeats {
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -34,18 +37,28 @@ final class Heartbeats {
     }
   }
 
+  private record Term(long number, Origin origin) {}
+
   private final String cluster;
+  private final boolean owned;
+  private final RegionOwners owners;
   private final Set<Origin> silent;
   private final Map<Sender, Claim> claims = new HashMap<>();
+
+  /** By region. It tells the owner of one that is newer than the catalog, or was dropped. */
+  private final Map<String, Term> highestTerms = new HashMap<>();
+
   private long readingBegan;
 
   /** Each heartbeat of this reading reached Kafka after this time. */
   private long sentAfter;
 
-  /** The local regions count even if they have sent nothing. */
-  Heartbeats(String cluster, Set<Origin> localRegions) {
+  /** The owners, or else the local regions, count even if they have sent nothing. */
+  Heartbeats(String cluster, Check check, RegionOwners owners) {
     this.cluster = cluster;
-    silent = new HashSet<>(localRegions);
+    this.owners = owners;
+    owned = check.publishing().regionOwners();
+    silent = new HashSet<>(owned ? Set.of() : check.localRegions());
   }
 
   /** Call this before asking where the topic ends. */
@@ -62,6 +75,15 @@ final class Heartbeats {
       return;
     }
     Origin origin = new Origin(cluster, value.path("node").asInt(), folder);
+    if (owned) {
+      if (!value.path("term").isIntegralNumber()) {
+        return;
+      }
+      highestTerms.merge(
+          folder,
+          new Term(value.path("term").asLong(), origin),
+          (known, sent) -> sent.number() > known.number() ? sent : known);
+    }
     Sender sender = new Sender(value.path("connector").asText(""), origin);
     silent.remove(origin);
     if (value.path("removed").asBoolean()) {
@@ -75,9 +97,11 @@ final class Heartbeats {
   /** The regions of some databases of which Kafka may lack a change made before a time. */
   Set<Origin> behind(Predicate<String> databases, long wallMillis) {
     Set<Origin> found = new HashSet<>(silent);
+    owners.all().forEach(owner -> found.add(owners.originOf(owner)));
+    claims.keySet().forEach(sender -> found.remove(sender.origin()));
     claims.forEach(
         (sender, claim) -> {
-          if (!claim.reaches(wallMillis)) {
+          if (!claim.reaches(wallMillis) && (!owned || isOwner(sender.origin()))) {
             found.add(sender.origin());
           }
         });
@@ -93,6 +117,12 @@ final class Heartbeats {
   /** Whether some databases have regions, and Kafka has all their changes from before a time. */
   boolean areComplete(Predicate<String> databases, long wallMillis) {
     return behind(databases, wallMillis).isEmpty() && !behind(databases, Long.MAX_VALUE).isEmpty();
+  }
+
+  private boolean isOwner(Origin origin) {
+    Origin listed = owners.originOf(origin.region());
+    Term highest = highestTerms.get(origin.region());
+    return origin.equals(listed != null || highest == null ? listed : highest.origin());
   }
 
   private static String databaseOf(Origin origin) {

@@ -9,6 +9,7 @@ import java.util.function.Predicate;
  * @param topics gives a scope's topic, which begins with the prefix and a dot
  * @param tables tests {@code <database>.<table>}
  * @param devices tests a path of the tree model
+ * @param regionOwners whether one replica publishes each region
  * @param transformed whether the connector has transformations, which can rename topics
  */
 public record Publishing(
@@ -21,6 +22,7 @@ public record Publishing(
     Predicate<String> devices,
     boolean skipsDeletes,
     boolean keysByDevice,
+    boolean regionOwners,
     boolean avroNames,
     boolean nullifiesSpecialFloats,
     boolean transformed) {}

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param examples a few of the differences
  * @param repairs they cover every difference
+ * @param owners those of all regions at the last scan, if regions have owners
  * @param problems what kept the run from checking everything
  * @param notes what else the reader should know
  * @param records the inserts and deletes that were read from Kafka
@@ -25,6 +26,7 @@ public record Report(
     List<Counts> scopes,
     List<Difference> examples,
     List<Repair> repairs,
+    List<Owner> owners,
     List<String> problems,
     List<String> notes,
     long records,
@@ -58,6 +60,9 @@ public record Report(
    */
   public record Repair(String database, @Nullable Origin origin, List<TimeRange> ranges) {}
 
+  /** The DataNode that publishes a region, or null if no replica is fully copied. */
+  public record Owner(String database, String region, @Nullable Integer node) {}
+
   static Report of(
       List<Findings> databases, List<String> problems, List<String> notes, Evidence evidence) {
     List<Counts> scopes = new ArrayList<>();
@@ -73,6 +78,7 @@ public record Report(
         scopes,
         examples.stream().limit(MAX_EXAMPLES).toList(),
         repairs,
+        List.copyOf(evidence.owners.all()),
         problems,
         notes,
         evidence.records,

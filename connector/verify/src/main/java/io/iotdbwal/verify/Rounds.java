@@ -19,6 +19,9 @@ import java.util.function.Predicate;
  * <p>A cell is a difference only if two scans agree on it and Kafka has all that IoTDB had at the
  * first of them. Heartbeats prove that Kafka has what the log had. But IoTDB holds changes back
  * from its log until writes pause. So Kafka must also have every write made between the scans.
+ *
+ * <p>Where regions have owners, even an equal database needs each owner's heartbeat, since a new
+ * owner that has not begun yet will clear its region.
  */
 final class Rounds {
   static final int MAX_SCANS = 4;
@@ -61,6 +64,7 @@ final class Rounds {
 
   private Map<String, Findings> open = new HashMap<>();
   private int confirmationsLeft = MAX_CONFIRMATIONS;
+  private long start;
   private long comparedRecords;
   private long compareAt;
 
@@ -72,7 +76,7 @@ final class Rounds {
   }
 
   List<Findings> run() throws IOException, InterruptedException {
-    long start = time.wallMillis();
+    start = time.wallMillis();
     sides.readKafka();
     // For what came during that reading, which can be long.
     sides.readKafka();
@@ -93,7 +97,11 @@ final class Rounds {
   private void scan() {
     List<Findings.Row> alone = open.values().stream().flatMap(f -> f.toConfirm.stream()).toList();
     confirmationsLeft -= alone.size();
-    sides.scan(evidence.beginScan(), this::isOpen, alone);
+    Scan scan = evidence.beginScan();
+    sides.scan(scan, this::isOpen, alone);
+    if (scan.catalog != null) {
+      evidence.owners.update(scan.catalog);
+    }
     scanEnds.add(time.wallMillis());
     writesArrivedAt.clear();
   }
@@ -158,7 +166,10 @@ final class Rounds {
 
   private Step next(Findings findings) {
     if (!findings.hasStable && !(findings.hasUnstable && canScan())) {
-      return Step.SETTLE;
+      boolean silentOwner =
+          evidence.check.publishing().regionOwners()
+              && !evidence.heartbeats.behind(findings.database::equals, start).isEmpty();
+      return silentOwner ? Step.WAIT : Step.SETTLE;
     }
     long lastEnd = scanEnds.get(scanEnds.size() - 1);
     if (findings.lagging || (findings.hasUnstable && canScan())) {
@@ -207,15 +218,16 @@ final class Rounds {
           .formatted(Text.quote(database));
     }
     Set<Origin> behind = evidence.heartbeats.behind(database::equals, since + LOG_DELAY_MILLIS);
-    List<String> regions =
-        behind.stream()
-            .map(each -> Text.quote(each.region()) + " on node " + each.node())
-            .sorted()
-            .toList();
+    List<String> regions = behind.stream().map(Rounds::describe).sorted().toList();
     return ("No heartbeat in %s has shown that the connector has caught up with %s. It may be"
             + " stopped, lagging or in a resync. Run verify again later, or raise --timeout")
         .formatted(
             Text.quote(evidence.check.publishing().heartbeatTopic()),
             regions.isEmpty() ? Text.quote(database) : "region " + String.join(", ", regions));
+  }
+
+  private static String describe(Origin origin) {
+    return Text.quote(origin.region())
+        + (origin.node() == RegionOwners.NONE ? " (no owner)" : " on node " + origin.node());
   }
 }

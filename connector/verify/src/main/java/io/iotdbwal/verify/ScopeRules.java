@@ -8,13 +8,15 @@ import java.util.List;
  * What holds for all cells of a scope.
  *
  * @param completeScans a bit for each {@link Reading} of a scan that read the whole scope
- * @param regions the numbers of the database's origins that still exist
+ * @param regions the {@link Stamp#sender}s of the database that still exist
+ * @param handedOver whether a region of the database got a new owner between the last two scans
  */
 record ScopeRules(
     int completeScans,
     Deletes deletes,
     List<String> tagOrder,
     List<Integer> regions,
+    boolean handedOver,
     boolean trimmed,
     boolean topicNotRead) {
   static ScopeRules of(Scope scope, Evidence evidence) {
@@ -29,13 +31,15 @@ record ScopeRules(
       tagOrder = table == null ? tagOrder : table.names(Column.Category.TAG);
     }
     String topic = evidence.topic(scope);
+    boolean owned = evidence.check.publishing().regionOwners();
     return new ScopeRules(
         complete,
         evidence.deletes.getOrDefault(scope, new Deletes(evidence.check.range())),
         tagOrder,
         evidence.heartbeats.regions(scope.database()).stream()
-            .map(evidence.origins::numberOf)
+            .map(owned ? evidence::regionNumberOf : evidence.origins::numberOf)
             .toList(),
+        evidence.owners.hadHandover(scope.database()),
         evidence.trimmedTopics.contains(topic),
         evidence.topicProblems.containsKey(topic));
   }

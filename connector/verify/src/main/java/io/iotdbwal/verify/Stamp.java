@@ -1,17 +1,22 @@
 package io.iotdbwal.verify;
 
-import io.iotdbwal.client.apply.Source;
 import java.nio.ByteBuffer;
 
 /**
  * Where a change stands among the others of its topic.
  *
  * @param origin the origin's number
+ * @param region the {@link Evidence#regionNumberOf number} of its region
+ * @param term the record's own under device keys. Under region keys, where arrival decides, the
+ *     highest of its region and topic so far. {@link #NO_TERM} if the record has none
  * @param scan the number of the last scan that had begun when the record was read, or 0
- * @param fromLog false for a record of a resync
+ * @param fromLog false for a record of a resync or of an old owner, which repeats what IoTDB did at
+ *     an unknown time
  */
 record Stamp(
     int origin,
+    int region,
+    long term,
     int partition,
     long offset,
     long epoch,
@@ -20,22 +25,24 @@ record Stamp(
     int row,
     int scan,
     boolean fromLog) {
-  static Stamp of(int origin, int partition, long offset, Source source, int scan) {
-    return new Stamp(
-        origin,
-        partition,
-        offset,
-        source.epoch(),
-        source.file(),
-        source.entry(),
-        source.row(),
-        scan,
-        source.snapshot() == null);
+  static final long NO_TERM = Long.MIN_VALUE;
+
+  /** The number that its deletes are kept under: the region's with a term, or else the origin's. */
+  int sender() {
+    return term == NO_TERM ? origin : region;
   }
 
-  /** Kafka's order where there is one, and else that of the positions. For one origin only. */
+  /** Whether two changes have an {@link #order}. */
+  boolean isOrderedWith(Stamp other) {
+    return origin == other.origin
+        || (region == other.region && (term != NO_TERM || other.term != NO_TERM));
+  }
+
+  /** That of the terms, then Kafka's order where there is one, and else that of the positions. */
   int order(Stamp other) {
-    if (partition == other.partition) {
+    if (term != other.term) {
+      return Long.compare(term, other.term);
+    } else if (partition == other.partition) {
       return Long.compare(offset, other.offset);
     } else if (epoch != other.epoch) {
       return Long.compare(epoch, other.epoch);
@@ -48,18 +55,31 @@ record Stamp(
   }
 
   void write(ByteBuffer out) {
-    out.putInt(origin).putInt(partition).putLong(epoch).putLong(file).putLong(entry);
+    out.putInt(origin).putInt(region).putLong(term);
+    out.putInt(partition).putLong(epoch).putLong(file).putLong(entry);
     out.putInt(row).putLong(offset).put((byte) scan).put((byte) (fromLog ? 1 : 0));
   }
 
   static Stamp read(ByteBuffer in) {
     int origin = in.getInt();
+    int region = in.getInt();
+    long term = in.getLong();
     int partition = in.getInt();
     long epoch = in.getLong();
     long file = in.getLong();
     long entry = in.getLong();
     int row = in.getInt();
     return new Stamp(
-        origin, partition, in.getLong(), epoch, file, entry, row, in.get(), in.get() != 0);
+        origin,
+        region,
+        term,
+        partition,
+        in.getLong(),
+        epoch,
+        file,
+        entry,
+        row,
+        in.get(),
+        in.get() != 0);
   }
 }

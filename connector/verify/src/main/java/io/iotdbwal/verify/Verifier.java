@@ -48,6 +48,7 @@ public final class Verifier {
         Consumer<byte[], byte[]> heartbeats = consumer(kafka);
         Consumer<byte[], byte[]> data = consumer(kafka)) {
       Evidence evidence = new Evidence(check, cluster, connection.server().timeUnit(), rows);
+      evidence.owners.update(catalog);
       Changes changes = new Changes(evidence, cluster);
       KafkaTopics broker = new KafkaTopics(admin);
       broker.requireAnswer();

@@ -64,6 +64,18 @@ class LiveSystemTest {
     assertThat(Report.cover(report.repairs())).map(TimeRange::from).containsExactly(50L, 51L, 52L);
   }
 
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void aFaithfulConnectorIsEqualAcrossASwitchAndAHandover(int seed) throws Exception {
+    Random random = new Random(seed);
+    World world = busy(random);
+    world.handOver(2, 1);
+    world.pause(random.nextInt(3000));
+    world.handOver(3, 2);
+
+    assertThat(world.verify().verdict()).isEqualTo(Kind.EQUAL);
+  }
+
   private static long lastAppended(World world) {
     return world.held.keySet().stream().mapToLong(World.Key::time).max().orElse(1000);
   }

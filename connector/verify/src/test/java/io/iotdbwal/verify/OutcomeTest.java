@@ -295,9 +295,6 @@ class OutcomeTest {
   }
 
   private Report verify(Kind verdict, Map<Outcome, Long> cells) throws Exception {
-    Report report = world.verify();
-    assertThat(report.totals()).isEqualTo(cells);
-    assertThat(report.verdict()).isEqualTo(verdict);
-    return report;
+    return world.verifyExpecting(verdict, cells);
   }
 }

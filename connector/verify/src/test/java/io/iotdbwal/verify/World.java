@@ -1,12 +1,15 @@
 package io.iotdbwal.verify;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iotdbwal.catalog.Catalog;
 import io.iotdbwal.catalog.Database;
+import io.iotdbwal.catalog.ReplicaSet;
 import io.iotdbwal.catalog.TreeTtl;
 import io.iotdbwal.change.TimeRange;
 import io.iotdbwal.client.apply.Device;
+import io.iotdbwal.client.apply.Origin;
 import io.iotdbwal.io.Time;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -19,6 +22,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * A model of IoTDB, its log, a connector and Kafka on one clock, for timings that no server gives
@@ -65,6 +69,17 @@ final class World implements Rounds.Sides, Time {
   List<String> nodesDown = List.of();
   String snapshot;
   int node = 1;
+
+  /** That of the node's records. With one, the heartbeats are that node's too. */
+  Integer term;
+
+  /** The owner of all regions in the catalog, or null if regions have no owners. */
+  Integer owner;
+
+  String ownerStatus = "Running";
+  int listedRegions = REGIONS;
+  boolean regionsHidden;
+  Set<Origin> localRegions = Set.of();
   TimeRange range = TimeRange.ALL;
   Long retainedFrom;
   Long expiredBefore;
@@ -125,11 +140,38 @@ final class World implements Rounds.Sides, Time {
     kafka.add(new Message(0, json, now));
   }
 
+  /** Makes a node the owner, whose positions begin anew. */
+  void handOver(int newOwner, int newTerm) {
+    owner = newOwner;
+    node = newOwner;
+    term = newTerm;
+    entries = 0;
+  }
+
+  /** Makes changes that another node sends, at higher positions than the owner's. */
+  void sendAs(int otherNode, Integer otherTerm, Runnable sent) {
+    node = otherNode;
+    Integer present = term;
+    term = otherTerm;
+    entries += 1000;
+    sent.run();
+    entries -= 1000;
+    term = present;
+    node = owner;
+  }
+
   /** Makes changes that never reach Kafka. */
   void lose(Runnable lost) {
     losing = true;
     lost.run();
     losing = false;
+  }
+
+  Report verifyExpecting(Outcome.Kind verdict, Map<Outcome, Long> cells) throws Exception {
+    Report report = verify();
+    assertThat(report.totals()).isEqualTo(cells);
+    assertThat(report.verdict()).isEqualTo(verdict);
+    return report;
   }
 
   Report verify() throws IOException, InterruptedException {
@@ -144,14 +186,23 @@ final class World implements Rounds.Sides, Time {
             name -> true,
             skipsDeletes,
             keysByDevice,
+            owner != null,
             false,
             false,
             false);
     Check check =
         new Check(
-            publishing, null, range, retainedFrom, 180_000, dir, Set.of(), device -> expiredBefore);
+            publishing,
+            null,
+            range,
+            retainedFrom,
+            180_000,
+            dir,
+            localRegions,
+            device -> expiredBefore);
     try (RowStore rows = new RowStore(new RowSorter(dir, 1 << 16))) {
       evidence = new Evidence(check, "c", "ms", rows);
+      evidence.owners.update(catalog());
       changes = new Changes(evidence, "c");
       if (trimmed) {
         evidence.trimmedTopics.add(TOPIC);
@@ -179,8 +230,7 @@ final class World implements Rounds.Sides, Time {
 
   @Override
   public void scan(Scan scan, Predicate<String> databases, List<Findings.Row> alone) {
-    scan.catalog =
-        new Catalog(now, now, List.of(new Database(DATABASE, false, null)), List.of(), ttls);
+    scan.catalog = catalog();
     scan.weakReads = weakReads;
     scan.nodesDown = nodesDown;
     for (int device = 0; device < 10; device++) {
@@ -232,6 +282,17 @@ final class World implements Rounds.Sides, Time {
     return now - START;
   }
 
+  private Catalog catalog() {
+    List<ReplicaSet> regions =
+        owner == null || regionsHidden
+            ? null
+            : IntStream.range(0, listedRegions)
+                .mapToObj(id -> new ReplicaSet(id, DATABASE, Map.of(owner, ownerStatus)))
+                .toList();
+    List<Database> databases = List.of(new Database(DATABASE, false, null));
+    return new Catalog(now, now, databases, List.of(), ttls, regions, null, null);
+  }
+
   private void runConnector() {
     while (!log.isEmpty() && log.element().loggedAt <= now - lagMillis) {
       kafka.add(log.remove());
@@ -241,8 +302,9 @@ final class World implements Rounds.Sides, Time {
       long clock = now + workerClockAhead;
       for (int region = 0; region < REGIONS; region++) {
         heartbeats.add(
-            "{\"cluster\":\"c\",\"node\":1,\"region\":\"%s-%d\",\"sent_at\":%d,\"complete_at\":%d}"
-                .formatted(DATABASE, region, clock, clock - lagMillis));
+            "{\"cluster\":\"c\",\"node\":%d,\"term\":%d,\"region\":\"%s-%d\",\"sent_at\":%d,\"complete_at\":%d}"
+                .formatted(
+                    term == null ? 1 : node, term, DATABASE, region, clock, clock - lagMillis));
       }
     }
   }
@@ -250,9 +312,10 @@ final class World implements Rounds.Sides, Time {
   private void append(int region, int partition, String fields) {
     writtenAt = now;
     String source =
-        "\"cluster\":\"c\",\"node\":%d,\"region\":\"%s-%d\",\"epoch\":0,\"file\":0,\"entry\":%d,\"row\":0%s"
+        "\"cluster\":\"c\",\"node\":%d,\"term\":%d,\"region\":\"%s-%d\",\"epoch\":0,\"file\":0,\"entry\":%d,\"row\":0%s"
             .formatted(
                 node,
+                term,
                 DATABASE,
                 region,
                 entries++,
