@@ -277,3 +277,119 @@ tests:
         exp_samples:
           - {labels: '{alertname="IoTDBWalMetricsAbsent"}', value: 1}
           - {labels: '{alertname="IoTDBWalTargetDown"}', value: 1}
+
+  - name: a region pages while its owner's worker is down, though another cluster owns one of its name
+    interval: 1m
+    input_series:
+      - *task
+      - {series: 'iotdb_wal_owned{connector="c",node="1",cluster="a",region="r"}', values: 0x40}
+      - {series: 'iotdb_wal_owner_running{connector="c",node="1",cluster="a",region="r"}', values: 1x40}
+      - {series: 'iotdb_wal_owned{connector="c",node="2",cluster="a",region="r"}', values: 1x4 stale _x2 1x2 stale _x13 1x14}
+      - {series: 'iotdb_wal_owner_running{connector="c",node="2",cluster="a",region="r"}', values: 1x4 stale _x2 1x2 stale _x13 1x14}
+      - {series: 'iotdb_wal_owned{connector="d",node="2",cluster="b",region="r"}', values: 1x40}
+      - {series: 'iotdb_wal_owner_running{connector="d",node="2",cluster="b",region="r"}', values: 1x40}
+    alert_rule_test:
+      - alertname: IoTDBWalRegionUnowned
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: critical, cluster: a, region: r}
+            exp_annotations:
+              summary: r has no running owner, so its changes do not reach Kafka
+              description: iotdb-wal status names the owner. Start its DataNode or its connector. See "When a region has no running owner" in docs/monitoring.md.
+    promql_expr_test:
+      - {expr: *ever, eval_time: 15m, exp_samples: []}
+      - {expr: *firing, eval_time: 26m, exp_samples: []}
+
+  - name: an owner that was never set up, or whose task never started, pages through the other nodes
+    interval: 1m
+    input_series:
+      - *task
+      - *class
+      - {series: 'kafka_connect_connector_class{connector="c",class="io.iotdbwal.connect.IoTDBWalSourceConnector",instance="2"}', values: 1x20}
+      - {series: 'iotdb_wal_owned{connector="c",node="1",cluster="a",region="r"}', values: 0x20}
+      - {series: 'iotdb_wal_owner_running{connector="c",node="1",cluster="a",region="r"}', values: 1x20}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 4m, exp_samples: []}
+      - {expr: *firing, eval_time: 6m, exp_samples: [&unowned {labels: '{alertname="IoTDBWalRegionUnowned"}', value: 1}]}
+
+  - name: an owner whose DataNode is down pages though only another node sees it, and also once its worker stops
+    interval: 1m
+    input_series:
+      - *task
+      - {series: 'iotdb_wal_owned{connector="c",node="1",cluster="a",region="r"}', values: 0x20}
+      - {series: 'iotdb_wal_owner_running{connector="c",node="1",cluster="a",region="r"}', values: 1x4 0x2 1x20}
+      - {series: 'iotdb_wal_owned{connector="c",node="2",cluster="a",region="r"}', values: 1x7 stale _x5 1x9}
+      - {series: 'iotdb_wal_owner_running{connector="c",node="2",cluster="a",region="r"}', values: 1x7 stale _x5 1x9}
+    promql_expr_test:
+      - {expr: *ever, eval_time: 9m, exp_samples: []}
+      - {expr: *firing, eval_time: 10m, exp_samples: [*unowned]}
+      - {expr: *firing, eval_time: 15m, exp_samples: []}
+
+  - name: a handover between connectors of different names raises nothing, nor does a dropped region
+    interval: 1m
+    input_series:
+      - *task
+      - {series: 'iotdb_wal_owned{connector="c",node="1",cluster="a",region="r"}', values: 1x9 0x20}
+      - {series: 'iotdb_wal_owner_running{connector="c",node="1",cluster="a",region="r"}', values: 1x30}
+      - {series: 'iotdb_wal_owned{connector="d",node="2",cluster="a",region="r"}', values: 0x7 1x22}
+      - {series: 'iotdb_wal_owner_running{connector="d",node="2",cluster="a",region="r"}', values: 1x30}
+      - {series: 'iotdb_wal_owned{connector="c",node="1",cluster="a",region="dropped"}', values: 0x2 stale}
+      - {series: 'iotdb_wal_owner_running{connector="c",node="1",cluster="a",region="dropped"}', values: 1x2 stale}
+    promql_expr_test:
+      - {expr: *ever, eval_time: 30m, exp_samples: []}
+
+  - name: two nodes that publish one region warn, but two clusters or two connectors of one node do not
+    interval: 1m
+    input_series:
+      - *task
+      - {series: 'iotdb_wal_owned{connector="c",node="1",cluster="a",region="r"}', values: 1x19 0x9}
+      - {series: 'iotdb_wal_owned{connector="second",node="1",cluster="a",region="r"}', values: 1x19 0x9}
+      - {series: 'iotdb_wal_owned{connector="c",node="2",cluster="a",region="r"}', values: 0x9 1x19}
+      - {series: 'iotdb_wal_owned{connector="d",node="3",cluster="b",region="r"}', values: 1x29}
+    alert_rule_test:
+      - alertname: IoTDBWalRegionOwnedTwice
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning, cluster: a, region: r}
+            exp_annotations:
+              summary: 2 nodes publish r
+              description: An old owner has not learnt of a handover. See "When two nodes publish a region" in docs/monitoring.md.
+    promql_expr_test:
+      - {expr: *ever, eval_time: 14m, exp_samples: []}
+      - {expr: *firing, eval_time: 21m, exp_samples: []}
+
+  - name: a handover's gap pages under one connector name, though the old owner had more, and so does the way back
+    interval: 1m
+    input_series:
+      - *task
+      - {series: 'subscription_consensus_wal_gap{connector="c",node="1",region="r"}', values: 0x99 stale _x99 0x20}
+      - {series: 'subscription_consensus_wal_file_gap{connector="c",node="1",region="r"}', values: 5x99 stale _x99 6x20}
+      - {series: 'subscription_consensus_wal_gap{connector="c",node="2",region="r"}', values: _x100 0x99 stale}
+      - {series: 'subscription_consensus_wal_file_gap{connector="c",node="2",region="r"}', values: _x100 1x99 stale}
+    promql_expr_test:
+      - {expr: &gapsByNode 'count by (node) (ALERTS{alertname="IoTDBWalGap",alertstate="firing"})', eval_time: 99m, exp_samples: []}
+      - {expr: *gapsByNode, eval_time: 101m, exp_samples: [{labels: '{node="2"}', value: 1}]}
+      - {expr: *gapsByNode, eval_time: 199m, exp_samples: []}
+      - {expr: *gapsByNode, eval_time: 201m, exp_samples: [{labels: '{node="1"}', value: 1}]}
+
+  - name: under one connector name, a node's trouble is neither hidden by another node nor blamed on it
+    interval: 1m
+    input_series:
+      - *task
+      - {series: *stalled, values: 0x10}
+      - {series: *connected, values: 1x10}
+      - {series: *linkFailures, values: 0x10}
+      - {series: 'iotdb_wal_seconds_stalled{connector="c",node="2",region="r"}', values: 0+60x10}
+      - {series: 'iotdb_wal_connected{connector="c",node="2",task="0"}', values: 0x10}
+      - {series: 'iotdb_wal_link_failures{connector="c",node="2"}', values: 1x10}
+    promql_expr_test:
+      - {expr: 'count by (node) (ALERTS{alertstate="firing"})', eval_time: 8m, exp_samples: [{labels: '{node="2"}', value: 3}]}
+
+  - name: a node that was removed pages for a day
+    interval: 1m
+    input_series:
+      - {series: 'iotdb_wal_regions{connector="c",node="1",task="0"}', values: 1x1460}
+      - {series: 'iotdb_wal_regions{connector="c",node="2",task="0"}', values: 1x9 stale}
+    promql_expr_test:
+      - {expr: *absent, eval_time: 24h, exp_samples: [{labels: '{connector="c",node="2"}', value: 1}]}
+      - {expr: *absent, eval_time: 24h11m, exp_samples: []}

@@ -83,6 +83,24 @@ rules:
       node: "$9"
       task: "$10"
 
+  - pattern: |-
+      (?x) ^io\.iotdbwal<type=ownership,\ connector="
+      ([^"\\]*)(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+((?:\\.[^"\\]*)*+)
+      ",\ node=(\d+),\ cluster="
+      ([^"\\]*)(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+((?:\\.[^"\\]*)*+)
+      ",\ region="
+      ([^"\\]*)(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+((?:\\.[^"\\]*)*+)
+      "><>(\w+):\ -?\d+$
+    attrNameSnakeCase: true
+    name: iotdb_wal_$26
+    help: What a node knows of a region's owner, under replicated.inserts=owner.
+    type: GAUGE
+    labels:
+      connector: *connector
+      node: "$9"
+      cluster: "$10$11$12$13$14$15$16$17"
+      region: "$18$19$20$21$22$23$24$25"
+
   # Connect's MBeans outlive a failed task, unlike ours. It quotes only names with special characters.
   - pattern: |-
       (?x) ^kafka\.connect<type=connector-task-metrics,\ connector="?

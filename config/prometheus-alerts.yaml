@@ -86,6 +86,29 @@ groups:
           summary: "{{ $labels.connector }} cannot query IoTDB"
           description: Streaming goes on, but the schema and device topics fall behind. The worker's log gives the cause. See "When IoTDB cannot be queried" in docs/monitoring.md.
 
+  # Only under replicated.inserts=owner. Every node reports every region, so the others notice a
+  # silent owner. These drop the connector label, since the nodes' names for it may differ.
+  - name: iotdb-wal-owners
+    rules:
+      # An owner whose DataNode is down may be unable to ask IoTDB, so any node's word counts.
+      - alert: IoTDBWalRegionUnowned
+        expr: max by (cluster, region) (iotdb_wal_owned) * min by (cluster, region) (iotdb_wal_owner_running) == 0
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: "{{ $labels.region }} has no running owner, so its changes do not reach Kafka"
+          description: iotdb-wal status names the owner. Start its DataNode or its connector. See "When a region has no running owner" in docs/monitoring.md.
+
+      - alert: IoTDBWalRegionOwnedTwice
+        expr: sum by (cluster, region) (max by (cluster, region, node) (iotdb_wal_owned)) > 1
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $value }} nodes publish {{ $labels.region }}"
+          description: An old owner has not learnt of a handover. See "When two nodes publish a region" in docs/monitoring.md.
+
   - name: iotdb-wal-progress
     rules:
       - alert: IoTDBWalRegionStalled

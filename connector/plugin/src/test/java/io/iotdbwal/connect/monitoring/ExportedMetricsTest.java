@@ -1,6 +1,7 @@
 package io.iotdbwal.connect.monitoring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
 import static org.awaitility.Awaitility.await;
 
 import io.iotdbwal.connect.monitoring.Queries.Selector;
@@ -107,6 +108,23 @@ class ExportedMetricsTest {
         .containsAll(REGION_METRICS.stream().map(m -> ofRegion(m, "odd-region", region)).toList());
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"plain", "a\"b, node=2 *?\\$1"})
+  void ownershipIsExportedWithItsClusterWhateverTheNames(String name) throws Exception {
+    String cluster = name + " cluster";
+    String region = "root." + name + "-7";
+    String[] labels = {"node", "1", "cluster", cluster, "region", region};
+    FixedOwnership ownership = new FixedOwnership(name, cluster, region);
+    try (ownership) {
+      assertThat(scrape(exporter(), name))
+          .containsOnly(
+              entry(series("iotdb_wal_owned", name, labels), 0.0),
+              entry(series("iotdb_wal_owner_node", name, labels), -1.0),
+              entry(series("iotdb_wal_owner_running", name, labels), 1.0),
+              entry(series("iotdb_wal_handovers", name, labels), 3.0));
+    }
+  }
+
   @Test
   void aGapShowsInItsOwnRegionAlone() throws Exception {
     // Loses search indexes 11 and 12, and cuts 10, which the file before leaves open.
@@ -149,17 +167,25 @@ class ExportedMetricsTest {
 
   private Map<String, Set<String>> exportedLabels() throws Exception {
     Map<String, Set<String>> labels = new TreeMap<>();
-    scrapeWhenRead("queried", TABLE_REGION)
-        .keySet()
-        .forEach(s -> labels.put(s.name(), s.labels().keySet()));
+    FixedOwnership ownership = new FixedOwnership("queried", "c1", TABLE_REGION);
+    try (ownership) {
+      scrapeWhenRead("queried", TABLE_REGION)
+          .keySet()
+          .forEach(s -> labels.put(s.name(), s.labels().keySet()));
+    }
     return labels;
+  }
+
+  private static PrometheusRegistry exporter() throws Exception {
+    PrometheusRegistry registry = new PrometheusRegistry();
+    new JmxCollector(ROOT.resolve("config/jmx-exporter.yaml").toFile(), JmxCollector.Mode.AGENT)
+        .register(registry);
+    return registry;
   }
 
   /** The connector's series, once both regions are read up to their last file with data. */
   private Map<Series, Double> scrapeWhenRead(String name, String tableRegion) throws Exception {
-    PrometheusRegistry registry = new PrometheusRegistry();
-    new JmxCollector(ROOT.resolve("config/jmx-exporter.yaml").toFile(), JmxCollector.Mode.AGENT)
-        .register(registry);
+    PrometheusRegistry registry = exporter();
     try (RunningConnector connector = new RunningConnector(name, dataNode)) {
       await()
           .pollInSameThread()
