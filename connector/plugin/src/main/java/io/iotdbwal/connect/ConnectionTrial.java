@@ -6,6 +6,7 @@ import io.iotdbwal.connect.task.SlotLease;
 import io.iotdbwal.connection.Connection;
 import io.iotdbwal.connection.ConnectionException;
 import io.iotdbwal.connection.ConnectionSettings;
+import io.iotdbwal.connection.RegionPrivilege;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Platform;
 import io.iotdbwal.node.SetupException;
@@ -62,8 +63,10 @@ final class ConnectionTrial {
       return; // Any worker may be asked, also one that will not run the connector.
     }
     Duration share = PATIENCE.dividedBy(connection.nodes().size());
-    try {
-      Connection.open(connection.withTimeout(share), cluster).close();
+    try (Connection opened = Connection.open(connection.withTimeout(share), cluster)) {
+      if (config.hasRegionOwners()) {
+        RegionPrivilege.require(opened.catalog(), config::publishes, connection.user());
+      }
     } catch (ConnectionException e) {
       if (e.kind() == ConnectionException.Kind.REFUSED) {
         refuse(config, result, keyOf(e.setting()), e.getMessage());
