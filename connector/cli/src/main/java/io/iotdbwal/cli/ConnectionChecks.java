@@ -6,6 +6,7 @@ import io.iotdbwal.connect.config.Keys;
 import io.iotdbwal.connection.Connection;
 import io.iotdbwal.connection.ConnectionException;
 import io.iotdbwal.connection.ConnectionSettings;
+import io.iotdbwal.connection.RegionPrivilege;
 import io.iotdbwal.connection.Server;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.DataNode;
@@ -14,24 +15,27 @@ import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The doctor's checks of the connection to IoTDB, if one is configured. */
+/** Checks the connection to IoTDB, if one is configured. */
 final class ConnectionChecks {
   private static final String TOPIC = "connection";
   private static final Duration PATIENCE = Duration.ofSeconds(15);
 
+  /** What IoTDB said. */
+  record Answer(Server server, Catalog catalog) {}
+
   private ConnectionChecks() {}
 
-  /** Without the node, the cluster's id goes unchecked. */
-  static void run(Findings findings, ConnectorConfig config, @Nullable DataNode node) {
+  /** Null if there is no answer. Without the node, the cluster's id goes unchecked. */
+  static @Nullable Answer run(Findings findings, ConnectorConfig config, @Nullable DataNode node) {
     ConnectionSettings settings;
     try {
       settings = Settings.connection(config);
     } catch (SetupException e) {
       findings.unchecked(TOPIC, e.problem(), e.remedy().orElse("Correct it"));
-      return;
+      return null;
     }
     if (settings == null) {
-      return;
+      return null;
     }
     try (Connection connection =
         Connection.open(settings.withTimeout(PATIENCE), node == null ? null : node.cluster())) {
@@ -55,15 +59,36 @@ final class ConnectionChecks {
                 .formatted(unit, server.timeUnit()),
             "Set %s=%s".formatted(Keys.TIMESTAMP_PRECISION, server.timeUnit()));
       }
+      if (config.hasRegionOwners()) {
+        regionPrivilege(findings, config, catalog, settings.user());
+      }
+      return new Answer(server, catalog);
     } catch (ConnectionException e) {
-      findings.failOrWarn(
-          e.kind() == ConnectionException.Kind.REFUSED,
-          TOPIC,
-          e.problem(),
-          Objects.requireNonNullElse(
-              e.remedy(),
-              "Check that IoTDB runs at %s. Streaming goes on without it"
-                  .formatted(Keys.NODE_URLS)));
+      report(findings, config, e);
+      return null;
     }
+  }
+
+  private static void regionPrivilege(
+      Findings findings, ConnectorConfig config, Catalog catalog, String user) {
+    try {
+      RegionPrivilege.require(catalog, config::publishes, user);
+      new ReplicationChecks(findings, config).laterDatabases(catalog);
+    } catch (ConnectionException e) {
+      report(findings, config, e);
+    }
+  }
+
+  private static void report(Findings findings, ConnectorConfig config, ConnectionException e) {
+    String meanwhile =
+        config.hasRegionOwners()
+            ? "A region whose owner is not known waits for it"
+            : "Streaming goes on without it";
+    findings.failOrWarn(
+        e.kind() == ConnectionException.Kind.REFUSED,
+        TOPIC,
+        e.problem(),
+        Objects.requireNonNullElse(
+            e.remedy(), "Check that IoTDB runs at %s. %s".formatted(Keys.NODE_URLS, meanwhile)));
   }
 }

@@ -1,5 +1,6 @@
 package io.iotdbwal.cli;
 
+import io.iotdbwal.catalog.Catalog;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.config.Keys;
 import io.iotdbwal.io.Disk;
@@ -10,6 +11,8 @@ import io.iotdbwal.node.SetupException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -21,7 +24,8 @@ import picocli.CommandLine.Option;
     description = {
       "Checks a set-up before it runs, and says how to fix each finding.",
       "Run it on the DataNode's host, as the worker's user. It tries a real link for each"
-          + " region, and removes it again."
+          + " region, and removes it again.",
+      "Under replicated.inserts=owner, --bootstrap-server adds a look at each owner's heartbeats."
     },
     exitCodeListHeading = "Exit codes:%n",
     exitCodeList = {
@@ -32,8 +36,10 @@ import picocli.CommandLine.Option;
 final class Doctor implements Callable<Integer> {
   private final Terminal terminal;
   private final Findings findings = new Findings();
+  private final SettingsChecks settingsChecks = new SettingsChecks(findings);
 
   @Mixin private final ConfigOptions options = new ConfigOptions();
+  @Mixin private final KafkaOptions kafka = new KafkaOptions();
 
   @Option(
       names = "--iotdb-config",
@@ -50,17 +56,20 @@ final class Doctor implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     ServerConfig named = iotdbConfig == null ? null : ServerConfig.read(iotdbConfig);
-    ConnectorConfig config = new SettingsChecks(findings).run(options);
+    Map<String, Object> clients = kafka.settingsIfGiven();
+    ConnectorConfig config = settingsChecks.run(options);
     if (config == null) {
       findings.unchecked("folder", "All other checks need the folder", "Set " + Keys.DATANODE_DIR);
     } else {
-      check(config, named);
+      check(config, named, clients);
     }
     findings.print(terminal.text());
+    terminal.text().println("The settings of Kafka and of the worker are never checked.");
     return findings.failed() ? 1 : 0;
   }
 
-  private void check(ConnectorConfig config, @Nullable ServerConfig named) {
+  private void check(
+      ConnectorConfig config, @Nullable ServerConfig named, @Nullable Map<String, Object> clients) {
     Path dir = config.nodeFolders().dir();
     DataNode node = open(config);
     ServerConfig server = named == null ? ServerConfig.find(dir, findings) : named;
@@ -71,7 +80,7 @@ final class Doctor implements Callable<Integer> {
       serverChecks.walDirs(dir);
       serverChecks.dataDirs(dir);
     }
-    ConnectionChecks.run(findings, config, node);
+    ConnectionChecks.Answer answer = ConnectionChecks.run(findings, config, node);
     if (node == null) {
       findings.unchecked(
           "the rest",
@@ -86,7 +95,20 @@ final class Doctor implements Callable<Integer> {
     }
     serverChecks.protocol(node, seen.replicated());
     serverChecks.precision(node);
-    serverChecks.replication(seen.replicated());
+    if (settingsChecks.hasDropped(Keys.REPLICATED_INSERTS)) {
+      findings.unchecked("replication", "Its settings are not valid", "Correct them");
+    } else if (config.hasRegionOwners()) {
+      new ReplicationChecks(findings, config).repairs();
+      owners(node, config, answer == null ? null : answer.catalog(), clients);
+    } else {
+      if (clients != null) {
+        terminal.printWarning(OwnerChecks.KAFKA_UNUSED);
+      }
+      ReplicationChecks replication = new ReplicationChecks(findings, config);
+      if (mayStart(replication, node)) {
+        replication.replicas(seen.replicated(), server, answer == null ? null : answer.server());
+      }
+    }
     if (!config.skipsDeletes() && !node.isRemoved()) {
       Path home = server == null ? dir.resolve("../..").normalize() : server.home(dir);
       ReleaseChecks.run(findings, node, home, seen);
@@ -95,6 +117,28 @@ final class Doctor implements Callable<Integer> {
       new DataChecks(findings, Disk.LOCAL, Time.SYSTEM, config).run(node);
     }
     SlotChecks.run(findings, Disk.LOCAL, node, config, server);
+  }
+
+  private void owners(
+      DataNode node,
+      ConnectorConfig config,
+      @Nullable Catalog catalog,
+      @Nullable Map<String, Object> clients) {
+    try {
+      List<RegionStatus> regions = RegionSurvey.ofCluster(node, config, catalog);
+      OwnerChecks owners = new OwnerChecks(findings, config);
+      owners.run(regions, owners.readHeartbeats(node.cluster(), clients));
+    } catch (IOException | SetupException e) {
+      findings.fail("owners", e, "Fix the slot, and run doctor again");
+    }
+  }
+
+  private static boolean mayStart(ReplicationChecks replication, DataNode node) {
+    try {
+      return replication.mayStart(node);
+    } catch (IOException | SetupException e) {
+      return true; // The check of the slot reports it.
+    }
   }
 
   private @Nullable DataNode open(ConnectorConfig config) {

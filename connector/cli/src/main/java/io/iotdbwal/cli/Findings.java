@@ -6,20 +6,20 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** What the doctor found. Each finding but "ok" comes with a remedy. */
+/** What {@code doctor} or {@code status} found. Each finding but "ok" comes with a remedy. */
 final class Findings {
   private static final String LINE = "%-9s  %-11s  %s%n";
 
   private final List<Finding> all = new ArrayList<>();
 
-  private enum Level {
+  enum Level {
     OK,
     UNCHECKED,
     WARN,
     FAIL
   }
 
-  private record Finding(Level level, String topic, String text, String remedy) {}
+  record Finding(Level level, String topic, String text, String remedy) {}
 
   void ok(String topic, String text) {
     all.add(new Finding(Level.OK, topic, text, ""));
@@ -48,6 +48,10 @@ final class Findings {
     fail(topic, setup.problem(), setup.remedy().orElse(defaultRemedy));
   }
 
+  List<Finding> all() {
+    return List.copyOf(all);
+  }
+
   boolean failed() {
     return count(Level.FAIL) > 0;
   }
@@ -63,7 +67,7 @@ final class Findings {
       }
     }
     out.printf(
-        "%nFailures: %s. Warnings: %s. Unchecked: %s. Kafka and the worker are never checked.%n",
+        "%nFailures: %s. Warnings: %s. Unchecked: %s.%n",
         count(Level.FAIL), count(Level.WARN), count(Level.UNCHECKED));
   }
 

@@ -44,6 +44,11 @@ final class KafkaOptions {
     return settings;
   }
 
+  /** For a command that can do without Kafka. Null if neither option is given. */
+  @Nullable Map<String, Object> settingsIfGiven() throws IOException {
+    return servers == null && file == null ? null : settings();
+  }
+
   /** Kafka's clients wrap the cause, sometimes more than once. */
   static SetupException explain(KafkaException failure, Map<String, Object> settings) {
     Throwable cause = failure;

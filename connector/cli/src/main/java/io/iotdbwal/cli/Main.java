@@ -41,6 +41,7 @@ public final class Main {
             .addSubcommand(new Dump(terminal))
             .addSubcommand(new Inspect(terminal))
             .addSubcommand(new Doctor(terminal))
+            .addSubcommand(new Status(terminal))
             .addSubcommand(new Pin(terminal))
             .addSubcommand(new Resync(terminal))
             .addSubcommand(new Verify(terminal))

@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 /** The doctor's checks of IoTDB's settings, and of the connector's against them. */
 final class ServerChecks {
   private static final String DELAY = "wal_async_mode_fsync_delay_in_ms";
-  private static final String FACTOR = "data_replication_factor";
   private static final String NO_FILE = "IoTDB's settings were not found, so %s is unknown";
 
   private final Findings findings;
@@ -206,35 +205,6 @@ final class ServerChecks {
           "%s is %s, but IoTDB's settings say %s"
               .formatted(Keys.TIMESTAMP_PRECISION, unit, Text.quote(stated)),
           ask);
-    }
-  }
-
-  /** {@code replicated} counts the inserts seen in the log that another replica accepted. */
-  void replication(long replicated) {
-    Double factor = server == null ? null : server.number(FACTOR, 1);
-    boolean several = replicated > 0 || (factor != null && factor > 1);
-    String sign =
-        replicated > 0 ? "The log holds inserts from other replicas" : FACTOR + " is above 1";
-    if (config.skipsReplicatedInserts()) {
-      findings.ok(
-          "replication",
-          "Inserts that other replicas accept are left out, so every DataNode needs a connector");
-    } else if (several) {
-      findings.warn(
-          "replication",
-          sign + ", so a connector on each DataNode would publish each insert several times",
-          "Set "
-              + Keys.REPLICATED_INSERTS
-              + "=skip"
-              + (config.sendsHistory() ? " and snapshot.mode=no_data" : "")
-              + ", and run a connector on every DataNode");
-    } else if (factor == null) {
-      findings.unchecked(
-          "replication",
-          FACTOR + " is unknown. The newest files hold no insert from another replica",
-          ServerConfig.HOW_TO_NAME);
-    } else {
-      findings.ok("replication", FACTOR + " is 1");
     }
   }
 

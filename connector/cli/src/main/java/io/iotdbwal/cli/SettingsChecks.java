@@ -8,9 +8,11 @@ import io.iotdbwal.node.SetupException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The doctor's checks of the connector's own settings. */
@@ -18,6 +20,7 @@ final class SettingsChecks {
   private static final String TOPIC = "settings";
 
   private final Findings findings;
+  private final Set<String> dropped = new HashSet<>();
 
   SettingsChecks(Findings findings) {
     this.findings = findings;
@@ -26,6 +29,7 @@ final class SettingsChecks {
   /** Returns the valid settings, for the other checks. Null if a required one is not among them. */
   @Nullable ConnectorConfig run(ConfigOptions options) throws IOException {
     Map<String, String> settings = options.require();
+    dropped.addAll(settings.keySet());
     Map<String, SetupException> problems = Settings.problems(settings);
     problems.values().forEach(each -> findings.fail(TOPIC, each, "Correct it"));
     if (problems.isEmpty()) {
@@ -47,12 +51,18 @@ final class SettingsChecks {
     while (!problems.isEmpty() && settings.keySet().removeAll(problems.keySet())) {
       problems = Settings.problems(settings);
     }
+    dropped.removeAll(settings.keySet());
     if (!problems.isEmpty()) {
       return null;
     }
     ConnectorConfig config = new ConnectorConfig(settings);
     relativePaths(config);
     return config;
+  }
+
+  /** Whether a key was set, but the valid settings have its default instead. */
+  boolean hasDropped(String key) {
+    return dropped.contains(key);
   }
 
   private void forConnect(Map<String, String> settings) {

@@ -125,7 +125,7 @@ class DoctorTest {
           dn_wal_dirs=/in/a/container            | WARN wal dirs    | as a mount may be
           dn_data_dirs=data/datanode/data,/a;/b  | WARN data dirs   | data,/a,/b"
           dn_data_dirs=/in/a/container           | WARN data dirs   | as a mount may be
-          data_replication_factor=2              | WARN replication | replicated.inserts=skip
+          data_replication_factor=2              | WARN replication | replicated.inserts=owner
           disk_space_warning_threshold=0.1       | WARN space       | to 12 or more
           """)
   void aWrongIotdbSettingIsFoundWithItsRemedy(String setting, String finding, String remedy)
@@ -140,9 +140,9 @@ class DoctorTest {
   void followingTheRemediesClearsTheFindings() throws IOException {
     Path second = Files.createDirectory(home.resolve("wal2"));
     Files.createFile(second.resolve(".iotdb-lock"));
-    append(conf, "wal_mode=SYNC\ndata_replication_factor=3\ndn_wal_dirs=data/datanode/wal,wal2");
+    append(conf, "wal_mode=SYNC\ndn_wal_dirs=data/datanode/wal,wal2");
 
-    Run run = doctor("replicated.inserts=skip", "iotdb.wal.dirs=" + node + "/wal," + second);
+    Run run = doctor("iotdb.wal.dirs=" + node + "/wal," + second);
 
     assertThat(run.out()).contains("Failures: 0. Warnings: 0. Unchecked: 0.");
   }
@@ -159,9 +159,17 @@ class DoctorTest {
   }
 
   @Test
-  void theRemedyForReplicasSaysThatItRulesOutSnapshots() throws IOException {
+  void ownersAreRecommendedUnderSkipTooUnlessThereIsOneReplica() throws IOException {
+    assertThat(doctor("replicated.inserts=skip").out()).contains("Warnings: 0.");
+
     append(conf, "data_replication_factor=2");
-    assertHas(doctor("snapshot.mode=when_needed"), "WARN replication", "snapshot.mode=no_data");
+    Run run = doctor("replicated.inserts=skip");
+
+    assertHas(
+        run,
+        "WARN replication Under skip",
+        "replicated.inserts=owner and snapshot.mode=when_needed, with a connection to IoTDB");
+    assertThat(run.status()).isZero();
   }
 
   @Test
@@ -314,7 +322,7 @@ class DoctorTest {
   @Test
   void replicasAreSeenInTheLogItself() {
     Path replica = Corpus.copy("iotdb-2.0.10/replicated-node2", home.resolve("replica/a/b"));
-    assertHas(doctor("iotdb.datanode.dir=" + replica), "WARN replication", "inserts=skip");
+    assertHas(doctor("iotdb.datanode.dir=" + replica), "WARN replication", "inserts=owner");
   }
 
   @Test

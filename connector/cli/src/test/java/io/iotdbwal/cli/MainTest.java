@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class MainTest {
   @ParameterizedTest
-  @ValueSource(strings = {"dump", "inspect", "doctor", "pin", "resync", "demo", "bench"})
+  @ValueSource(strings = {"dump", "inspect", "doctor", "status", "pin", "resync", "demo", "bench"})
   void everyCommandIsListedAndHasHelp(String command) {
     assertThat(Run.of("--help").rows()).anyMatch(row -> row.startsWith(command + " "));
 
@@ -37,6 +37,7 @@ class MainTest {
     Run.of("dump").assertRefused("Name the DataNode's folder");
     Run.of("inspect").assertRefused("PATH");
     Run.of("doctor").assertRefused("--config FILE");
+    Run.of("status").assertRefused("--config FILE");
     Run.of("pin").assertRefused("--config FILE");
     Run.of("resync").assertRefused("--config FILE");
     Run.of("demo", "--once").assertRefused("checkout");

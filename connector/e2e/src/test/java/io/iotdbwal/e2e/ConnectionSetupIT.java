@@ -126,6 +126,25 @@ class ConnectionSetupIT {
   }
 
   @Test
+  void ownersNeedShowRegionsForThePublishedDatabases(Scenario s) {
+    s.write(1, 1);
+    Pipeline pipeline = pipeline(s, s.node, s.node.cluster().reader());
+    assertThat(errors(pipeline)).isEmpty();
+
+    pipeline.config.put("replicated.inserts", "owner");
+    assertRefused(s, pipeline, "iotdb.user", "may not run SHOW REGIONS for " + s.database);
+
+    pipeline.config.put("database.exclude.list", "root.*");
+    assertThat(errors(pipeline)).isEmpty();
+    assertThat(doctor(s, pipeline, 0)).contains("SHOW REGIONS for tree databases");
+
+    pipeline.config.remove("database.exclude.list");
+    pipeline.config.putAll(s.node.cluster().root().connectorConfig());
+    assertThat(errors(pipeline)).isEmpty();
+    assertThat(doctor(s, pipeline, 0)).containsPattern("ok +owners").doesNotContain("SHOW REGIONS");
+  }
+
+  @Test
   void anotherCluster(Scenario s) throws IOException {
     Pipeline pipeline = pipeline(s, s.node, s.node.cluster().reader());
     Path other = Corpus.copy("iotdb-2.0.10/tree-types", folder);

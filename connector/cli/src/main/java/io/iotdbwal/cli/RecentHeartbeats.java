@@ -1,0 +1,85 @@
+package io.iotdbwal.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.iotdbwal.node.Region;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Which nodes of a cluster have lately sent heartbeats for which regions. */
+final class RecentHeartbeats {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  /** For a slow worker, and for its clock's difference from ours. */
+  private static final long MARGIN_MILLIS = 15_000;
+
+  private final String cluster;
+  private final long windowMillis;
+  private final long since;
+  private final Map<Integer, SortedSet<Integer>> senders = new HashMap<>();
+  private boolean sawJson;
+  private boolean sawOther;
+
+  /** One heartbeat may be missed. */
+  RecentHeartbeats(String cluster, long intervalMillis, long now) {
+    this.cluster = cluster;
+    windowMillis = 2 * intervalMillis + MARGIN_MILLIS;
+    since = now - windowMillis;
+  }
+
+  /** The wall clock from which a heartbeat counts. */
+  long since() {
+    return since;
+  }
+
+  long windowSeconds() {
+    return windowMillis / 1000;
+  }
+
+  /** Takes the value of a record of the heartbeat topic, with or without its schema. */
+  void accept(byte @Nullable [] bytes) {
+    JsonNode value = parse(bytes);
+    if (!value.has("cluster")) {
+      sawOther = true;
+      return;
+    }
+    sawJson = true;
+    Region region = Region.parse(value.path("region").asText(""));
+    if (region == null
+        || !cluster.equals(value.path("cluster").asText())
+        || value.path("sent_at").asLong() < since) {
+      return;
+    }
+    int node = value.path("node").asInt();
+    if (value.path("removed").asBoolean()) {
+      senders(region.id()).remove(node);
+    } else {
+      senders(region.id()).add(node);
+    }
+  }
+
+  /** False if the topic has recent records, but all from another converter than JSON's. */
+  boolean areReadable() {
+    return sawJson || !sawOther;
+  }
+
+  SortedSet<Integer> senders(int regionId) {
+    return senders.computeIfAbsent(regionId, none -> new TreeSet<>());
+  }
+
+  private static JsonNode parse(byte @Nullable [] bytes) {
+    if (bytes == null) {
+      return JSON.missingNode();
+    }
+    try {
+      JsonNode whole = JSON.readTree(bytes);
+      return whole.has("schema") ? whole.path("payload") : whole;
+    } catch (IOException notJson) {
+      return JSON.missingNode();
+    }
+  }
+}

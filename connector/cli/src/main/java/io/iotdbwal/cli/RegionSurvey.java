@@ -1,0 +1,103 @@
+package io.iotdbwal.cli;
+
+import io.iotdbwal.catalog.Catalog;
+import io.iotdbwal.catalog.ReplicaSet;
+import io.iotdbwal.cli.RegionStatus.Role;
+import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.io.Disk;
+import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.slot.Ownership;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Lists the published regions, in the order of their ids. */
+final class RegionSurvey {
+  private final DataNode node;
+  private final ConnectorConfig config;
+  private final SortedMap<Integer, RegionStatus> found = new TreeMap<>();
+
+  private RegionSurvey(DataNode node, ConnectorConfig config) {
+    this.node = node;
+    this.config = config;
+  }
+
+  /** Those of this node, for a connector whose regions have no owners. */
+  static List<RegionStatus> ofNode(DataNode node, ConnectorConfig config) throws IOException {
+    RegionSurvey survey = new RegionSurvey(node, config);
+    for (Region region : node.regions(Disk.LOCAL).keySet()) {
+      survey.addLocal(region, Role.PUBLISHER);
+    }
+    return List.copyOf(survey.found.values());
+  }
+
+  /** Those of the cluster. The slot stands in for what the catalog lacks, or for all of it. */
+  static List<RegionStatus> ofCluster(
+      DataNode node, ConnectorConfig config, @Nullable Catalog catalog) throws IOException {
+    RegionSurvey survey = new RegionSurvey(node, config);
+    if (catalog == null || survey.hidesRegions(catalog)) {
+      survey.addStored();
+    }
+    if (catalog != null) {
+      catalog.visibleRegions().forEach(survey::addListed);
+    }
+    return List.copyOf(survey.found.values());
+  }
+
+  private boolean hidesRegions(Catalog catalog) {
+    return catalog.databases().stream()
+        .anyMatch(
+            each -> config.publishes(each.name()) && catalog.regions(each.tableModel()) == null);
+  }
+
+  private void addListed(ReplicaSet listed) {
+    if (config.publishes(listed.database())) {
+      add(listed.regionId(), listed.region(), listed.owner(), listed.statuses().keySet(), listed);
+    } else {
+      found.remove(listed.regionId());
+    }
+  }
+
+  private void addStored() throws IOException {
+    Map<Integer, Region> local = new HashMap<>();
+    for (Region region : node.regions(Disk.LOCAL).keySet()) {
+      local.put(region.id(), region);
+      addLocal(region, Role.REPLICA);
+    }
+    for (Map.Entry<Integer, Ownership> each : StoredOwners.read(node, config.slot()).entrySet()) {
+      Region region = local.get(each.getKey());
+      if (region == null || config.publishes(region.database())) {
+        String name = region == null ? null : region.folder();
+        add(each.getKey(), name, each.getValue().owner(), each.getValue().replicas(), null);
+      }
+    }
+  }
+
+  private void addLocal(Region region, Role role) {
+    if (config.publishes(region.database())) {
+      found.put(
+          region.id(),
+          new RegionStatus(region.id(), region.folder(), role, null, new TreeSet<>(), null));
+    }
+  }
+
+  private void add(
+      int id,
+      @Nullable String name,
+      @Nullable Integer owner,
+      Set<Integer> replicas,
+      @Nullable ReplicaSet listed) {
+    Role role = replicas.contains(node.id()) ? Role.REPLICA : Role.NONE;
+    if (owner != null && owner == node.id()) {
+      role = Role.OWNER;
+    }
+    found.put(id, new RegionStatus(id, name, role, owner, new TreeSet<>(replicas), listed));
+  }
+}

@@ -1,0 +1,141 @@
+package io.iotdbwal.cli;
+
+import static io.iotdbwal.cli.OwnedNode.TABLE;
+import static io.iotdbwal.cli.OwnedNode.TREE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.iotdbwal.slot.Ownership;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The {@code status} command while IoTDB is down. */
+class StatusTest {
+  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final String PUBLISH = "--set=replicated.inserts=publish";
+
+  @TempDir Path home;
+  @AutoClose private OwnedNode node;
+
+  @BeforeEach
+  void install() throws IOException {
+    node = new OwnedNode(home);
+  }
+
+  @Test
+  void theSlotStandsInForIotdbAndIsLeftAsItWas() throws IOException {
+    node.store(1, 1, 1, 2);
+    node.store(3, 2, 1, 2);
+    node.store(7, 3, 2, 3);
+    node.store(8, Ownership.NOBODY);
+    List<String> before = Run.tree(home);
+
+    Run run = node.run("status");
+
+    assertThat(run.out()).startsWith("DataNode 1 of cluster").contains("owns 1 of 3 regions");
+    assertThat(run.rows())
+        .containsSequence(
+            "REGION REPLICAS OWNER ROLE",
+            TREE + " 1,2 1 owner",
+            TABLE + " 1,2 2 replica",
+            "#7 2,3 3 none",
+            "")
+        .anyMatch(row -> row.startsWith("WARN connection Cannot reach IoTDB"))
+        .anyMatch(row -> row.matches("unchecked owners .*as the slot has stored them.*"))
+        .contains("-> Give --bootstrap-server HOST:PORT");
+    assertThat(run.status()).isZero();
+    assertThat(Run.tree(home)).isEqualTo(before);
+  }
+
+  @Test
+  void jsonHasNullForWhatIsNotKnown() throws IOException {
+    node.store(7, 3, 3);
+
+    JsonNode result =
+        JSON.readTree(node.run("status", "--json", "--set=database.include.list=kiln43").out());
+
+    assertThat(result.get("cluster").asText()).isEqualTo(node.node.cluster());
+    assertThat(result.get("regions"))
+        .isEqualTo(
+            JSON.readTree(
+                """
+                [{"region": "kiln43-3", "id": 3, "role": "replica", "owner": null,
+                  "unowned": false, "source": "slot", "replicas": []},
+                 {"region": null, "id": 7, "role": "none", "owner": 3,
+                  "unowned": false, "source": "slot", "replicas": [{"node": 3, "state": null}]}]
+                """));
+    assertThat(result.get("findings"))
+        .anyMatch(
+            each ->
+                each.get("level").asText().equals("warn")
+                    && each.get("text").asText().contains("no owner of \"kiln43-3\""));
+  }
+
+  @Test
+  void withoutOwnersThisNodePublishesItsRegions() throws IOException {
+    Run run = node.run("status", PUBLISH);
+
+    assertThat(run.rows().get(0)).endsWith("publishes these regions.");
+    assertThat(run.rows()).endsWith("REGION ROLE", TREE + " publisher", TABLE + " publisher");
+    assertThat(run.status()).isZero();
+    Run json = node.run("status", PUBLISH, "--json", "--set=database.include.list=kiln43");
+    assertThat(JSON.readTree(json.out()).get("regions"))
+        .hasToString("[{\"region\":\"kiln43-3\",\"id\":3,\"role\":\"publisher\"}]");
+    assertThat(node.run("status", PUBLISH, "--bootstrap-server=" + node.closedAddress()).err())
+        .contains("Kafka is read only under replicated.inserts=owner");
+  }
+
+  @Test
+  void aConnectorThatWouldNotStartPublishesNothing() throws IOException {
+    node.store(1, 1, 1);
+
+    Run run = node.run("status", PUBLISH);
+
+    assertThat(run.out()).contains("publishes no region", "will not start without it");
+    assertThat(run.status()).isEqualTo(1);
+  }
+
+  @Test
+  void aNameCannotPassForAnotherRow() throws IOException {
+    Path wal = node.node.dir().resolve("wal");
+    Files.move(wal.resolve(TABLE), wal.resolve("a\nFAIL b-3"));
+    node.store(1, 1, 1);
+
+    assertThat(node.run("status").rows())
+        .contains("\"a\\u000aFAIL b-3\" unknown unknown replica")
+        .noneMatch(row -> row.startsWith("FAIL"));
+    assertThat(JSON.readTree(node.run("status", "--json").out()).at("/regions/1/region").asText())
+        .isEqualTo("a\nFAIL b-3");
+  }
+
+  @Test
+  @Timeout(30)
+  void aSilentKafkaIsOnlyAWarning() throws IOException {
+    node.store(1, 2, 1, 2);
+    try (ServerSocket silent = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"))) {
+      Run run = node.run("status", "--bootstrap-server=127.0.0.1:" + silent.getLocalPort());
+
+      assertThat(run.rows())
+          .contains(TREE + " 1,2 2 replica")
+          .anyMatch(row -> row.matches("WARN heartbeats .*Cannot read Kafka at.*"));
+      assertThat(run.status()).isZero();
+    }
+  }
+
+  @Test
+  void badUseIsNamed() {
+    node.run("status", "--set=name=").assertRefused("Add name");
+    node.run("status", "--command-config=" + home.resolve("none")).assertRefused("does not exist");
+    node.run("status", "--bootstrap-server= ").assertRefused("HOST:PORT");
+  }
+}
