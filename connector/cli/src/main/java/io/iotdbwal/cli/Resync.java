@@ -26,10 +26,15 @@ import picocli.CommandLine.Option;
       "Asks the connector to send data again, as IoTDB's files hold it now.",
       "It leaves one request for each region in the slot, where it is kept while the worker or"
           + " Kafka is down. It works in every snapshot.mode. Notifications repeat each request's"
-          + " id, and say when it is completed."
+          + " id, and say when it is completed.",
+      "Under replicated.inserts=owner it leaves out the regions that other DataNodes own, and says"
+          + " where to run it for them."
     },
     exitCodeListHeading = "Exit codes:%n",
-    exitCodeList = {"0:the requests are stored", "2:bad use, or no resync is possible"})
+    exitCodeList = {
+      "0:the requests are stored",
+      "2:bad use, or no resync is possible on this node"
+    })
 final class Resync implements Callable<Integer> {
 
   private final Terminal terminal;
@@ -69,7 +74,8 @@ final class Resync implements Callable<Integer> {
     Timestamps times = timestamps(config, node);
     TimeRange range = times.range(from, to);
     Requests requests = Requests.open(config, node, slot);
-    List<Region> chosen = regions.choose(node.regions(Disk.LOCAL).keySet(), config::publishes);
+    ResyncTargets targets = ResyncTargets.choose(regions, config, node);
+    List<Region> chosen = targets.here();
     try {
       for (Region region : chosen) {
         requests.submit(region, range, clear);
@@ -81,6 +87,7 @@ final class Resync implements Callable<Integer> {
         .text()
         .printf("%nRequested: %s, %s.%n", times.print(range), deletes(config.resync(1), chosen));
     terminal.text().flush();
+    targets.elsewhere().forEach(terminal::printWarning);
     String warning = requests.awaitWorker();
     if (warning == null) {
       terminal.text().println("A worker has taken every request.");
