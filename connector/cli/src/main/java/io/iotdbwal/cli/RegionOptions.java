@@ -44,23 +44,9 @@ final class RegionOptions {
     return chosen;
   }
 
-  /** A region with no name is told by its id, and can be of any database. */
-  boolean mayInclude(RegionStatus region) {
-    Region named = region.name() == null ? null : Region.parse(region.name());
-    if (folder != null) {
-      Region wanted = Region.parse(folder);
-      if (wanted == null
-          || wanted.id() != region.id()
-          || !(named == null || named.equals(wanted))) {
-        return false;
-      }
-      named = wanted;
-    }
-    return database == null || named == null || named.database().equals(database);
-  }
-
-  boolean isByDatabaseAlone() {
-    return database != null && folder == null;
+  boolean includes(Region region) {
+    return (folder == null || folder.equals(region.folder()))
+        && (database == null || database.equals(region.database()));
   }
 
   private static List<Region> named(

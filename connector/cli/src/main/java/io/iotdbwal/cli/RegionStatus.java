@@ -1,21 +1,19 @@
 package io.iotdbwal.cli;
 
 import io.iotdbwal.catalog.ReplicaSet;
-import io.iotdbwal.io.Text;
+import io.iotdbwal.node.Region;
 import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a node can tell of one published region.
  *
- * @param name null if only the slot knows the region, since that stores ids
  * @param owner null if it is not known, or if regions have no owners
  * @param replicas the ids of their DataNodes, as far as they are known
  * @param listed null unless IoTDB has just listed the region
  */
 record RegionStatus(
-    int id,
-    @Nullable String name,
+    Region region,
     Role role,
     @Nullable Integer owner,
     SortedSet<Integer> replicas,
@@ -25,11 +23,15 @@ record RegionStatus(
   enum Role {
     OWNER,
     /** It has a replica, and publishes nothing of it. */
-    REPLICA,
+    STANDBY,
     /** It has no replica. */
     NONE,
     /** It publishes its replica, since regions have no owners. */
     PUBLISHER
+  }
+
+  int id() {
+    return region.id();
   }
 
   /** IoTDB's word for a replica's state, or null if IoTDB has not listed the region. */
@@ -39,6 +41,6 @@ record RegionStatus(
 
   /** The region in a sentence. */
   String label() {
-    return name == null ? "region " + id : Text.quote(name);
+    return region.toString();
   }
 }

@@ -7,11 +7,8 @@ import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
-import io.iotdbwal.slot.Ownership;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -59,45 +56,38 @@ final class RegionSurvey {
 
   private void addListed(ReplicaSet listed) {
     if (config.publishes(listed.database())) {
-      add(listed.regionId(), listed.region(), listed.owner(), listed.statuses().keySet(), listed);
+      Region region = new Region(listed.region(), listed.database(), listed.regionId());
+      add(region, listed.owner(), listed.statuses().keySet(), listed);
     } else {
       found.remove(listed.regionId());
     }
   }
 
   private void addStored() throws IOException {
-    Map<Integer, Region> local = new HashMap<>();
     for (Region region : node.regions(Disk.LOCAL).keySet()) {
-      local.put(region.id(), region);
-      addLocal(region, Role.REPLICA);
+      addLocal(region, Role.STANDBY);
     }
-    for (Map.Entry<Integer, Ownership> each : StoredOwners.read(node, config.slot()).entrySet()) {
-      Region region = local.get(each.getKey());
-      if (region == null || config.publishes(region.database())) {
-        String name = region == null ? null : region.folder();
-        add(each.getKey(), name, each.getValue().owner(), each.getValue().replicas(), null);
-      }
-    }
+    StoredOwners.read(node, config.slot())
+        .forEach(
+            (region, stored) -> {
+              if (config.publishes(region.database())) {
+                add(region, stored.owner(), stored.replicas(), null);
+              }
+            });
   }
 
   private void addLocal(Region region, Role role) {
     if (config.publishes(region.database())) {
-      found.put(
-          region.id(),
-          new RegionStatus(region.id(), region.folder(), role, null, new TreeSet<>(), null));
+      found.put(region.id(), new RegionStatus(region, role, null, new TreeSet<>(), null));
     }
   }
 
   private void add(
-      int id,
-      @Nullable String name,
-      @Nullable Integer owner,
-      Set<Integer> replicas,
-      @Nullable ReplicaSet listed) {
-    Role role = replicas.contains(node.id()) ? Role.REPLICA : Role.NONE;
+      Region region, @Nullable Integer owner, Set<Integer> replicas, @Nullable ReplicaSet listed) {
+    Role role = replicas.contains(node.id()) ? Role.STANDBY : Role.NONE;
     if (owner != null && owner == node.id()) {
       role = Role.OWNER;
     }
-    found.put(id, new RegionStatus(id, name, role, owner, new TreeSet<>(replicas), listed));
+    found.put(region.id(), new RegionStatus(region, role, owner, new TreeSet<>(replicas), listed));
   }
 }

@@ -31,9 +31,9 @@ record ResyncTargets(List<Region> here, List<String> elsewhere) {
           each ->
               each.owner() == null
                   || each.role() == RegionStatus.Role.OWNER
-                  || !options.mayInclude(each));
+                  || !options.includes(each.region()));
     }
-    List<String> elsewhere = directions(others, options);
+    List<String> elsewhere = directions(others);
     List<Region> chosen;
     try {
       chosen = options.choose(local, config::publishes);
@@ -50,13 +50,10 @@ record ResyncTargets(List<Region> here, List<String> elsewhere) {
     return new ResyncTargets(here, elsewhere);
   }
 
-  private static List<String> directions(List<RegionStatus> others, RegionOptions options) {
+  private static List<String> directions(List<RegionStatus> others) {
     Map<Integer, StringJoiner> byOwner = new TreeMap<>();
     for (RegionStatus region : others) {
-      boolean doubtful = region.name() == null && options.isByDatabaseAlone();
-      byOwner
-          .computeIfAbsent(region.owner(), none -> new StringJoiner(", "))
-          .add(region.label() + (doubtful ? " (if it is of that database)" : ""));
+      byOwner.computeIfAbsent(region.owner(), none -> new StringJoiner(", ")).add(region.label());
     }
     return byOwner.entrySet().stream()
         .map(each -> "Run resync on DataNode %s for %s".formatted(each.getKey(), each.getValue()))

@@ -15,7 +15,8 @@ final class StatusJson {
     root.put("cluster", report.node().cluster()).put("node", report.node().id());
     ArrayNode regions = root.putArray("regions");
     for (RegionStatus region : report.regions()) {
-      ObjectNode row = regions.addObject().put("region", region.name()).put("id", region.id());
+      ObjectNode row =
+          regions.addObject().put("region", region.region().folder()).put("id", region.id());
       row.put("role", Text.label(region.role()));
       if (report.hasOwners()) {
         ownership(row, region, report.unowned().contains(region.id()));

@@ -49,18 +49,13 @@ final class StatusText {
 
   private static List<Column> columns(StatusReport report) {
     List<Column> columns = new ArrayList<>();
-    columns.add(new Column("REGION", StatusText::name));
+    columns.add(new Column("REGION", each -> WalFolder.cell(each.region().folder())));
     if (report.hasOwners()) {
       columns.add(new Column("REPLICAS", StatusText::replicas));
       columns.add(new Column("OWNER", region -> Objects.toString(region.owner(), UNKNOWN)));
     }
     columns.add(new Column("ROLE", region -> Text.label(region.role())));
     return columns;
-  }
-
-  /** A name ends in a hyphen and the id, so it cannot be taken for a bare id. */
-  private static String name(RegionStatus region) {
-    return region.name() == null ? "#" + region.id() : WalFolder.cell(region.name());
   }
 
   private static String replicas(RegionStatus region) {

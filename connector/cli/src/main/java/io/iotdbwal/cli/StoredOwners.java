@@ -2,12 +2,13 @@ package io.iotdbwal.cli;
 
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.Region;
 import io.iotdbwal.slot.Ownership;
 import io.iotdbwal.slot.OwnershipStore;
 import io.iotdbwal.slot.SlotSettings;
 import java.io.IOException;
-import java.util.SortedMap;
-import java.util.TreeMap;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the slot's ownership records, and creates nothing. */
@@ -17,19 +18,19 @@ final class StoredOwners {
   /** Whether the connector has run under {@code replicated.inserts=owner}. */
   static boolean exist(DataNode node, @Nullable SlotSettings slot) throws IOException {
     OwnershipStore store = store(node, slot);
-    return store != null && !store.regionIds().isEmpty();
+    return store != null && !store.isEmpty();
   }
 
-  /** By region id, the records that name an owner. */
-  static SortedMap<Integer, Ownership> read(DataNode node, @Nullable SlotSettings slot)
+  /** The records that name an owner. */
+  static Map<Region, Ownership> read(DataNode node, @Nullable SlotSettings slot)
       throws IOException {
-    SortedMap<Integer, Ownership> owners = new TreeMap<>();
+    Map<Region, Ownership> owners = new HashMap<>();
     OwnershipStore store = store(node, slot);
     if (store != null) {
-      for (int id : store.regionIds()) {
-        Ownership stored = store.read(id);
+      for (Region region : store.regions()) {
+        Ownership stored = store.read(region);
         if (stored != null && stored.owner() != Ownership.NOBODY) {
-          owners.put(id, stored);
+          owners.put(region, stored);
         }
       }
     }

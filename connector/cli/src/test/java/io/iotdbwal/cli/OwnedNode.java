@@ -3,6 +3,7 @@ package io.iotdbwal.cli;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.Region;
 import io.iotdbwal.slot.Ownership;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.slot.SlotSettings;
@@ -13,6 +14,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -56,7 +58,9 @@ final class OwnedNode implements AutoCloseable {
     return "127.0.0.1:" + port.getLocalPort();
   }
 
-  void store(int region, int owner, Integer... replicas) throws IOException {
+  /** Regions other than 1 and 3 have no replica here. */
+  void store(int id, int owner, Integer... replicas) throws IOException {
+    Region region = Region.parse(Map.of(1, TREE, 3, TABLE).getOrDefault(id, "root.far-" + id));
     slot.owners()
         .write(region, new Ownership(owner, Set.of(replicas), 0, false, 0, null, Set.of()));
   }

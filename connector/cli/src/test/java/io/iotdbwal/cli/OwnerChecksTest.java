@@ -134,7 +134,7 @@ class OwnerChecksTest {
 
     assertThat(check(null, heartbeats, Set.of(7)))
         .anyMatch(row -> row.matches("WARN owners .*\"kiln43-3\".* come from DataNode 2"))
-        .anyMatch(row -> row.startsWith("FAIL owners No running owner for region 7"));
+        .anyMatch(row -> row.startsWith("FAIL owners No running owner for \"root.far-7\""));
   }
 
   @Test
@@ -143,7 +143,7 @@ class OwnerChecksTest {
     Catalog catalog = catalog(null, List.of(new ReplicaSet(3, "kiln43", Map.of(1, "Running"))));
 
     assertThat(check(catalog, null, Set.of()))
-        .containsSequence(OwnedNode.TREE + " 1,2 2 replica", "kiln43-3 1:Running 1 owner")
+        .containsSequence(OwnedNode.TREE + " 1,2 2 standby", "kiln43-3 1:Running 1 owner")
         .anyMatch(row -> row.startsWith("unchecked owners IoTDB has not listed 1 of 2 regions"));
   }
 

@@ -5,6 +5,7 @@ import static io.iotdbwal.cli.OwnedNode.TREE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iotdbwal.io.Disk;
+import io.iotdbwal.node.Region;
 import io.iotdbwal.resync.ResyncRequests;
 import io.iotdbwal.slot.Ownership;
 import java.io.IOException;
@@ -36,14 +37,14 @@ class ResyncOwnersTest {
     assertThat(run.err().lines())
         .contains(
             "WARN Run resync on DataNode 2 for \"kiln43-3\"",
-            "WARN Run resync on DataNode 3 for region 7");
+            "WARN Run resync on DataNode 3 for \"root.far-7\"");
     assertThat(run.status()).isZero();
   }
 
   @Test
   void aRegionWhoseOwnerIsNotKnownGetsARequest() throws IOException {
     node.store(1, Ownership.NOBODY);
-    node.slot.owners().delete(3);
+    node.slot.owners().delete(Region.parse(TABLE));
 
     assertThat(node.run("resync").status()).isZero();
     assertThat(requested()).containsExactlyInAnyOrder(TREE, TABLE);
@@ -55,9 +56,10 @@ class ResyncOwnersTest {
     replica.assertRefused("Nothing was requested", "on DataNode 2 for \"kiln43-3\"");
     assertThat(replica.err()).doesNotContain("DataNode 3");
 
-    node.run("resync", "--region=root.far-7").assertRefused("no region", "DataNode 3 for region 7");
+    node.run("resync", "--region=root.far-7")
+        .assertRefused("no region", "DataNode 3 for \"root.far-7\"");
     node.run("resync", "--database=root.far")
-        .assertRefused("no database", "DataNode 3 for region 7 (if it is of that database)");
+        .assertRefused("no database", "DataNode 3 for \"root.far-7\"");
     assertThat(requested()).isEmpty();
   }
 
@@ -66,8 +68,7 @@ class ResyncOwnersTest {
     assertThat(node.run("resync", "--region=" + TREE).err()).doesNotContain("Run resync");
     assertThat(node.run("resync", "--region=typo-3").err()).doesNotContain("Run resync");
     assertThat(node.run("resync", "--database=root.mast24.press25").err())
-        .contains("region 7")
-        .doesNotContain(TABLE);
+        .doesNotContain("Run resync");
     assertThat(requested()).containsExactly(TREE, TREE);
   }
 

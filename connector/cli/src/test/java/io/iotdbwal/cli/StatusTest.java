@@ -47,8 +47,8 @@ class StatusTest {
         .containsSequence(
             "REGION REPLICAS OWNER ROLE",
             TREE + " 1,2 1 owner",
-            TABLE + " 1,2 2 replica",
-            "#7 2,3 3 none",
+            TABLE + " 1,2 2 standby",
+            "root.far-7 2,3 3 none",
             "")
         .anyMatch(row -> row.startsWith("WARN connection Cannot reach IoTDB"))
         .anyMatch(row -> row.matches("unchecked owners .*as the slot has stored them.*"))
@@ -62,16 +62,17 @@ class StatusTest {
     node.store(7, 3, 3);
 
     JsonNode result =
-        JSON.readTree(node.run("status", "--json", "--set=database.include.list=kiln43").out());
+        JSON.readTree(
+            node.run("status", "--json", "--set=database.include.list=kiln43,root.far").out());
 
     assertThat(result.get("cluster").asText()).isEqualTo(node.node.cluster());
     assertThat(result.get("regions"))
         .isEqualTo(
             JSON.readTree(
                 """
-                [{"region": "kiln43-3", "id": 3, "role": "replica", "owner": null,
+                [{"region": "kiln43-3", "id": 3, "role": "standby", "owner": null,
                   "unowned": false, "source": "slot", "replicas": []},
-                 {"region": null, "id": 7, "role": "none", "owner": 3,
+                 {"region": "root.far-7", "id": 7, "role": "none", "owner": 3,
                   "unowned": false, "source": "slot", "replicas": [{"node": 3, "state": null}]}]
                 """));
     assertThat(result.get("findings"))
@@ -112,7 +113,7 @@ class StatusTest {
     node.store(1, 1, 1);
 
     assertThat(node.run("status").rows())
-        .contains("\"a\\u000aFAIL b-3\" unknown unknown replica")
+        .contains("\"a\\u000aFAIL b-3\" unknown unknown standby")
         .noneMatch(row -> row.startsWith("FAIL"));
     assertThat(JSON.readTree(node.run("status", "--json").out()).at("/regions/1/region").asText())
         .isEqualTo("a\nFAIL b-3");
@@ -126,7 +127,7 @@ class StatusTest {
       Run run = node.run("status", "--bootstrap-server=127.0.0.1:" + silent.getLocalPort());
 
       assertThat(run.rows())
-          .contains(TREE + " 1,2 2 replica")
+          .contains(TREE + " 1,2 2 standby")
           .anyMatch(row -> row.matches("WARN heartbeats .*Cannot read Kafka at.*"));
       assertThat(run.status()).isZero();
     }

@@ -1,10 +1,13 @@
 package io.iotdbwal.slot;
 
 import io.iotdbwal.io.Disk;
+import io.iotdbwal.node.Region;
 import io.iotdbwal.slot.Ownership.Takeover;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
@@ -28,17 +31,27 @@ public final class OwnershipStore {
     this.folder = root.resolve(SlotLayout.OWNERS);
   }
 
-  /** The ids of the regions that have a record. */
-  public Set<Integer> regionIds() throws IOException {
-    return SlotMetadata.list(disk, folder).stream()
-        .filter(name -> name.matches("\\d{1,9}\\" + SUFFIX))
-        .map(name -> Integer.valueOf(name.replace(SUFFIX, "")))
-        .collect(Collectors.toSet());
+  /** Whether the connector has never run with owners. */
+  public boolean isEmpty() throws IOException {
+    return fileNames().isEmpty();
+  }
+
+  /** The regions that have a record. */
+  public Set<Region> regions() throws IOException {
+    Set<Region> regions = new HashSet<>();
+    for (String name : fileNames()) {
+      Properties stored = SlotMetadata.read(disk, folder.resolve(name));
+      Region region = stored == null ? null : Region.parse(stored.getProperty("region", ""));
+      if (region != null) {
+        regions.add(region);
+      }
+    }
+    return regions;
   }
 
   /** Null if there is no record, or if it names no owner. */
-  public @Nullable Ownership read(int regionId) throws IOException {
-    Properties stored = SlotMetadata.read(disk, file(regionId));
+  public @Nullable Ownership read(Region region) throws IOException {
+    Properties stored = SlotMetadata.read(disk, file(region));
     Long owner = stored == null ? null : SlotMetadata.number(stored, "owner");
     if (stored == null || owner == null) {
       return null;
@@ -58,8 +71,9 @@ public final class OwnershipStore {
   }
 
   /** Returns once the record is on disk. */
-  public void write(int regionId, Ownership ownership) throws IOException {
+  public void write(Region region, Ownership ownership) throws IOException {
     Map<String, Object> values = new HashMap<>();
+    values.put("region", region.folder());
     values.put("owner", ownership.owner());
     values.put("term", ownership.term());
     values.put("unconfirmed", ownership.unconfirmed());
@@ -72,15 +86,19 @@ public final class OwnershipStore {
       values.put("takeover.epoch", takeover.epoch());
     }
     disk.createFolders(folder);
-    SlotMetadata.write(disk, file(regionId), values);
+    SlotMetadata.write(disk, file(region), values);
   }
 
-  public void delete(int regionId) throws IOException {
-    disk.delete(file(regionId));
+  public void delete(Region region) throws IOException {
+    disk.delete(file(region));
   }
 
-  private Path file(int regionId) {
-    return folder.resolve(regionId + SUFFIX);
+  private List<String> fileNames() throws IOException {
+    return SlotMetadata.list(disk, folder).stream().filter(name -> name.endsWith(SUFFIX)).toList();
+  }
+
+  private Path file(Region region) {
+    return folder.resolve(region.id() + SUFFIX);
   }
 
   private static long count(Properties stored, String key) {

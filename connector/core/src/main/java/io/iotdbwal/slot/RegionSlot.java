@@ -121,7 +121,7 @@ final class RegionSlot {
     }
     Content content = newest.content();
     Removal removal = newest.removal(content, Checkpoint.UNKNOWN);
-    Ownership ownership = slot.owners().read(region.id());
+    Ownership ownership = slot.owners().read(region);
     if (ownership != null && ownership.isOwnedByOther(slot.node().id())) {
       Checkpoint end = new InitialPosition(content.highest(), 0, 0).checkpoint();
       long removed = removal == null ? Checkpoint.PRESENT : removal.stamp();

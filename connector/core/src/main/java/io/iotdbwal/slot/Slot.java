@@ -167,7 +167,7 @@ public final class Slot {
 
   /** Whether another node publishes a region, and nothing of it is left here. */
   public boolean hasLeft(Region region) throws IOException {
-    Ownership ownership = owners().read(region.id());
+    Ownership ownership = owners().read(region);
     return ownership != null
         && ownership.isOwnedByOther(node.id())
         && region(region).newest() == null;

@@ -98,7 +98,7 @@ public final class SlotKeeper implements Closeable {
 
   /** This needs no offset, so it also works in {@code pin} and while Kafka is down. */
   private void reclaimUnowned() throws IOException {
-    if (slot.owners().regionIds().isEmpty()) {
+    if (slot.owners().isEmpty()) {
       return;
     }
     for (Region region : slot.regions()) {

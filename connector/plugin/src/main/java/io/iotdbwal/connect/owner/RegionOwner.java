@@ -56,7 +56,7 @@ final class RegionOwner {
     this.region = region;
     this.node = node;
     this.store = store;
-    this.saved = store.read(region.id());
+    this.saved = store.read(region);
     this.known = saved;
     tables.addAll(ownership().tables());
     if (firstStart && ownership().takeover() != null) {
@@ -196,7 +196,7 @@ final class RegionOwner {
 
   private void set(Ownership now) throws IOException {
     if (!now.equals(saved)) {
-      store.write(region.id(), now);
+      store.write(region, now);
     }
     known = now;
     saved = now;

@@ -23,7 +23,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -43,7 +43,7 @@ public final class RegionOwners implements AutoCloseable {
   private final Slot slot;
   private final CatalogFeed feed;
   private final Time time;
-  private final IntPredicate assigned;
+  private final Predicate<Region> assigned;
   private final boolean firstStart;
   private final OwnedStarts starts;
   private final OwnerWaits waits;
@@ -52,14 +52,14 @@ public final class RegionOwners implements AutoCloseable {
   private final Set<Region> published = ConcurrentHashMap.newKeySet();
 
   /** A restart can still find these in the node's offset, so their records must stay. */
-  private final Set<Integer> localIds = new HashSet<>();
+  private final Set<Region> local = new HashSet<>();
 
   private @Nullable Catalog reading;
 
   /**
    * Starts with no owner confirmed.
    *
-   * @param assigned tests whether a region's id is this task's
+   * @param assigned tests whether a region is this task's
    * @param firstStart whether the connector has no offsets
    */
   public RegionOwners(
@@ -67,7 +67,7 @@ public final class RegionOwners implements AutoCloseable {
       Slot slot,
       CatalogFeed feed,
       ReplayContext replay,
-      IntPredicate assigned,
+      Predicate<Region> assigned,
       boolean firstStart) {
     this.config = config;
     this.slot = slot;
@@ -92,10 +92,10 @@ public final class RegionOwners implements AutoCloseable {
       return false;
     }
     reading = now;
-    Set<Integer> listed = see(now, last == null || isBreak(last, now.startedAt()));
+    Set<Region> listed = see(now, last == null || isBreak(last, now.startedAt()));
     for (RegionOwner owner : List.copyOf(owners.values())) {
       Region region = owner.region();
-      if (!listed.contains(region.id()) && now.regions(region.isTableModel()) != null) {
+      if (!listed.contains(region) && now.regions(region.isTableModel()) != null) {
         miss(owner, now);
       }
     }
@@ -107,7 +107,7 @@ public final class RegionOwners implements AutoCloseable {
 
   /** Takes the regions of which this node has, or had, a replica. */
   public void noteLocal(Collection<Region> regions) {
-    regions.forEach(region -> localIds.add(region.id()));
+    local.addAll(regions);
   }
 
   /** Whether another node is known to publish the region. */
@@ -163,20 +163,20 @@ public final class RegionOwners implements AutoCloseable {
     gauges.values().forEach(Registration::close);
   }
 
-  /** Returns the ids of all regions in the reading. */
-  private Set<Integer> see(Catalog now, boolean afterBreak) {
+  /** Returns all regions in the reading. */
+  private Set<Region> see(Catalog now, boolean afterBreak) {
     Map<String, Set<String>> tables =
         now.tables().stream()
             .collect(
                 Collectors.groupingBy(
                     Table::database, Collectors.mapping(Table::name, Collectors.toSet())));
-    Set<Integer> listed = new HashSet<>();
+    Set<Region> listed = new HashSet<>();
     for (ReplicaSet seen : now.visibleRegions()) {
-      listed.add(seen.regionId());
-      if (!assigned.test(seen.regionId()) || !config.publishes(seen.database())) {
+      Region region = new Region(seen.region(), seen.database(), seen.regionId());
+      listed.add(region);
+      if (!assigned.test(region) || !config.publishes(region.database())) {
         continue;
       }
-      Region region = new Region(seen.region(), seen.database(), seen.regionId());
       try {
         RegionOwner owner = load(region);
         owner.see(seen, now, tables.getOrDefault(seen.database(), Set.of()), afterBreak);
@@ -195,13 +195,13 @@ public final class RegionOwners implements AutoCloseable {
   private void miss(RegionOwner owner, Catalog now) {
     Region region = owner.region();
     Optional.ofNullable(gauges.remove(region)).ifPresent(Registration::close);
-    if (localIds.contains(region.id())) {
+    if (local.contains(region)) {
       owner.miss(now, waits.wasGoneBy(region, now.startedAt()));
       endWaitOfStandby(owner);
       return;
     }
     try {
-      slot.owners().delete(region.id());
+      slot.owners().delete(region);
       owners.remove(region);
     } catch (IOException e) {
       LOG.debug("Cannot delete the record of region {}'s owner", region, e);
@@ -215,11 +215,11 @@ public final class RegionOwners implements AutoCloseable {
   }
 
   /** Deletes what is left of regions that were dropped before this task started. */
-  private void deleteRecordsExcept(Set<Integer> listed) {
+  private void deleteRecordsExcept(Set<Region> listed) {
     try {
-      for (int id : slot.owners().regionIds()) {
-        if (assigned.test(id) && !listed.contains(id) && !localIds.contains(id)) {
-          slot.owners().delete(id);
+      for (Region region : slot.owners().regions()) {
+        if (assigned.test(region) && !listed.contains(region) && !local.contains(region)) {
+          slot.owners().delete(region);
         }
       }
     } catch (IOException e) {

@@ -160,7 +160,7 @@ public final class RunningTask {
   }
 
   private static void refuseFormerOwner(Slot slot) throws IOException {
-    if (!slot.owners().regionIds().isEmpty()) {
+    if (!slot.owners().isEmpty()) {
       throw new SetupException(
           "This connector has run with replicated.inserts=owner, so consumers would ignore its"
               + " records under another value",

@@ -30,13 +30,9 @@ public record TaskAssignment(int task, int tasks) {
     return own;
   }
 
-  boolean has(Region region) {
-    return has(region.id());
-  }
-
   /** Fibonacci hashing, since data regions' ids step by two, and modulo would leave tasks idle. */
-  boolean has(int regionId) {
-    long spread = Integer.toUnsignedLong(regionId * GOLDEN_RATIO);
+  boolean has(Region region) {
+    long spread = Integer.toUnsignedLong(region.id() * GOLDEN_RATIO);
     return ((spread * tasks) >>> 32) == task;
   }
 }
