@@ -137,6 +137,13 @@ final class OwnerChecks {
           "Fix the connection, from which the connector learns of a handover");
       return;
     }
+    if (heartbeats.runsWithoutOwners(owner)) {
+      fail(
+          region,
+          "its owner, DataNode %s, does not run under replicated.inserts=owner".formatted(owner),
+          "Give that node's connector the same settings as this one");
+      return;
+    }
     fail(
         region,
         "its owner, DataNode %s, has sent no heartbeat to %s for %s s"

@@ -5,7 +5,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.iotdbwal.node.Region;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,7 @@ final class RecentHeartbeats {
   private final long windowMillis;
   private final long since;
   private final Map<Integer, SortedSet<Integer>> senders = new HashMap<>();
+  private final Set<Integer> withoutOwners = new HashSet<>();
   private boolean sawJson;
   private boolean sawOther;
 
@@ -55,7 +58,12 @@ final class RecentHeartbeats {
       return;
     }
     int node = value.path("node").asInt();
-    if (value.path("removed").asBoolean()) {
+    if (value.path("term").isNumber()) {
+      withoutOwners.remove(node);
+    } else {
+      withoutOwners.add(node);
+    }
+    if (!value.path("term").isNumber() || value.path("removed").asBoolean()) {
       senders(region.id()).remove(node);
     } else {
       senders(region.id()).add(node);
@@ -67,6 +75,12 @@ final class RecentHeartbeats {
     return sawJson || !sawOther;
   }
 
+  /** Whether a node's last heartbeat had no term, as under {@code skip} and {@code publish}. */
+  boolean runsWithoutOwners(int node) {
+    return withoutOwners.contains(node);
+  }
+
+  /** The nodes that publish a region as its owner. */
   SortedSet<Integer> senders(int regionId) {
     return senders.computeIfAbsent(regionId, none -> new TreeSet<>());
   }

@@ -45,7 +45,8 @@ class ClientNotificationsTest {
                 List.of("a"),
                 List.of("b", "c"),
                 "two\n\"lines\"",
-                1000));
+                1000),
+            9L);
 
     assertThat(ResyncNotification.parse(converter.fromConnectData("t", value.schema(), value)))
         .isEqualTo(
@@ -66,7 +67,8 @@ class ClientNotificationsTest {
                 List.of("a"),
                 List.of("b", "c"),
                 "two\n\"lines\"",
-                Instant.ofEpochSecond(1)));
+                Instant.ofEpochSecond(1),
+                9L));
     assertThat(ResyncNotification.class.getRecordComponents())
         .hasSameSizeAs(value.schema().fields());
   }

@@ -62,7 +62,7 @@ final class OwnedNode implements AutoCloseable {
   void store(int id, int owner, Integer... replicas) throws IOException {
     Region region = Region.parse(Map.of(1, TREE, 3, TABLE).getOrDefault(id, "root.far-" + id));
     slot.owners()
-        .write(region, new Ownership(owner, Set.of(replicas), 0, false, 0, null, Set.of()));
+        .write(region, new Ownership(owner, Set.of(replicas), 0, 0, false, 0, null, Set.of()));
   }
 
   ConnectorConfig config(String... keysAndValues) throws IOException {

@@ -138,6 +138,18 @@ class OwnerChecksTest {
   }
 
   @Test
+  void anOwnerThatStillRunsUnderSkipIsNoRunningOwner() throws IOException {
+    Catalog catalog =
+        catalog(List.of(), List.of(new ReplicaSet(3, "kiln43", Map.of(2, "Running"))));
+    heartbeats.accept(
+        heartbeat("c1", 2, OwnedNode.TABLE, NOW, false).replace(":7", ":null").getBytes(UTF_8));
+
+    assertThat(check(catalog, heartbeats, Set.of(3)))
+        .anyMatch(
+            row -> row.matches("FAIL .*DataNode 2, does not run under replicated.inserts=owner"));
+  }
+
+  @Test
   void theSlotStandsInForTheModelThatTheUserMayNotList() throws IOException {
     node.store(1, 2, 1, 2);
     Catalog catalog = catalog(null, List.of(new ReplicaSet(3, "kiln43", Map.of(1, "Running"))));
@@ -190,7 +202,7 @@ class OwnerChecksTest {
 
   private static String heartbeat(
       String cluster, int sender, String region, long sentAt, boolean removed) {
-    return "{\"cluster\":\"%s\",\"node\":%d,\"region\":\"%s\",\"sent_at\":%d,\"removed\":%s}"
+    return "{\"cluster\":\"%s\",\"node\":%d,\"region\":\"%s\",\"sent_at\":%d,\"removed\":%s,\"term\":7}"
         .formatted(cluster, sender, region, sentAt, removed);
   }
 }

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param repairedGaps the {@link GapEvent#id ids} of the gaps that are now repaired
  * @param partlyRepairedGaps the ids of gaps whose rows were sent, but whose deletes may be lost
  * @param message for people: why it waits or has stopped, or what is still missing
+ * @param term that of the region's owner, or null without owners
  */
 public record ResyncNotification(
     String id,
@@ -48,7 +49,8 @@ public record ResyncNotification(
     List<String> repairedGaps,
     List<String> partlyRepairedGaps,
     @Nullable String message,
-    @Nullable Instant sentAt) {
+    @Nullable Instant sentAt,
+    @Nullable Long term) {
 
   public ResyncNotification {
     causes = List.copyOf(causes);
@@ -87,6 +89,7 @@ public record ResyncNotification(
         texts(json, "repaired_gaps"),
         texts(json, "partly_repaired_gaps"),
         text(json, "message"),
-        sentAt == null ? null : Instant.ofEpochMilli(sentAt));
+        sentAt == null ? null : Instant.ofEpochMilli(sentAt),
+        number(json, "term"));
   }
 }

@@ -36,7 +36,8 @@ class ResyncNotificationTest {
                 List.of("a"),
                 List.of(),
                 null,
-                Instant.parse("2026-01-01T00:00:00Z")));
+                Instant.parse("2026-01-01T00:00:00Z"),
+                null));
   }
 
   @Test

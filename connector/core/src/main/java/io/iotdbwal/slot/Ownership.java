@@ -9,9 +9,10 @@ import org.jspecify.annotations.Nullable;
  * @param owner a DataNode's id, or {@link #NOBODY}
  * @param replicas the nodes that had the region when IoTDB last confirmed the owner
  * @param term that of this node's records, or 0 if it has never owned the region
+ * @param generation the slot's number for the folder that this node had when it became the owner
  * @param unconfirmed whether this node has gone on publishing while IoTDB did not answer
  * @param handovers how often this node has seen the owner change
- * @param takeover null unless this node is the owner, and was not the first
+ * @param takeover null unless this node has taken over, and Kafka may lack the gap event
  * @param tables all that the region's database was seen to have. Another owner may have published
  *     rows of a table that is gone from this node's files
  */
@@ -19,6 +20,7 @@ public record Ownership(
     int owner,
     Set<Integer> replicas,
     long term,
+    long generation,
     boolean unconfirmed,
     long handovers,
     @Nullable Takeover takeover,

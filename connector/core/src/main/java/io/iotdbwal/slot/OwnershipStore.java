@@ -64,6 +64,7 @@ public final class OwnershipStore {
             .map(Integer::valueOf)
             .collect(Collectors.toSet()),
         count(stored, "term"),
+        count(stored, "generation"),
         Boolean.parseBoolean(stored.getProperty("unconfirmed")),
         count(stored, "handovers"),
         from == null ? null : new Takeover(from.intValue(), count(stored, "takeover.epoch")),
@@ -76,6 +77,7 @@ public final class OwnershipStore {
     values.put("region", region.folder());
     values.put("owner", ownership.owner());
     values.put("term", ownership.term());
+    values.put("generation", ownership.generation());
     values.put("unconfirmed", ownership.unconfirmed());
     values.put("handovers", ownership.handovers());
     ownership.replicas().forEach(node -> values.put(REPLICA + node, ""));

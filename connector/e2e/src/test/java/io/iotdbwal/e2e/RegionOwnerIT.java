@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.awaitility.core.ConditionTimeoutException;
@@ -94,12 +95,15 @@ class RegionOwnerIT {
         cluster.regions().stream()
             .max(Comparator.comparing(each -> cluster.leader(each).id() != each.owner()))
             .orElseThrow();
+    boolean wasBoth = cluster.leader(region).id() == region.owner();
     Host victim = role.equals("leader") ? cluster.leader(region) : cluster.host(region.owner());
     writer.awaitRounds(10);
     writer.stop();
     plant.connectTo(cluster.otherThan(victim).node());
 
+    CompletableFuture<Void> appends = appendUntilDown(victim);
     cluster.kill(victim);
+    appends.join();
     // A restarted leader sends its last writes again, which would undo overwrites on its follower.
     writer.keepToNewSteps();
     writeWhileANodeIsDown();
@@ -112,7 +116,7 @@ class RegionOwnerIT {
     assertNoHandover();
     assertThat(Mirror.texts(mirror.notifications, "causes"))
         .isSubsetOf("history", "crash", "unlogged_delete");
-    report();
+    report("killed", role, "which is both", wasBoth);
   }
 
   @Test
@@ -187,6 +191,21 @@ class RegionOwnerIT {
         .map(gap -> gap.get("region").asText())
         .containsExactlyInAnyOrderElementsOf(names(moved));
     report("regions of the lost owner", owned.size());
+  }
+
+  /** Returns once the writes have begun. The last of them may fail. */
+  private CompletableFuture<Void> appendUntilDown(Host host) {
+    int cells = plant.written().size();
+    CompletableFuture<Void> appends =
+        CompletableFuture.runAsync(
+                () -> {
+                  while (host.isUp()) {
+                    writer.fill(1);
+                  }
+                })
+            .exceptionally(refused -> null);
+    await("the first appends").until(() -> plant.written().size() > cells + 200);
+    return appends;
   }
 
   /** IoTDB refuses a FLUSH then. */

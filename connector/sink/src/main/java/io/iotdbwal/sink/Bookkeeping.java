@@ -41,11 +41,12 @@ final class Bookkeeping {
           "iotdb_gaps",
           """
           id TEXT PRIMARY KEY, state TEXT NOT NULL, cluster TEXT, database_name TEXT, node INTEGER,
-          region TEXT, causes TEXT, detail TEXT, detected_at TIMESTAMPTZ, repaired_at TIMESTAMPTZ""",
+          region TEXT, causes TEXT, detail TEXT, detected_at TIMESTAMPTZ, repaired_at TIMESTAMPTZ,
+          term BIGINT NOT NULL DEFAULT 0""",
           "iotdb_repairs",
           """
-          cluster TEXT, region TEXT, node INTEGER, state TEXT, sent_at TIMESTAMPTZ NOT NULL,
-          PRIMARY KEY (cluster, region, node, state)""",
+          cluster TEXT, region TEXT, node INTEGER, state TEXT, term BIGINT NOT NULL,
+          sent_at TIMESTAMPTZ NOT NULL, PRIMARY KEY (cluster, region, node, state)""",
           "iotdb_terms",
           """
           cluster TEXT, region TEXT, database_name TEXT, table_name TEXT, term BIGINT NOT NULL,

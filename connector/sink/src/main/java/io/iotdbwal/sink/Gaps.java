@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -31,13 +32,14 @@ final class Gaps {
     repairs = new RegionRepairs(database);
   }
 
-  void add(GapEvent event) throws SQLException {
+  void add(Message.Gap gap) throws SQLException {
+    GapEvent event = gap.event();
     List<GapEvent.FileDetail> files = event.files();
     String causes =
         files.stream().map(GapEvent.FileDetail::cause).distinct().collect(Collectors.joining(","));
     String detail = files.isEmpty() ? null : files.get(files.size() - 1).error();
     insert(new Key(event.id(), event.cluster(), event.database(), event.node(), event.region()));
-    describe(event.id(), causes, detail, event.detectedAt());
+    describe(event.id(), causes, detail, event.detectedAt(), gap.term());
     // An event that is newer than the repair of its id tells of a further loss.
     update(
         "state = 'open', repaired_at = NULL WHERE id = ? AND detected_at > repaired_at",
@@ -47,16 +49,15 @@ final class Gaps {
 
   void add(Message.KafkaLoss loss) throws SQLException {
     insert(new Key(loss.id(), null, loss.database(), null, null));
-    describe(loss.id(), loss.cause(), loss.detail(), loss.detectedAt());
+    describe(loss.id(), loss.cause(), loss.detail(), loss.detectedAt(), 0);
   }
 
-  void add(Message.Notification notification) throws SQLException {
-    ResyncNotification news = notification.news();
+  void add(ResyncNotification news) throws SQLException {
     switch (news.type()) {
       case "STARTED", "IN_PROGRESS" -> list(news, "resyncing");
       case "ABORTED" -> list(news, "aborted");
       case "SKIPPED" -> list(news, "skipped");
-      case "COMPLETED" -> complete(news, notification.fromOwner());
+      case "COMPLETED" -> complete(news);
       default -> {} // A newer source's news.
     }
     settle(news.cluster(), news.region());
@@ -70,11 +71,12 @@ final class Gaps {
 
   private void list(ResyncNotification news, String state) throws SQLException {
     insert(key(news.id(), news));
-    describe(news.id(), String.join(",", news.causes()), news.message(), news.sentAt());
+    describe(news.id(), String.join(",", news.causes()), news.message(), news.sentAt(), term(news));
     update("state = ?, repaired_at = NULL WHERE id = ?", state, news.id());
   }
 
-  private void complete(ResyncNotification news, boolean fromOwner) throws SQLException {
+  private void complete(ResyncNotification news) throws SQLException {
+    boolean fromOwner = news.term() != null;
     database.update("DELETE FROM " + table() + " WHERE id = ?", news.id());
     for (String id : news.partlyRepairedGaps()) {
       repair(id, "partly_repaired", news);
@@ -99,7 +101,8 @@ final class Gaps {
       repairs.add(
           news.cluster(),
           news.region(),
-          new RegionRepairs.Repair(Math.toIntExact(news.node()), state, sentAt));
+          new RegionRepairs.Repair(
+              Math.toIntExact(news.node()), state, drop ? Long.MAX_VALUE : term(news), sentAt));
     }
   }
 
@@ -121,6 +124,10 @@ final class Gaps {
         sentAt);
   }
 
+  private static long term(ResyncNotification news) {
+    return Objects.requireNonNullElse(news.term(), 0L);
+  }
+
   private static Key key(String id, ResyncNotification news) {
     return new Key(id, news.cluster(), news.database(), news.node(), news.region());
   }
@@ -136,13 +143,15 @@ final class Gaps {
         key.region());
   }
 
-  private void describe(String id, String causes, @Nullable String detail, @Nullable Instant time)
+  private void describe(
+      String id, String causes, @Nullable String detail, @Nullable Instant time, long term)
       throws SQLException {
     update(
-        "causes = ?, detail = ?, detected_at = ? WHERE id = ?",
+        "causes = ?, detail = ?, detected_at = ?, term = ? WHERE id = ?",
         causes,
         detail == null ? null : SqlText.readable(detail),
         timestamp(time),
+        term,
         id);
   }
 

@@ -19,10 +19,10 @@ sealed interface Message {
   /** {@code tagOrder} names the tags that a delete gives by position alone. */
   record Data(Change change, List<String> tagOrder) implements Message {}
 
-  record Gap(GapEvent event) implements Message {}
+  /** {@code term} is 0 unless the sender owns the region. */
+  record Gap(GapEvent event, long term) implements Message {}
 
-  /** {@code fromOwner} says that the sender publishes the region for all of its replicas. */
-  record Notification(ResyncNotification news, boolean fromOwner) implements Message {}
+  record Notification(ResyncNotification news) implements Message {}
 
   record Schema(SchemaChange change) implements Message {}
 

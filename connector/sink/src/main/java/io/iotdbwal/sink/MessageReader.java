@@ -85,11 +85,11 @@ final class MessageReader {
               + " record.format to row, point or tablet in the source");
     }
     if (fields.containsKey("skipped_files")) {
-      return new Message.Gap(GapEvent.parse(new String(value, UTF_8)));
+      long term = fields.get("term") instanceof Number number ? number.longValue() : 0;
+      return new Message.Gap(GapEvent.parse(new String(value, UTF_8)), term);
     }
     if (fields.containsKey("repaired_gaps")) {
-      ResyncNotification news = ResyncNotification.parse(value);
-      return new Message.Notification(news, isOwnersKey(new String(key, UTF_8), news));
+      return new Message.Notification(ResyncNotification.parse(value));
     }
     if (fields.containsKey("kind") && fields.containsKey("read_at")) {
       return "device".equals(fields.get("kind"))
@@ -103,12 +103,6 @@ final class MessageReader {
         notAChange.getMessage()
             + ". Subscribe only to the source's topics, and use no transformation that changes"
             + " values");
-  }
-
-  /** An owner's key has no node between the cluster and the region. */
-  private static boolean isOwnersKey(String key, ResyncNotification news) {
-    String cluster = news.cluster() + "/";
-    return key.contains(cluster) && !key.contains(cluster + news.node() + "/");
   }
 
   private static Message tombstone(byte[] key) {

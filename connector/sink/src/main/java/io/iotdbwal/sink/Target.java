@@ -110,9 +110,9 @@ final class Target {
     } else if (message instanceof Message.Schema schema) {
       tagOrders.apply(schema.change());
     } else if (message instanceof Message.Gap gap) {
-      gaps.add(gap.event());
+      gaps.add(gap);
     } else if (message instanceof Message.Notification notification) {
-      gaps.add(notification);
+      gaps.add(notification.news());
     } else if (message instanceof Message.KafkaLoss loss) {
       gaps.add(loss);
     }

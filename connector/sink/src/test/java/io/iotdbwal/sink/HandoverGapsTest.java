@@ -21,15 +21,15 @@ class HandoverGapsTest extends OnDatabase {
   void aHandoversResyncSettlesOlderRowsInEitherOrder(String late) {
     gap("old", 1, 10, "slot_limit");
     gap("older handover", 3, 5, "handover");
-    news("c/r1", 1, 11, "'id':'resync','type':'STARTED'");
+    news(10L, 1, 11, "'id':'resync','type':'STARTED'");
     gap("handover", 2, 20, "handover");
-    gap("overlap", 1, 21, "slot_limit");
+    gap("overlap", 1, 40, "slot_limit", "term", 10);
     gap("own", 2, 22, "slot_limit");
     gap("successor", 3, 29, "handover");
     gap("later", 3, 31, "slot_limit");
     gap("region", 1, 10, "slot_limit", "region", "r2");
     gap("cluster", 1, 10, "slot_limit", "cluster", "d");
-    news("c/r1", 2, 30, "'type':'COMPLETED'," + REPAIR);
+    news(25L, 2, 30, "'type':'COMPLETED'," + REPAIR);
     rig.kafka.delayed.add(late);
     rig.runFor(8_000);
     rig.crash();
@@ -48,18 +48,18 @@ class HandoverGapsTest extends OnDatabase {
       quoteCharacter = '"',
       textBlock =
           """
-          c/r1   | 'causes':['handover'],'clear':'proven_deletes'     | partly_repaired
-          c/r1   | 'reason':'initial','clear':'whole_range'           | repaired
-          c/r1   | 'reason':'request','clear':'whole_range'           | repaired
-          c/r1   | 'reason':'request','clear':'whole_range','to':5    | open
-          c/r1   | 'reason':'repair','clear':'whole_range'            | open
-          c/r1   | 'reason':'drop'                                    | repaired
-          c/2/r1 | 'reason':'request','clear':'whole_range'           | open
-          c/2/r1 | 'reason':'drop'                                    | open
+          20 | 'causes':['handover'],'clear':'proven_deletes'     | partly_repaired
+          20 | 'reason':'initial','clear':'whole_range'           | repaired
+          20 | 'reason':'request','clear':'whole_range'           | repaired
+          20 | 'reason':'request','clear':'whole_range','to':5    | open
+          20 | 'reason':'repair','clear':'whole_range'            | open
+          20 | 'reason':'drop'                                    | repaired
+             | 'reason':'request','clear':'whole_range'           | open
+             | 'reason':'drop'                                    | open
           """)
-  void onlyAnOwnersResyncOfAllTimesSettlesThem(String key, String fields, String state) {
+  void onlyAnOwnersResyncOfAllTimesSettlesThem(Long term, String fields, String state) {
     gap("early", 1, 10, "slot_limit");
-    news(key, 2, 30, "'type':'COMPLETED'," + fields);
+    news(term, 2, 30, "'type':'COMPLETED'," + fields);
     rig.runFor(8_000);
     gap("late", 1, 11, "slot_limit");
     rig.drain();
@@ -70,10 +70,10 @@ class HandoverGapsTest extends OnDatabase {
   @Test
   void aLaterClearCompletesAPartialRepairAndNothingUndoesIt() {
     gap("old", 1, 10, "slot_limit");
-    news("c/r1", 2, 30, "'type':'COMPLETED','causes':['handover']");
-    news("c/r1", 2, 40, "'type':'COMPLETED','reason':'request','clear':'whole_range'");
-    news("c/r1", 1, 15, "'type':'COMPLETED','partly_repaired_gaps':['old']");
-    news("c/r1", 2, 50, "'type':'COMPLETED','reason':'request'");
+    news(20L, 2, 30, "'type':'COMPLETED','causes':['handover']");
+    news(20L, 2, 40, "'type':'COMPLETED','reason':'request','clear':'whole_range'");
+    news(10L, 1, 15, "'type':'COMPLETED','partly_repaired_gaps':['old']");
+    news(20L, 2, 50, "'type':'COMPLETED','reason':'request'");
     rig.runFor(8_000);
 
     assertThat(idsOf("repaired")).containsExactly("old");
@@ -83,7 +83,7 @@ class HandoverGapsTest extends OnDatabase {
   void aNodeThatOwnsARegionAgainSettlesWhatItLeftBefore() {
     gap("old", 1, 10, "slot_limit");
     gap("handover", 1, 20, "handover");
-    news("c/r1", 1, 30, "'type':'COMPLETED'," + REPAIR);
+    news(20L, 1, 30, "'type':'COMPLETED'," + REPAIR);
     rig.runFor(8_000);
 
     assertThat(idsOf("repaired")).containsExactlyInAnyOrder("old", "handover");
@@ -92,23 +92,36 @@ class HandoverGapsTest extends OnDatabase {
   @Test
   void aDropSettlesEvenWhatAnotherNodeReportedLater() {
     gap("old", 1, 40, "slot_limit");
-    news("c/r1", 2, 30, "'type':'COMPLETED','reason':'drop'");
+    news(20L, 2, 30, "'type':'COMPLETED','reason':'drop'");
     rig.runFor(8_000);
 
     assertThat(idsOf("repaired")).containsExactly("old");
   }
 
-  /** {@code others} are further fields and their values. */
+  @Test
+  void anOldOwnersLateResyncSettlesNothingOfItsSuccessor() {
+    gap("handover", 2, 20, "handover");
+    gap("loss", 2, 22, "slot_limit");
+    news(20L, 2, 21, "'id':'due','type':'SKIPPED','causes':['handover']");
+    news(10L, 1, 50, "'type':'COMPLETED','reason':'initial','clear':'whole_range'");
+    rig.runFor(8_000);
+
+    assertThat(idsOf("open")).containsExactlyInAnyOrder("handover", "loss");
+    assertThat(idsOf("skipped")).containsExactly("due");
+  }
+
+  /** Its term is its time, unless {@code others}, which are fields and their values, give one. */
   private void gap(String id, int node, long detectedAt, String cause, Object... others) {
     Map<String, Object> event = Records.gap(id, detectedAt);
     event.putAll(map("cluster", "c", "node", node, "files", List.of(map("cause", cause))));
+    event.put("term", detectedAt);
     event.putAll(map(others));
     rig.sendTo("gaps", event);
   }
 
-  private void news(String key, int node, long sentAt, String fields) {
-    String all = "{'cluster':'c','node':%d,%s}".formatted(node, fields);
-    rig.kafka.append("news", rig.now, key, Json.bytes(notification(sentAt, all)), null);
+  private void news(Long term, int node, long sentAt, String fields) {
+    String all = "{'cluster':'c','node':%d,'term':%s,%s}".formatted(node, term, fields);
+    rig.kafka.append("news", rig.now, "c/r1", Json.bytes(notification(sentAt, all)), null);
   }
 
   private List<String> idsOf(String state) {

@@ -68,6 +68,7 @@ public final class ControlRecords {
           // Optional, so that a schema registry accepts them as an evolution.
           .field("start", POSITION)
           .field("end", POSITION)
+          .field("term", Schema.OPTIONAL_INT64_SCHEMA)
           .build();
   private static final Schema HEARTBEAT =
       SchemaBuilder.struct()
@@ -90,7 +91,8 @@ public final class ControlRecords {
 
   private ControlRecords() {}
 
-  public static Struct gap(RegionIdentity identity, Gap gap, Totals totals, long now) {
+  public static Struct gap(
+      RegionIdentity identity, Gap gap, Totals totals, long now, @Nullable Long term) {
     return new Struct(GAP)
         .put("id", gap.id(identity))
         .put("severity", "critical")
@@ -112,7 +114,8 @@ public final class ControlRecords {
                 .put("wal_gap", totals.walGap()))
         .put("files", gap.files().stream().map(ControlRecords::file).toList())
         .put("start", position(gap.first()))
-        .put("end", position(gap.end()));
+        .put("end", position(gap.end()))
+        .put("term", term);
   }
 
   /** File details as a JSON array, as in a gap event. */

@@ -8,6 +8,7 @@ import java.util.Objects;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
 
 /** The values of notifications. */
 public final class NotificationRecords {
@@ -32,11 +33,13 @@ public final class NotificationRecords {
           .field("partly_repaired_gaps", STRINGS)
           .field("message", Schema.OPTIONAL_STRING_SCHEMA)
           .field("sent_at", Schema.INT64_SCHEMA)
+          .field("term", Schema.OPTIONAL_INT64_SCHEMA)
           .build();
 
   private NotificationRecords() {}
 
-  public static Struct value(RegionIdentity identity, Notification notification) {
+  public static Struct value(
+      RegionIdentity identity, Notification notification, @Nullable Long term) {
     TimeRange range = Objects.requireNonNullElse(notification.range(), TimeRange.ALL);
     return new Struct(NOTIFICATION)
         .put("id", notification.id())
@@ -57,7 +60,8 @@ public final class NotificationRecords {
         .put(
             "message",
             notification.message().isEmpty() ? null : ControlRecords.clip(notification.message()))
-        .put("sent_at", notification.sentAt());
+        .put("sent_at", notification.sentAt())
+        .put("term", term);
   }
 
   /** A value as it is on the topic, in JSON without its schema. */

@@ -1,8 +1,6 @@
 package io.iotdbwal.connect.metrics;
 
 import io.iotdbwal.io.Time;
-import io.iotdbwal.node.DataNode;
-import io.iotdbwal.node.Region;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.source.RegionIdentity;
 import javax.management.JMException;
@@ -34,12 +32,15 @@ public final class Registration implements AutoCloseable {
         RegionGaugesMBean.class);
   }
 
-  public static Registration ofOwnership(
-      String connector, DataNode node, Region region, OwnershipGaugesMBean gauges) {
+  public static Registration ofOwnership(RegionIdentity identity, OwnershipGaugesMBean gauges) {
     String keys =
         ",cluster=%s,region=%s"
-            .formatted(ObjectName.quote(node.cluster()), ObjectName.quote(region.folder()));
-    return open(name("ownership", connector, node.id()) + keys, gauges, OwnershipGaugesMBean.class);
+            .formatted(
+                ObjectName.quote(identity.cluster()), ObjectName.quote(identity.region().folder()));
+    return open(
+        name("ownership", identity.connector(), identity.node()) + keys,
+        gauges,
+        OwnershipGaugesMBean.class);
   }
 
   public static Registration ofTask(String connector, int node, int task, TaskGaugesMBean gauges) {

@@ -20,39 +20,32 @@ record OwnedStarts(Slot slot, ReplayContext replay) {
     Region region = owner.region();
     WalStore files = slot.store(region);
     Checkpoint offset = usual instanceof Start.Resumed ? usual.checkpoint() : null;
-    boolean elected = owner.role() == RegionOwner.Role.ELECTED;
-    if (owner.isListed() && (elected ? hadOwner(owner, offset) : hasReturned(owner, offset))) {
-      owner.acquire(new Takeover(owner.ownership().owner(), unusedEpoch(files, offset)));
-    } else if (elected) {
-      owner.acquire(null);
+    if (offset != null) {
+      owner.noteStored(offset);
     }
-    Ownership ownership = owner.ownership();
-    Takeover takeover = ownership.takeover();
-    if (takeover == null || isReported(takeover, offset)) {
-      return usual;
+    if (owner.role() == RegionOwner.Role.ELECTED) {
+      owner.acquire(
+          owner.isListed() && hadOwner(owner, offset)
+              ? new Takeover(owner.ownership().owner(), unusedEpoch(files, offset))
+              : null);
+    }
+    Takeover takeover = owner.unreportedTakeover();
+    if (takeover == null) {
+      // A region that no reading showed in time may have migrated in, from another owner.
+      return usual instanceof Start.NewRegion && owner.wasFoundAfterBreak()
+          ? new Start.First(usual.checkpoint())
+          : usual;
     }
     // The slot keeps the region's files from here on, since the ownership is stored.
     slot.startAfresh(region, /* latest= */ true);
     Checkpoint end = InitialPosition.latest(files, region, replay).checkpoint();
-    return new Start.Handover(end.inEpoch(takeover.epoch() + 1), takeover, ownership.tables());
+    return new Start.Handover(
+        end.inEpoch(takeover.epoch() + 1), takeover, owner.ownership().tables());
   }
 
   /** An offset with no record is from another mode, in which every replica published. */
   private static boolean hadOwner(RegionOwner owner, @Nullable Checkpoint offset) {
     return owner.hasRecord() ? owner.ownership().owner() != Ownership.NOBODY : offset != null;
-  }
-
-  /** Whether the replica was removed and added again while no task ran. */
-  private boolean hasReturned(RegionOwner owner, @Nullable Checkpoint offset) throws IOException {
-    Takeover takeover = owner.ownership().takeover();
-    return offset != null
-        && offset.generation() != Checkpoint.UNKNOWN
-        && (takeover == null || isReported(takeover, offset))
-        && slot.store(owner.region()).generationOf(Long.MAX_VALUE) > offset.generation();
-  }
-
-  private static boolean isReported(Takeover takeover, @Nullable Checkpoint offset) {
-    return offset != null && offset.position().epoch() > takeover.epoch();
   }
 
   private static long unusedEpoch(WalStore files, @Nullable Checkpoint offset) throws IOException {

@@ -2,7 +2,6 @@ package io.iotdbwal.connect.owner;
 
 import io.iotdbwal.catalog.ReplicaSet;
 import io.iotdbwal.slot.Ownership;
-import org.jspecify.annotations.Nullable;
 
 /** What a reading of a region's replicas means for one node, as a pure function. */
 final class OwnerRules {
@@ -19,29 +18,26 @@ final class OwnerRules {
     OTHER
   }
 
-  static Verdict decide(ReplicaSet seen, @Nullable Ownership stored, int node) {
+  /** {@code generation} is the slot's number for the region's present folder. */
+  static Verdict decide(ReplicaSet seen, Ownership stored, int node, long generation) {
     Integer owner = seen.owner();
     if (owner == null) {
       return Verdict.UNDECIDED;
+    } else if (owner != node) {
+      // One that is down may have taken over before, and would then have the higher term.
+      return Verdict.OTHER;
+    } else if (stored.owner() == node && !mayHaveMissedAnOwner(seen, stored, generation)) {
+      return Verdict.CONFIRMED;
     }
-    if (owner == node) {
-      if (stored != null && stored.owner() == node && !mayHaveMissedAnOwner(seen, stored)) {
-        return Verdict.CONFIRMED;
-      }
-      return seen.isInService(node) ? Verdict.ELECTED : Verdict.UNDECIDED;
-    }
-    // A node that fails while it is being added looks like one that has a whole replica.
-    boolean mayBePartial =
-        stored != null
-            && stored.owner() != owner
-            && seen.statuses().containsKey(stored.owner())
-            && !stored.unconfirmed()
-            && !seen.isInService(owner);
-    return mayBePartial ? Verdict.UNDECIDED : Verdict.OTHER;
+    return seen.isInService(node) ? Verdict.ELECTED : Verdict.UNDECIDED;
   }
 
-  /** Consumers have ignored this node's records if a replica came, took over and left unseen. */
-  private static boolean mayHaveMissedAnOwner(ReplicaSet seen, Ownership stored) {
-    return stored.unconfirmed() && !stored.replicas().equals(seen.statuses().keySet());
+  /**
+   * Either this node's replica was removed and added again, or the node went on publishing while
+   * another replica could come, take over and leave.
+   */
+  private static boolean mayHaveMissedAnOwner(ReplicaSet seen, Ownership stored, long generation) {
+    return generation > stored.generation()
+        || (stored.unconfirmed() && !stored.replicas().equals(seen.statuses().keySet()));
   }
 }

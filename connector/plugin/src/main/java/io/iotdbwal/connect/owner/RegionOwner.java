@@ -6,7 +6,8 @@ import io.iotdbwal.io.Text;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.slot.Ownership;
 import io.iotdbwal.slot.Ownership.Takeover;
-import io.iotdbwal.slot.OwnershipStore;
+import io.iotdbwal.slot.Slot;
+import io.iotdbwal.source.Checkpoint;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Objects;
@@ -26,7 +27,7 @@ final class RegionOwner {
   private static final long CLOCK_MARGIN_MILLIS = 10_000;
 
   private static final Ownership NONE =
-      new Ownership(Ownership.NOBODY, Set.of(), 0, false, 0, null, Set.of());
+      new Ownership(Ownership.NOBODY, Set.of(), 0, 0, false, 0, null, Set.of());
 
   enum Role {
     UNKNOWN,
@@ -38,7 +39,7 @@ final class RegionOwner {
 
   private final Region region;
   private final int node;
-  private final OwnershipStore store;
+  private final Slot slot;
   private final Set<String> tables = new HashSet<>();
   private Role role = Role.UNKNOWN;
   private volatile @Nullable Ownership known;
@@ -46,23 +47,20 @@ final class RegionOwner {
   private boolean saveFailed;
 
   /** Null until a reading has listed the region, and once one has not. */
-  private volatile @Nullable ReplicaSet replicas;
+  private @Nullable ReplicaSet replicas;
 
   private long seenAt;
+  private long generation;
+  private boolean foundAfterBreak;
+  private volatile long storedEpoch = -1;
 
-  /** At a {@code firstStart} there are no offsets, so an earlier takeover would look unreported. */
-  RegionOwner(Region region, int node, OwnershipStore store, boolean firstStart)
-      throws IOException {
+  RegionOwner(Region region, Slot slot) throws IOException {
     this.region = region;
-    this.node = node;
-    this.store = store;
-    this.saved = store.read(region);
+    this.node = slot.node().id();
+    this.slot = slot;
+    this.saved = slot.owners().read(region);
     this.known = saved;
     tables.addAll(ownership().tables());
-    if (firstStart && ownership().takeover() != null) {
-      Ownership old = ownership();
-      known = next(old.owner(), old.term(), null);
-    }
   }
 
   Region region() {
@@ -86,11 +84,25 @@ final class RegionOwner {
     return replicas != null;
   }
 
-  /** Whether the owner's replica takes part in the region's writes. Any thread may ask. */
-  boolean isOwnerInService() {
-    ReplicaSet seen = replicas;
-    int owner = ownership().owner();
-    return seen == null || owner == Ownership.NOBODY || seen.isInService(owner);
+  /** Whether the region may have lived through more than its first moments when it was found. */
+  boolean wasFoundAfterBreak() {
+    return foundAfterBreak;
+  }
+
+  /** Whether this node's replica is known to get the region's writes. */
+  boolean isInService() {
+    return replicas == null || (replicas.isInService(node) && !ownership().unconfirmed());
+  }
+
+  /** Takes an offset that Connect has stored. Any thread may call this. */
+  void noteStored(Checkpoint offset) {
+    storedEpoch = offset.position().epoch();
+  }
+
+  /** This node's takeover, unless the stored offset shows that Kafka has its gap event. */
+  @Nullable Takeover unreportedTakeover() {
+    Takeover takeover = ownership().takeover();
+    return takeover != null && storedEpoch > takeover.epoch() ? null : takeover;
   }
 
   /**
@@ -98,17 +110,22 @@ final class RegionOwner {
    *
    * @param afterBreak whether another owner could have come and gone since the last reading
    */
-  void see(ReplicaSet seen, Catalog reading, Set<String> itsTables, boolean afterBreak) {
+  void see(ReplicaSet seen, Catalog reading, Set<String> itsTables, boolean afterBreak)
+      throws IOException {
+    if (Objects.equals(seen.owner(), node)) {
+      generation = slot.store(region).generationOf(Long.MAX_VALUE);
+    }
+    foundAfterBreak |= afterBreak && replicas == null;
     replicas = seen;
     seenAt = reading.finishedAt();
     tables.addAll(itsTables);
     Ownership before = ownership();
-    switch (OwnerRules.decide(seen, known, node)) {
+    switch (OwnerRules.decide(seen, before, node, generation)) {
       case CONFIRMED -> {
         // Such an owner had a higher term, so consumers would ignore this one's for good.
         boolean renews = afterBreak || before.unconfirmed() || role != Role.OWNER;
         long term = renews ? reading.startedAt() - CLOCK_MARGIN_MILLIS : 0;
-        known = next(node, Math.max(before.term(), term), before.takeover());
+        known = next(node, Math.max(before.term(), term), unreportedTakeover());
         role = Role.OWNER;
       }
       case ELECTED -> role = Role.ELECTED;
@@ -157,6 +174,7 @@ final class RegionOwner {
               node,
               old.replicas(),
               old.term(),
+              old.generation(),
               true,
               old.handovers(),
               old.takeover(),
@@ -188,6 +206,7 @@ final class RegionOwner {
         owner,
         seen == null ? old.replicas() : seen.statuses().keySet(),
         term,
+        owner == node ? generation : old.generation(),
         false,
         old.handovers() + (handover ? 1 : 0),
         takeover,
@@ -196,7 +215,7 @@ final class RegionOwner {
 
   private void set(Ownership now) throws IOException {
     if (!now.equals(saved)) {
-      store.write(region, now);
+      slot.owners().write(region, now);
     }
     known = now;
     saved = now;

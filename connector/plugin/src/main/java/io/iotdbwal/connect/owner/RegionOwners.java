@@ -13,6 +13,7 @@ import io.iotdbwal.node.Region;
 import io.iotdbwal.replay.ReplayContext;
 import io.iotdbwal.resync.Start;
 import io.iotdbwal.slot.Slot;
+import io.iotdbwal.source.RegionIdentity;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
@@ -44,7 +45,6 @@ public final class RegionOwners implements AutoCloseable {
   private final CatalogFeed feed;
   private final Time time;
   private final Predicate<Region> assigned;
-  private final boolean firstStart;
   private final OwnedStarts starts;
   private final OwnerWaits waits;
   private final Map<Region, RegionOwner> owners = new HashMap<>();
@@ -60,21 +60,18 @@ public final class RegionOwners implements AutoCloseable {
    * Starts with no owner confirmed.
    *
    * @param assigned tests whether a region is this task's
-   * @param firstStart whether the connector has no offsets
    */
   public RegionOwners(
       ConnectorConfig config,
       Slot slot,
       CatalogFeed feed,
       ReplayContext replay,
-      Predicate<Region> assigned,
-      boolean firstStart) {
+      Predicate<Region> assigned) {
     this.config = config;
     this.slot = slot;
     this.feed = feed;
     this.time = replay.time();
     this.assigned = assigned;
-    this.firstStart = firstStart;
     this.starts = new OwnedStarts(slot, replay);
     this.waits = new OwnerWaits(feed, time);
   }
@@ -123,7 +120,7 @@ public final class RegionOwners implements AutoCloseable {
    */
   public @Nullable Start open(Region region, Start usual, boolean hasFolder) throws IOException {
     if (!config.publishes(region.database())) {
-      new RegionOwner(region, slot.node().id(), slot.owners(), firstStart).leaveOut();
+      new RegionOwner(region, slot).leaveOut();
       return usual;
     }
     RegionOwner owner = load(region);
@@ -154,7 +151,7 @@ public final class RegionOwners implements AutoCloseable {
     RegionOwner owner = owners.get(region);
     return owner == null
         ? Tenure.NONE
-        : new Tenure(() -> owner.ownership().term(), owner::isOwnerInService);
+        : new Tenure(() -> owner.ownership().term(), owner::isInService, owner::noteStored);
   }
 
   /** Unregisters the gauges. Any thread may call this. */
@@ -230,10 +227,8 @@ public final class RegionOwners implements AutoCloseable {
   private Registration register(RegionOwner owner) {
     Region region = owner.region();
     return Registration.ofOwnership(
-        config.name(),
-        slot.node(),
-        region,
-        new OwnershipGauges(owner, feed, () -> published.contains(region)));
+        new RegionIdentity(config.name(), slot.node().cluster(), slot.node().id(), region, null),
+        new OwnershipGauges(owner, slot.node().id(), feed, () -> published.contains(region)));
   }
 
   private boolean isBreak(Catalog last, long wallMillis) {
@@ -243,7 +238,7 @@ public final class RegionOwners implements AutoCloseable {
   private RegionOwner load(Region region) throws IOException {
     RegionOwner owner = owners.get(region);
     if (owner == null) {
-      owner = new RegionOwner(region, slot.node().id(), slot.owners(), firstStart);
+      owner = new RegionOwner(region, slot);
       owners.put(region, owner);
     }
     return owner;

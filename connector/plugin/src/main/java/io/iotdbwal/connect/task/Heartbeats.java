@@ -15,6 +15,8 @@ final class Heartbeats {
   /** Without this pause, each filtered write would cost a heartbeat. */
   private static final long MIN_PAUSE_MILLIS = 100;
 
+  private static final long MAX_DELAY_MILLIS = 1000;
+
   private final RegionRecords records;
   private final Completeness completeness;
   private final Time time;
@@ -36,6 +38,15 @@ final class Heartbeats {
   /** The first heartbeat stores the region's offset, so it precedes every other record. */
   boolean isStarted() {
     return started;
+  }
+
+  /**
+   * Whether the timer has run out while records filled every batch. Such a heartbeat takes a
+   * record's place, so there is at most one a second.
+   */
+  boolean isOverdue() {
+    return removalAcknowledged == null
+        && time.monotonicMillis() - sentAt >= intervalMillis + MAX_DELAY_MILLIS;
   }
 
   /** The monotonic time of the next heartbeat, for a region that is now at this offset. */

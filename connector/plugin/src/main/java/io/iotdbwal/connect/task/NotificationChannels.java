@@ -28,7 +28,9 @@ final class NotificationChannels {
   }
 
   void send(SourceEvent.Notice notice, RegionOffset offset, Batch batch) {
-    Struct value = NotificationRecords.value(records.identity(), notice.notification());
+    Struct value =
+        NotificationRecords.value(
+            records.identity(), notice.notification(), records.tenure().term().get());
     String json = NotificationRecords.json(value);
     if (config.notifies("log")) {
       LOG.info("{}", json);

@@ -75,7 +75,7 @@ final class RegionPublisher implements Closeable {
     boolean yields = othersWait && turnBytes() > 0;
     boolean more = true;
     try {
-      if (!heartbeats.isStarted()) {
+      if (!heartbeats.isStarted() || (heartbeats.isOverdue() && !stream.isStopped())) {
         heartbeat(batch);
       }
       int before = batch.records().size();
@@ -130,6 +130,12 @@ final class RegionPublisher implements Closeable {
             || (epoch < sent.position().epoch() && epoch >= source.continuousSince());
     return stored.generation() < sent.generation()
         || (stored.generation() == sent.generation() && sameFiles);
+  }
+
+  /** Takes an offset that Connect has stored. Any thread may call this. */
+  void stored(Checkpoint offset) {
+    source.stored(offset);
+    records.tenure().stored().accept(offset);
   }
 
   /** Other threads may use only those of its methods that say so. */

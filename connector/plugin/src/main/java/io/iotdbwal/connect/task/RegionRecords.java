@@ -51,7 +51,9 @@ final class RegionRecords {
   }
 
   SourceRecord gap(Gap gap, RegionOffset offset) {
-    Struct event = ControlRecords.gap(identity, gap, offset.totals(), context.time().wallMillis());
+    Struct event =
+        ControlRecords.gap(
+            identity, gap, offset.totals(), context.time().wallMillis(), tenure.term().get());
     return control(offset, context.config().gapTopic(), event);
   }
 

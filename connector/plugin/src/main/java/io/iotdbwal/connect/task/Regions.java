@@ -147,12 +147,13 @@ final class Regions implements Closeable {
     }
     for (Region region : owners.lost()) {
       retire(Objects.requireNonNull(publishers.get(region)));
-      ResyncSource.discard(context.resyncs(), context.identity(region), context.store(region));
+      discardState(region);
     }
     for (Region region : List.copyOf(postponed)) {
       if (owners.isStandby(region)) {
         postponed.remove(region);
         unregisterGauges(region);
+        discardState(region);
       }
     }
     return true;
@@ -201,10 +202,17 @@ final class Regions implements Closeable {
   @Override
   public void close() {
     publishers.values().forEach(Regions::closeFiles);
+    if (owners != null) {
+      publishers.keySet().forEach(region -> owners.notePublished(region, false));
+    }
   }
 
   void unregisterGauges() {
     gauges.values().forEach(Registration::close);
+  }
+
+  private void discardState(Region region) {
+    ResyncSource.discard(context.resyncs(), context.identity(region), context.store(region));
   }
 
   private void unregisterGauges(Region region) {

@@ -63,8 +63,7 @@ public final class RunningTask {
         new InFlightLimiter(
             config.maxUnacknowledgedBytes(), config.heartbeatTopic(), platform.time());
     DataNode node = config.dataNode(disk);
-    // Another node's folder must not get a slot, so this comes first.
-    boolean firstStart = NodeOffset.read(store, node) == null;
+    NodeOffset.read(store, node); // Another node's folder must not get a slot.
     watcher = disk.watcher(true);
     TaskContext context;
     try {
@@ -94,7 +93,7 @@ public final class RunningTask {
       CatalogFeed readings = feed == null && catalog != null ? catalog.feed() : feed;
       RegionOwners owners = null;
       if (slot != null && readings != null && config.hasRegionOwners()) {
-        owners = new RegionOwners(config, slot, readings, replay, assignment::has, firstStart);
+        owners = new RegionOwners(config, slot, readings, replay, assignment::has);
         unregister.add(owners::close);
       } else if (slot != null) {
         refuseFormerOwner(slot);

@@ -130,7 +130,7 @@ final class SlotReclaimer implements AutoCloseable {
   private void reclaim(RegionPublisher publisher, State state, @Nullable RegionOffset read)
       throws IOException {
     if (read != null) {
-      publisher.source().stored(read.checkpoint());
+      publisher.stored(read.checkpoint());
     }
     if (read != null
         && (state.stored == null || !sameFile(state.stored.checkpoint(), read.checkpoint()))) {

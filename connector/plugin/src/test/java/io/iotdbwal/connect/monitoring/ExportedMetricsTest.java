@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 import static org.awaitility.Awaitility.await;
 
+import io.iotdbwal.connect.metrics.Registration;
 import io.iotdbwal.connect.monitoring.Queries.Selector;
 import io.prometheus.jmx.JmxCollector;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
@@ -114,7 +115,7 @@ class ExportedMetricsTest {
     String cluster = name + " cluster";
     String region = "root." + name + "-7";
     String[] labels = {"node", "1", "cluster", cluster, "region", region};
-    FixedOwnership ownership = new FixedOwnership(name, cluster, region);
+    Registration ownership = FixedOwnership.register(name, cluster, region);
     try (ownership) {
       assertThat(scrape(exporter(), name))
           .containsOnly(
@@ -167,7 +168,7 @@ class ExportedMetricsTest {
 
   private Map<String, Set<String>> exportedLabels() throws Exception {
     Map<String, Set<String>> labels = new TreeMap<>();
-    FixedOwnership ownership = new FixedOwnership("queried", "c1", TABLE_REGION);
+    Registration ownership = FixedOwnership.register("queried", "c1", TABLE_REGION);
     try (ownership) {
       scrapeWhenRead("queried", TABLE_REGION)
           .keySet()

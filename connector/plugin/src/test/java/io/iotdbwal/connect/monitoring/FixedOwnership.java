@@ -1,47 +1,18 @@
 package io.iotdbwal.connect.monitoring;
 
-import java.lang.management.ManagementFactory;
-import javax.management.JMException;
-import javax.management.ObjectName;
-import javax.management.StandardMBean;
+import io.iotdbwal.connect.metrics.OwnershipGaugesMBean;
+import io.iotdbwal.connect.metrics.Registration;
+import io.iotdbwal.node.Region;
+import io.iotdbwal.source.RegionIdentity;
 
-/** The MBean of a region's ownership, which a task registers only once IoTDB has listed regions. */
-final class FixedOwnership implements AutoCloseable {
-  /** JMX takes only a public interface. */
-  public interface Gauges {
-    default long getOwned() {
-      return 0;
-    }
-
-    default long getOwnerNode() {
-      return -1;
-    }
-
-    default long getOwnerRunning() {
-      return 1;
-    }
-
-    default long getHandovers() {
-      return 3;
-    }
-  }
-
-  private final ObjectName name;
-
-  FixedOwnership(String connector, String cluster, String region) throws JMException {
-    name =
-        new ObjectName(
-            "io.iotdbwal:type=ownership,connector=%s,node=1,cluster=%s,region=%s"
-                .formatted(
-                    ObjectName.quote(connector),
-                    ObjectName.quote(cluster),
-                    ObjectName.quote(region)));
-    ManagementFactory.getPlatformMBeanServer()
-        .registerMBean(new StandardMBean(new Gauges() {}, Gauges.class), name);
-  }
-
-  @Override
-  public void close() throws JMException {
-    ManagementFactory.getPlatformMBeanServer().unregisterMBean(name);
+/**
+ * The gauges of a region's ownership, which a task registers only once IoTDB has listed regions.
+ */
+record FixedOwnership(long getOwned, long getOwnerNode, long getOwnerRunning, long getHandovers)
+    implements OwnershipGaugesMBean {
+  static Registration register(String connector, String cluster, String region) {
+    return Registration.ofOwnership(
+        new RegionIdentity(connector, cluster, 1, Region.parse(region), null),
+        new FixedOwnership(0, -1, 1, 3));
   }
 }

@@ -1,6 +1,7 @@
 package io.iotdbwal.model.resync;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iotdbwal.change.TableDelete;
@@ -36,6 +37,8 @@ class HandoverTest extends OwnerScenario {
     assertThat(rig.task.times()).containsExactlyInAnyOrder(1L, 2L, 3L, 4L, 5L, 6L, 7L, 8L);
     assertThat(notified())
         .containsExactly("STARTED repair [handover]", "COMPLETED repair [handover]");
+    assertThat(List.of(rig.task.gaps().get(0), last("COMPLETED")))
+        .allMatch(event -> terms().contains(event.get("term").asLong()));
     assertThat(rig.gauge("FileGap")).isOne();
     assertThat(ownership("Handovers")).isOne();
   }
@@ -189,31 +192,48 @@ class HandoverTest extends OwnerScenario {
     assertThat(rig.task.gaps()).isEmpty();
     assertThat(notified()).allMatch(news -> news.contains("initial"));
     assertThat(inSlot("regions")).isEmpty();
+    assertThat(inSlot("resync")).doesNotContain(db.region());
   }
 
   @Test
-  void aStartingOwnerWaitsWhileItsSuccessorIsDown() {
+  void aSuccessorThatIsDownMayHaveTakenOverAlready() {
     ownerWithRows();
-    rig.stop();
+    becomes(Map.of(1, "Running", 2, "Adding"));
+    long successorsTerm = rig.task.time.wallMillis();
+
+    becomes(Map.of(1, "Running", 2, "Unknown"));
     write(0, 4, 5);
-    feed.replicas = Map.of(1, "Running", 2, "Unknown");
-    start();
     settle();
-
     assertThat(rig.task.times()).containsExactly(1L, 2L, 3L);
-    assertThat(rig.gauge("SecondsStalled")).isPositive();
+    assertThat(ownership("OwnerRunning")).isZero();
+
+    becomes(OWNER);
+    assertRepairedHandovers(1);
+    assertThat(terms()).last().matches(term -> term > successorsTerm);
   }
 
-  @Test
-  void aReplicaThatLeftAndCameBackUnseenIsAHandover() {
+  @ParameterizedTest
+  @ValueSource(strings = {"stopped", "paused", "disconnected"})
+  void aReplicaThatLeftAndCameBackUnseenIsAHandover(String task) {
     ownerWithRows();
-    rig.stop();
-    db.delete(db.deleteOf(0, null, 1, 1));
     db.flush();
+    settle();
+    feed.reachable = false;
+    if (task.equals("stopped")) {
+      rig.stop();
+    }
     db.wal.remove();
+    db.stored.get(0).deletions.add(db.deleteOf(0, null, 1, 1));
+    db.stored.get(0).writeDeletions();
     rig.task.time.advance(OUTAGE_MILLIS);
     db.wal.recreate();
-    start();
+    if (task.equals("stopped")) {
+      start();
+    } else if (task.equals("disconnected")) {
+      rig.run(OUTAGE_MILLIS);
+    }
+
+    feed.reachable = true;
     settle();
 
     assertRepairedHandovers(1);
@@ -250,17 +270,39 @@ class HandoverTest extends OwnerScenario {
     assertRepairedHandovers(1);
   }
 
-  @Test
-  void anOffsetResetDoesNotReportAnOldHandoverAgain() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anOffsetResetDoesNotReportAnOldHandoverAgain(boolean ofTheNodeToo) {
     standbyWithRows(false);
     becomes(OWNER);
     rig.stop();
-    rig.task.sent().forEach(record -> rig.task.offsets.put(record.sourcePartition(), null));
+    write(0, 7, 7);
+    rig.task.sent().stream()
+        .filter(record -> ofTheNodeToo || !record.sourcePartition().containsValue("node"))
+        .forEach(record -> rig.task.offsets.put(record.sourcePartition(), null));
     start();
     settle();
 
-    assertThat(rig.task.gaps()).hasSize(1);
-    assertThat(notified()).endsWith("COMPLETED initial [history]");
+    assertThat(rig.task.gaps())
+        .filteredOn(gap -> gap.at("/files/0/cause").asText().equals("handover"))
+        .hasSize(1);
+    assertThat(notified()).contains("COMPLETED initial [history]");
+    assertExactCopy();
+  }
+
+  @Test
+  void aTaskThatFailsAtTheGapRepairsItAfterItsRestart() {
+    cluster(false, STANDBY).set("gap.policy", "fail");
+    start();
+    flushed(0, 1, 3);
+    settle();
+
+    assertThatThrownBy(() -> becomes(OWNER)).hasMessageContaining("handover");
+    rig.stop();
+    start();
+    settle();
+
+    assertRepairedHandovers(1);
   }
 
   private void standbyWithRows(boolean table) {

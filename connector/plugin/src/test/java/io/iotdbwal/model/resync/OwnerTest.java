@@ -203,20 +203,87 @@ class OwnerTest extends OwnerScenario {
   }
 
   @Test
-  void aMigrationWhoseTargetFailsChangesNothing() {
+  void aReplicaThatIsAddedAndRemovedAgainBeforeItIsWholeChangesNothing() {
     cluster(false, OWNER);
     start();
     settle();
-    for (String status : List.of("Unknown", "Adding", "Unknown")) {
-      becomes(Map.of(1, "Running", 2, status));
-      db.insert(0, rig.task.times().size(), Map.of("a", 1L));
-      settle();
-      assertExactCopy();
-    }
+    becomes(Map.of(1, "Running", 2, "Adding"));
+    write(0, 1, 3);
+    settle();
+    assertExactCopy();
     becomes(OWNER);
 
     assertThat(rig.task.gaps()).isEmpty();
     assertThat(ownership("Handovers")).isZero();
+  }
+
+  @Test
+  void anOwnerClaimsNoCompletenessWhileIotdbDoesNotAnswer() {
+    cluster(false, OWNER).set("heartbeat.interval.ms", 1000);
+    start();
+    settle();
+    feed.reachable = false;
+    long down = rig.task.time.wallMillis();
+    rig.run(3 * OUTAGE_MILLIS);
+
+    assertThat(lastHeartbeat().get("complete_at").asLong()).isLessThan(down + OUTAGE_MILLIS);
+  }
+
+  @Test
+  void anOwnerWhoseSnapshotFillsEveryBatchStillSendsHeartbeats() {
+    cluster(false, OWNER).set("max.batch.size", 10).set("heartbeat.interval.ms", 5000);
+    flushed(0, 1, 900);
+    start();
+    pollUntilResyncRecords(20);
+
+    for (int second = 0; second < 30; second++) {
+      rig.task.time.advance(1000);
+      assertThat(rig.poll()).hasSize(10);
+    }
+
+    assertThat(lastHeartbeat().get("sent_at").asLong())
+        .isGreaterThan(rig.task.time.wallMillis() - 7000);
+  }
+
+  @Test
+  void theGaugesOfAPausedTaskFollowTheReadings() {
+    cluster(false, OWNER);
+    start();
+    settle();
+    becomes(Map.of(1, "Unknown"));
+
+    feed.replicas = STANDBY;
+    feed.read();
+
+    assertThat(List.of("Owned", "OwnerNode", "OwnerRunning"))
+        .extracting(this::ownership)
+        .containsExactly(0L, 2L, 1L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aRegionThatNoReadingShowedInTimeGetsASnapshot(boolean atFirstStart) {
+    cluster(false, OWNER);
+    feed.reachable = false;
+    if (!atFirstStart) {
+      db.wal.remove();
+      start();
+      rig.run(1000);
+      rig.stop();
+      db.wal.recreate();
+    }
+    flushed(0, 1, 3);
+    db.wal.remove();
+    db.wal.recreate(); // A migration brings files, and no log.
+    start();
+    settle();
+    rig.stop();
+    feed.reachable = true;
+    start();
+    settle();
+
+    assertExactCopy();
+    assertThat(rig.clears()).hasSize(1);
   }
 
   @Test
