@@ -57,7 +57,8 @@
     <jackson.version>2.22.4</jackson.version>
     <lz4.version>1.14.1</lz4.version>
     <postgresql.version>42.7.15</postgresql.version>
-    <duckdb.version>2.0.0.1</duckdb.version>
+    <!-- Not 2.0.0, which can crash when a transaction deletes rows that it has written. -->
+    <duckdb.version>1.5.6.0</duckdb.version>
     <avro.version>1.12.2</avro.version>
     <jmx.agent.version>1.0.1</jmx.agent.version>
     <logback.version>1.6.8</logback.version>

@@ -81,6 +81,42 @@ class ChangesTest extends OnDatabase {
     }
   }
 
+  /** In some runs, DuckDB 2.0.0 corrupts its index here or crashes the JVM. */
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2, 3, 4})
+  void soDoesOneThatDeletesManyRowsInTheTransactionThatWroteThem(long seed) {
+    Random random = new Random(seed);
+    Copy copy = Copy.forRegionKeys(TagOrder.UNKNOWN);
+    rig.settings.put("batch.max.bytes", "10000000");
+    rig.kafka.maxPollRecords = Integer.MAX_VALUE;
+    List<Map<String, Object>> changes =
+        new ArrayList<>(List.of(treeRow("root.sg.d", 1, "a", "INT32", 1)));
+    for (int end = 10; end < 330; end += 2) {
+      for (int i = random.nextInt(random.nextInt(8) == 0 ? 300 : 30); i >= 0; i--) {
+        int time = random.nextBoolean() ? random.nextInt(end) : end - random.nextInt(5);
+        Map<String, String> tags = Map.of("line", "" + random.nextInt(6), "unit", "1");
+        changes.add(row("t", tags, time, "a", "INT32", random.nextInt(), "b", "INT32", i));
+      }
+      int from = random.nextInt(15) == 0 ? 0 : random.nextInt(end);
+      changes.add(
+          delete(
+              "t",
+              "{%s,'from':%d,'to':%d}"
+                  .formatted(MATCHES[random.nextInt(2)], from, from == 0 ? end : from + 1)));
+      for (Map<String, Object> change : changes) {
+        rig.send("r1", change);
+        copy.apply(new ChangeParser().parse(Json.bytes(change)));
+      }
+      changes.clear();
+      if (random.nextInt(20) == 0) {
+        rig.drain();
+      }
+    }
+    rig.drain();
+
+    assertRowsOf(copy);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"old", "new"})
   void aDroppedDatabaseLeavesItsSuccessorWholeInEitherOrder(String late) {
