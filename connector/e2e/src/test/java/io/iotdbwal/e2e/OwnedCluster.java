@@ -159,6 +159,7 @@ final class OwnedCluster {
     pipeline.config.putAll(
         Map.of(
             "replicated.inserts", "owner",
+            "tasks.max", "2",
             "timestamp.precision", "ms",
             "catalog.poll.interval.ms", "2000",
             "heartbeat.interval.ms", "1000",

@@ -12,6 +12,7 @@ import io.iotdbwal.testing.servers.SandboxFiles;
 import io.iotdbwal.testing.servers.TopicReader;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -19,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.awaitility.core.ConditionTimeoutException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -41,7 +43,7 @@ class RegionOwnerIT {
   private SqlCopy sql;
 
   @BeforeEach
-  void startOnExistingData(Scenario scenario) {
+  void writeExistingData(Scenario scenario) {
     s = scenario;
     cluster = new OwnedCluster(s);
     plant = s.closeAfter(new Plant(cluster.hosts.get(0).node(), s.name));
@@ -51,15 +53,12 @@ class RegionOwnerIT {
     writer.fill(30);
     writer.run(12);
     writer.start();
-    cluster.hosts.forEach(host -> host.pipeline().start());
     sql = new SqlCopy(s.worker, s.name, List.of(DuckDbCopyIT.duckDb(s, s.name)));
-    readUntil(
-        "every region's snapshot",
-        () -> mirror.notifications("COMPLETED", "initial").size() == Plant.REGIONS);
   }
 
   @Test
   void aFirstStartSendsEachRowAndEachDeleteOnce() {
+    takeSnapshots();
     writer.awaitRounds(20);
     writer.stop();
     writer.fill(1); // Opens the memtables, without which a table's delete is not logged.
@@ -91,6 +90,7 @@ class RegionOwnerIT {
   @ParameterizedTest
   @ValueSource(strings = {"leader", "owner"})
   void aKilledNodeComesBackWithNoGapAndNoHandover(String role) {
+    takeSnapshots();
     ReplicaSet region =
         cluster.regions().stream()
             .max(Comparator.comparing(each -> cluster.leader(each).id() != each.owner()))
@@ -121,6 +121,7 @@ class RegionOwnerIT {
 
   @Test
   void aRegionMigratesAwayFromItsOwner() {
+    takeSnapshots();
     ReplicaSet region = cluster.regions().get(0);
     Host old = cluster.host(region.owner());
 
@@ -139,6 +140,7 @@ class RegionOwnerIT {
 
   @Test
   void theOldOwnersWorkerIsDownMeanwhileAndComesBackWithAFullSlot() {
+    takeSnapshots();
     ReplicaSet region = cluster.regions().get(cluster.regions().size() - 1);
     Host old = cluster.host(region.owner());
     cluster.pin(old);
@@ -163,6 +165,7 @@ class RegionOwnerIT {
 
   @Test
   void anOwnerIsLostWithItsDiskAndIsReplaced() {
+    takeSnapshots();
     Host lost = cluster.host(cluster.regions().get(0).owner());
     Host other = cluster.otherThan(lost);
     List<ReplicaSet> owned = cluster.ownedBy(lost);
@@ -191,6 +194,42 @@ class RegionOwnerIT {
         .map(gap -> gap.get("region").asText())
         .containsExactlyInAnyOrderElementsOf(names(moved));
     report("regions of the lost owner", owned.size());
+  }
+
+  @Test
+  void connectorsThatRunUnderSkipAreSwitchedToOwner() {
+    for (Host host : cluster.hosts) {
+      Map<String, String> skip = new HashMap<>(host.pipeline().config);
+      skip.putAll(Map.of("replicated.inserts", "skip", "snapshot.mode", "no_data"));
+      host.worker().rest().put(s.name, skip);
+    }
+    readUntil(
+        "records of every replica",
+        () ->
+            cluster.regions().stream()
+                .allMatch(
+                    region ->
+                        region.statuses().keySet().stream()
+                            .allMatch(node -> sentBy(cluster.host(node), region) > 0)));
+
+    cluster.hosts.forEach(host -> host.worker().rest().stop(s.name));
+    writer.awaitRounds(10);
+    for (Host host : cluster.hosts) {
+      host.worker().rest().put(s.name, host.pipeline().config);
+      host.worker().rest().resume(s.name);
+    }
+
+    awaitRepairedHandovers(cluster.regions());
+    assertAllEqualSelect();
+    assertThat(mirror.gaps).hasSize(Plant.REGIONS);
+    report();
+  }
+
+  private void takeSnapshots() {
+    cluster.hosts.forEach(host -> host.pipeline().start());
+    readUntil(
+        "every region's snapshot",
+        () -> mirror.notifications("COMPLETED", "initial").size() == Plant.REGIONS);
   }
 
   /** Returns once the writes have begun. The last of them may fail. */
@@ -279,15 +318,7 @@ class RegionOwnerIT {
                 running().forEach(host -> host.worker().requireHealthy(s.name));
                 writer.requireHealthy();
                 mirror.read();
-                data.drain(
-                    record -> {
-                      JsonNode value = JsonText.parse(record.value());
-                      JsonNode source = value.get("source");
-                      assertThat(record.key())
-                          .isEqualTo(
-                              source.get("cluster").asText() + "/" + source.get("region").asText());
-                      records.add(value);
-                    });
+                data.drain(this::take);
                 return condition.getAsBoolean();
               });
     } catch (ConditionTimeoutException e) {
@@ -297,6 +328,15 @@ class RegionOwnerIT {
                   what, difference().describe(plant.written()), mirror.gaps, mirror.notifications),
           e);
     }
+  }
+
+  private void take(ConsumerRecord<String, String> record) {
+    JsonNode value = JsonText.parse(record.value());
+    JsonNode source = value.get("source");
+    String node = source.has("term") ? "" : source.get("node") + "/";
+    assertThat(record.key())
+        .isEqualTo(source.get("cluster").asText() + "/" + node + source.get("region").asText());
+    records.add(value);
   }
 
   private boolean isIdle() {
