@@ -127,7 +127,8 @@
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
-      <version>${duckdb.version}</version>
+      <!-- Only reads here, and the Iceberg recipe's view needs 2.0. The sink's zip has its own. -->
+      <version>2.0.0.1</version>
       <scope>runtime</scope>
     </dependency>
 

@@ -84,7 +84,7 @@ final class RegionOwner {
     return replicas != null;
   }
 
-  /** Whether the region may have lived through more than its first moments when it was found. */
+  /** Whether the first reading that listed the region followed a break, so it need not be new. */
   boolean wasFoundAfterBreak() {
     return foundAfterBreak;
   }
@@ -122,7 +122,7 @@ final class RegionOwner {
     Ownership before = ownership();
     switch (OwnerRules.decide(seen, before, node, generation)) {
       case CONFIRMED -> {
-        // Such an owner had a higher term, so consumers would ignore this one's for good.
+        // An owner that came and went unseen had a higher term than this node's stored one.
         boolean renews = afterBreak || before.unconfirmed() || role != Role.OWNER;
         long term = renews ? reading.startedAt() - CLOCK_MARGIN_MILLIS : 0;
         known = next(node, Math.max(before.term(), term), unreportedTakeover());
