@@ -43,8 +43,11 @@ public final class Main {
             .addSubcommand(new Doctor(terminal))
             .addSubcommand(new Status(terminal))
             .addSubcommand(new Pin(terminal))
+            .addSubcommand(new Limit(terminal))
+            .addSubcommand(new Ack(terminal))
             .addSubcommand(new Resync(terminal))
             .addSubcommand(new Verify(terminal))
+            .addSubcommand(new Retire(terminal))
             .addSubcommand(
                 launched("demo", "Starts real IoTDB, Kafka and Connect, and shows them at work."))
             .addSubcommand(launched("bench", "Measures the connector against its peers."))

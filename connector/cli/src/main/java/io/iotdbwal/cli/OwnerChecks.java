@@ -98,7 +98,7 @@ final class OwnerChecks {
       findings.warn(
           TOPIC,
           "The slot has stored no owner of %s, so this node does not publish it"
-              .formatted(region.label()),
+              .formatted(region.region()),
           "Fix the connection, from which the connector learns the owner");
     } else if (owner == null) {
       fail(region, "no replica is fully copied", "See in IoTDB's log why they are still Adding");
@@ -132,7 +132,7 @@ final class OwnerChecks {
           "The slot names DataNode %s as the owner of %s, but its heartbeats come from DataNode %s"
               .formatted(
                   owner,
-                  region.label(),
+                  region.region(),
                   senders.stream().map(String::valueOf).collect(Collectors.joining(" and "))),
           "Fix the connection, from which the connector learns of a handover");
       return;
@@ -154,6 +154,6 @@ final class OwnerChecks {
 
   private void fail(RegionStatus region, String cause, String remedy) {
     unowned.add(region.id());
-    findings.fail(TOPIC, "No running owner for %s: %s".formatted(region.label(), cause), remedy);
+    findings.fail(TOPIC, "No running owner for %s: %s".formatted(region.region(), cause), remedy);
   }
 }

@@ -116,7 +116,7 @@ final class Owners {
         .formatted(shellWord(slot), user.equals(NAMELESS) ? "USER" : shellWord(user));
   }
 
-  private static String shellWord(Object text) {
+  static String shellWord(Object text) {
     return Text.quote(text).replace("$", "\\$").replace("`", "\\`");
   }
 }

@@ -9,6 +9,7 @@ import io.iotdbwal.io.Threads;
 import io.iotdbwal.io.Time;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.SetupException;
+import io.iotdbwal.slot.Keeper;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.slot.SlotKeeper;
 import io.iotdbwal.slot.SlotSettings;
@@ -56,7 +57,7 @@ final class Pin implements Callable<Integer> {
       Owners.requireSlotIsRoots(Disk.LOCAL, node, limits.dirsFor(node));
     }
     Slot slot = Slot.open(Disk.LOCAL, node, limits);
-    SlotKeeper keeper = SlotKeeper.start(slot, Platform.SYSTEM);
+    SlotKeeper keeper = SlotKeeper.start(slot, Platform.SYSTEM, Keeper.Kind.PIN);
     try (Registration gauges = Registration.ofSlot(config.name(), slot, Time.SYSTEM)) {
       Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(keeper), "iotdb-wal-stop"));
       terminal

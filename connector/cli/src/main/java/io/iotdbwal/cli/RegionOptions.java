@@ -44,6 +44,10 @@ final class RegionOptions {
     return chosen;
   }
 
+  boolean isGiven() {
+    return database != null || folder != null;
+  }
+
   boolean includes(Region region) {
     return (folder == null || folder.equals(region.folder()))
         && (database == null || database.equals(region.database()));

@@ -39,8 +39,7 @@ record RegionStatus(
     return listed == null ? null : listed.statuses().get(node);
   }
 
-  /** The region in a sentence. */
-  String label() {
-    return region.toString();
+  boolean isPublishedHere() {
+    return role == Role.OWNER || role == Role.PUBLISHER;
   }
 }

@@ -7,6 +7,7 @@ import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
+import io.iotdbwal.slot.Slot;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -27,8 +28,13 @@ final class RegionSurvey {
   }
 
   /** Those of this node, for a connector whose regions have no owners. */
-  static List<RegionStatus> ofNode(DataNode node, ConnectorConfig config) throws IOException {
+  static List<RegionStatus> ofNode(DataNode node, ConnectorConfig config, @Nullable Slot slot)
+      throws IOException {
     RegionSurvey survey = new RegionSurvey(node, config);
+    // The slot also has the removed regions that are not yet published to their end.
+    for (Region region : slot == null ? Set.<Region>of() : slot.regions()) {
+      survey.addLocal(region, Role.PUBLISHER);
+    }
     for (Region region : node.regions(Disk.LOCAL).keySet()) {
       survey.addLocal(region, Role.PUBLISHER);
     }

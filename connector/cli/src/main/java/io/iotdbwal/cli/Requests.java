@@ -50,11 +50,7 @@ final class Requests {
       throws IOException {
     SlotFolder slot = SlotFolder.find(node, settings);
     if (slot == null) {
-      throw new SetupException(
-          "Connector %s has no slot at %s"
-              .formatted(Text.quote(config.name()), Text.quote(settings.dirsFor(node).get(0))),
-          "Give the name and slot.dir that the worker has. A connector makes its slot when it"
-              + " first starts");
+      throw LocalSlot.missing(node, settings);
     }
     return new Requests(slot, Math.min(config.pollMillis() + WAIT_MARGIN_MILLIS, MAX_WAIT_MILLIS));
   }

@@ -83,9 +83,7 @@ final class Resync implements Callable<Integer> {
     } finally {
       print(requests.submitted());
     }
-    terminal
-        .text()
-        .printf("%nRequested: %s, %s.%n", times.print(range), deletes(config.resync(1), chosen));
+    terminal.text().printf("%nRequested: %s, %s.%n", times.print(range), deletes(config, chosen));
     terminal.text().flush();
     targets.elsewhere().forEach(terminal::printWarning);
     String warning = requests.awaitWorker();
@@ -118,11 +116,14 @@ final class Resync implements Callable<Integer> {
     }
   }
 
-  private String deletes(ResyncSettings settings, List<Region> chosen) {
+  private String deletes(ConnectorConfig config, List<Region> chosen) {
+    ResyncSettings settings = config.resync(1);
     if (settings.whyNoClear() != null) {
       return "with no deletes, since " + settings.whyNoClear();
     } else if (!clear && !settings.clearsAlways()) {
-      return "with no clear of the whole range, so lost deletes may remain";
+      return config.connection() == null
+          ? "with no clear of the whole range, so lost deletes may remain"
+          : "after a clear of the times that no TTL can have expired. Lost deletes may remain at other times";
     }
     boolean filtered =
         settings.filters().devices() != null && !chosen.stream().allMatch(Region::isTableModel);

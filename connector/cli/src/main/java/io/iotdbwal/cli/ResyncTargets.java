@@ -53,7 +53,9 @@ record ResyncTargets(List<Region> here, List<String> elsewhere) {
   private static List<String> directions(List<RegionStatus> others) {
     Map<Integer, StringJoiner> byOwner = new TreeMap<>();
     for (RegionStatus region : others) {
-      byOwner.computeIfAbsent(region.owner(), none -> new StringJoiner(", ")).add(region.label());
+      byOwner
+          .computeIfAbsent(region.owner(), none -> new StringJoiner(", "))
+          .add(region.region().toString());
     }
     return byOwner.entrySet().stream()
         .map(each -> "Run resync on DataNode %s for %s".formatted(each.getKey(), each.getValue()))

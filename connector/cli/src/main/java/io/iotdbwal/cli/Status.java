@@ -2,13 +2,16 @@ package io.iotdbwal.cli;
 
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.io.Disk;
+import io.iotdbwal.io.Time;
 import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.SetupException;
+import io.iotdbwal.slot.Slot;
+import io.iotdbwal.slot.SlotSettings;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -16,14 +19,16 @@ import picocli.CommandLine.Option;
 @Command(
     name = "status",
     description = {
-      "Shows each published region, and which DataNode publishes it.",
-      "Under replicated.inserts=owner it asks IoTDB, or reads the slot while IoTDB is down. With"
-          + " --bootstrap-server it also looks for each owner's heartbeats. It changes nothing."
+      "Shows each region's position, lag, open gaps and resyncs, the slot's use, and who is linking.",
+      "It reads the slot, so it works while Kafka or the worker is down. It changes nothing.",
+      "Under replicated.inserts=owner it also shows which DataNode publishes each region. It asks"
+          + " IoTDB for that if it can, and with --bootstrap-server it looks for each owner's heartbeats."
     },
     exitCodeListHeading = "Exit codes:%n",
     exitCodeList = {
       "0:nothing found, or warnings only",
-      "1:a region has no running owner, or something would stop the connector",
+      "1:a gap is open, files were evicted or cannot be linked, a region has no running owner,"
+          + " or something would stop the connector",
       "2:bad use"
     })
 final class Status implements Callable<Integer> {
@@ -46,40 +51,50 @@ final class Status implements Callable<Integer> {
     ConnectorConfig config = Settings.parse(settings);
     Map<String, Object> clients = kafka.settingsIfGiven();
     DataNode node = config.dataNode(Disk.LOCAL);
-    StatusReport report;
+    SlotSettings limits =
+        config.hasRegionOwners() ? Settings.requireSlot(settings, config) : config.slot();
+    Slot slot = limits == null ? null : Slot.find(Disk.LOCAL, node, limits);
+    List<RegionStatus> regions;
+    Set<Integer> unowned = Set.of();
     if (config.hasRegionOwners()) {
-      Settings.requireSlot(settings, config);
-      report = ofCluster(node, config, clients);
+      ConnectionChecks.Answer answer = ConnectionChecks.run(findings, config, node);
+      regions = RegionSurvey.ofCluster(node, config, answer == null ? null : answer.catalog());
+      OwnerChecks owners = new OwnerChecks(findings, config);
+      unowned = owners.run(regions, owners.readHeartbeats(node.cluster(), clients));
     } else {
-      report = ofNode(node, config, clients);
+      if (clients != null) {
+        terminal.printWarning(OwnerChecks.KAFKA_UNUSED);
+      }
+      boolean publishes = new ReplicationChecks(findings, config).mayStart(node);
+      regions = publishes ? RegionSurvey.ofNode(node, config, slot) : List.of();
     }
+    SlotStatus state =
+        slot == null ? null : SlotStatus.read(slot, regions, Time.SYSTEM.wallMillis());
+    if (state != null) {
+      SlotFindings.add(findings, state);
+    } else if (limits != null) {
+      SetupException missing = LocalSlot.missing(node, limits);
+      findings.unchecked("slot", missing.problem(), missing.remedy().orElseThrow());
+    } else {
+      findings.unchecked(
+          "slot",
+          "slot.mode is off, and only a slot shows positions, lag and open gaps",
+          "Look at the connector's metrics");
+    }
+    StatusReport report =
+        new StatusReport(
+            node,
+            config.hasRegionOwners(),
+            regions,
+            unowned,
+            state,
+            new Timestamps(config.timeUnit(node)),
+            findings);
     if (json) {
       StatusJson.print(report, terminal.text());
     } else {
       StatusText.print(report, terminal.text());
     }
     return findings.failed() ? 1 : 0;
-  }
-
-  private StatusReport ofCluster(
-      DataNode node, ConnectorConfig config, @Nullable Map<String, Object> clients)
-      throws IOException {
-    ConnectionChecks.Answer answer = ConnectionChecks.run(findings, config, node);
-    List<RegionStatus> regions =
-        RegionSurvey.ofCluster(node, config, answer == null ? null : answer.catalog());
-    OwnerChecks owners = new OwnerChecks(findings, config);
-    Set<Integer> unowned = owners.run(regions, owners.readHeartbeats(node.cluster(), clients));
-    return new StatusReport(node, true, regions, unowned, findings);
-  }
-
-  private StatusReport ofNode(
-      DataNode node, ConnectorConfig config, @Nullable Map<String, Object> clients)
-      throws IOException {
-    if (clients != null) {
-      terminal.printWarning(OwnerChecks.KAFKA_UNUSED);
-    }
-    boolean publishes = new ReplicationChecks(findings, config).mayStart(node);
-    List<RegionStatus> regions = publishes ? RegionSurvey.ofNode(node, config) : List.of();
-    return new StatusReport(node, false, regions, Set.of(), findings);
   }
 }

@@ -66,6 +66,7 @@ class ClientNotificationsTest {
                 "proven_deletes",
                 List.of("a"),
                 List.of("b", "c"),
+                List.of(),
                 "two\n\"lines\"",
                 Instant.ofEpochSecond(1),
                 9L));

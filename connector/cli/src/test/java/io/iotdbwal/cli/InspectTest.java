@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Platform;
 import io.iotdbwal.node.DataNode;
+import io.iotdbwal.slot.Keeper;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.slot.SlotKeeper;
 import io.iotdbwal.slot.SlotSettings;
@@ -90,7 +91,7 @@ class InspectTest {
     DataNode node = DataNode.open(Disk.LOCAL, Corpus.copy(CASE, temp), List.of());
     Slot slot = Slot.open(Disk.LOCAL, node, new SlotSettings("plant", List.of(), 0, 0, 100));
     Path root = slot.roots().get(0);
-    try (SlotKeeper keeper = SlotKeeper.start(slot, Platform.SYSTEM)) {
+    try (SlotKeeper keeper = SlotKeeper.start(slot, Platform.SYSTEM, Keeper.Kind.PIN)) {
       Files.delete(node.dir().resolve("wal/kiln43-3/_0-0-1.wal"));
       Awaitility.await()
           .until(() -> Files.notExists(root.resolve("regions/kiln43-3/0/_0-0-1.wal")));

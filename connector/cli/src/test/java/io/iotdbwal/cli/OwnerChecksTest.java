@@ -183,7 +183,8 @@ class OwnerChecksTest {
     assertThat(findings.failed()).isEqualTo(!expected.isEmpty());
     StringWriter text = new StringWriter();
     StatusText.print(
-        new StatusReport(node.node, true, regions, unowned, findings), new PrintWriter(text));
+        new StatusReport(node.node, true, regions, unowned, null, new Timestamps(null), findings),
+        new PrintWriter(text));
     return new Run(0, text.toString(), "").rows();
   }
 

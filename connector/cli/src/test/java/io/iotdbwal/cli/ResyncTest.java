@@ -10,6 +10,7 @@ import io.iotdbwal.io.Platform;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.resync.ResyncRequest;
 import io.iotdbwal.resync.ResyncRequests;
+import io.iotdbwal.slot.Keeper;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.slot.SlotKeeper;
 import io.iotdbwal.slot.SlotSettings;
@@ -201,7 +202,7 @@ class ResyncTest {
 
   @Test
   void requestsAndResyncStateDisturbNeitherAKeeperNorInspect() throws Exception {
-    SlotKeeper.start(slot, Platform.SYSTEM).close();
+    SlotKeeper.start(slot, Platform.SYSTEM, Keeper.Kind.PIN).close();
     Run before = Run.of("inspect", root);
     resync("--region kiln43-3");
     Path state = Files.createDirectories(root.resolve("resync/" + TABLE_REGION));
@@ -209,7 +210,9 @@ class ResyncTest {
 
     try (LogLines log = new LogLines("io.iotdbwal")) {
       SlotSettings settings = new SlotSettings("plant", List.of(), 1, 0, 1);
-      SlotKeeper.start(Slot.open(Disk.LOCAL, slot.node(), settings), Platform.SYSTEM).close();
+      SlotKeeper.start(
+              Slot.open(Disk.LOCAL, slot.node(), settings), Platform.SYSTEM, Keeper.Kind.PIN)
+          .close();
       assertThat(log.lines()).noneMatch(line -> line.startsWith("WARN"));
     }
 

@@ -8,6 +8,7 @@ import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Platform;
 import io.iotdbwal.node.DataNode;
+import io.iotdbwal.slot.Keeper;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.slot.SlotKeeper;
 import io.iotdbwal.testing.Corpus;
@@ -170,7 +171,8 @@ class SlotAccessTest {
   }
 
   private void fillSlot() throws Exception {
-    SlotKeeper.start(Slot.open(Disk.LOCAL, node, config.slot()), Platform.SYSTEM).close();
+    SlotKeeper.start(Slot.open(Disk.LOCAL, node, config.slot()), Platform.SYSTEM, Keeper.Kind.PIN)
+        .close();
   }
 
   private static Path newest(Path folder) throws IOException {

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The {@code status} command while IoTDB is down. */
 class StatusTest {
   private static final ObjectMapper JSON = new ObjectMapper();
+  private static final String NOT_READ = " - - - 0 -";
   private static final String PUBLISH = "--set=replicated.inserts=publish";
 
   @TempDir Path home;
@@ -45,10 +46,10 @@ class StatusTest {
     assertThat(run.out()).startsWith("DataNode 1 of cluster").contains("owns 1 of 3 regions");
     assertThat(run.rows())
         .containsSequence(
-            "REGION REPLICAS OWNER ROLE",
-            TREE + " 1,2 1 owner",
-            TABLE + " 1,2 2 standby",
-            "root.far-7 2,3 3 none",
+            "REGION REPLICAS OWNER ROLE POSITION UNREAD BEHIND GAPS RESYNC",
+            TREE + " 1,2 1 owner" + NOT_READ,
+            TABLE + " 1,2 2 standby" + NOT_READ,
+            "root.far-7 2,3 3 none" + NOT_READ,
             "")
         .anyMatch(row -> row.startsWith("WARN connection Cannot reach IoTDB"))
         .anyMatch(row -> row.matches("unchecked owners .*as the slot has stored them.*"))
@@ -71,9 +72,12 @@ class StatusTest {
             JSON.readTree(
                 """
                 [{"region": "kiln43-3", "id": 3, "role": "standby", "owner": null,
-                  "unowned": false, "source": "slot", "replicas": []},
+                  "unowned": false, "source": "slot", "replicas": [], "open_gaps": 0,
+                  "waiting_requests": 0, "position": null, "lag": null, "resync": null},
                  {"region": "root.far-7", "id": 7, "role": "none", "owner": 3,
-                  "unowned": false, "source": "slot", "replicas": [{"node": 3, "state": null}]}]
+                  "unowned": false, "source": "slot", "replicas": [{"node": 3, "state": null}],
+                  "open_gaps": 0, "waiting_requests": 0,
+                  "position": null, "lag": null, "resync": null}]
                 """));
     assertThat(result.get("findings"))
         .anyMatch(
@@ -87,9 +91,17 @@ class StatusTest {
     Run run = node.run("status", PUBLISH);
 
     assertThat(run.rows().get(0)).endsWith("publishes these regions.");
-    assertThat(run.rows()).endsWith("REGION ROLE", TREE + " publisher", TABLE + " publisher");
+    assertThat(run.rows())
+        .containsSequence(
+            "REGION ROLE POSITION UNREAD BEHIND GAPS RESYNC",
+            TREE + " publisher" + NOT_READ,
+            TABLE + " publisher" + NOT_READ,
+            "");
     assertThat(run.status()).isZero();
-    Run json = node.run("status", PUBLISH, "--json", "--set=database.include.list=kiln43");
+    Run json =
+        node.run(
+            "status", PUBLISH, "--json", "--set=database.include.list=kiln43", "--set=name=new");
+    assertThat(json.out()).contains("\"slot\":null", "has no slot at");
     assertThat(JSON.readTree(json.out()).get("regions"))
         .hasToString("[{\"region\":\"kiln43-3\",\"id\":3,\"role\":\"publisher\"}]");
     assertThat(node.run("status", PUBLISH, "--bootstrap-server=" + node.closedAddress()).err())
@@ -113,7 +125,7 @@ class StatusTest {
     node.store(1, 1, 1);
 
     assertThat(node.run("status").rows())
-        .contains("\"a\\u000aFAIL b-3\" unknown unknown standby")
+        .contains("\"a\\u000aFAIL b-3\" unknown unknown standby" + NOT_READ)
         .noneMatch(row -> row.startsWith("FAIL"));
     assertThat(JSON.readTree(node.run("status", "--json").out()).at("/regions/1/region").asText())
         .isEqualTo("a\nFAIL b-3");
@@ -127,7 +139,7 @@ class StatusTest {
       Run run = node.run("status", "--bootstrap-server=127.0.0.1:" + silent.getLocalPort());
 
       assertThat(run.rows())
-          .contains(TREE + " 1,2 2 standby")
+          .contains(TREE + " 1,2 2 standby" + NOT_READ)
           .anyMatch(row -> row.matches("WARN heartbeats .*Cannot read Kafka at.*"));
       assertThat(run.status()).isZero();
     }

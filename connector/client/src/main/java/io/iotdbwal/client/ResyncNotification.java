@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  *     {@code "known_devices"} or {@code "whole_range"}
  * @param repairedGaps the {@link GapEvent#id ids} of the gaps that are now repaired
  * @param partlyRepairedGaps the ids of gaps whose rows were sent, but whose deletes may be lost
+ * @param acknowledgedGaps the ids of gaps that an operator has closed without a repair. Empty
+ *     unless the type is {@code ACKNOWLEDGED} and the reason {@code ack}, which belong to no resync
  * @param message for people: why it waits or has stopped, or what is still missing
  * @param term that of the region's owner, or null without owners
  */
@@ -48,6 +50,7 @@ public record ResyncNotification(
     String clear,
     List<String> repairedGaps,
     List<String> partlyRepairedGaps,
+    List<String> acknowledgedGaps,
     @Nullable String message,
     @Nullable Instant sentAt,
     @Nullable Long term) {
@@ -56,6 +59,7 @@ public record ResyncNotification(
     causes = List.copyOf(causes);
     repairedGaps = List.copyOf(repairedGaps);
     partlyRepairedGaps = List.copyOf(partlyRepairedGaps);
+    acknowledgedGaps = List.copyOf(acknowledgedGaps);
   }
 
   /** As {@link #parse(String)}, for a record's value in UTF-8. */
@@ -88,6 +92,7 @@ public record ResyncNotification(
         requiredText(json, "clear"),
         texts(json, "repaired_gaps"),
         texts(json, "partly_repaired_gaps"),
+        json.has("acknowledged_gaps") ? texts(json, "acknowledged_gaps") : List.of(),
         text(json, "message"),
         sentAt == null ? null : Instant.ofEpochMilli(sentAt),
         number(json, "term"));

@@ -35,6 +35,7 @@ class ResyncNotificationTest {
                 "whole_range",
                 List.of("a"),
                 List.of(),
+                List.of(),
                 null,
                 Instant.parse("2026-01-01T00:00:00Z"),
                 null));

@@ -1,5 +1,7 @@
 package io.iotdbwal.replay;
 
+import io.iotdbwal.source.Contents;
+import io.iotdbwal.source.Written;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param changesEnd the number of entries up to and including the last change
  */
 public record EvictionNote(
-    @Nullable Long sealedEntries, @Nullable Long unsealedEntries, @Nullable Long changesEnd) {
-  public static final EvictionNote BLANK = new EvictionNote(null, null, null);
+    @Nullable Long sealedEntries,
+    @Nullable Long unsealedEntries,
+    @Nullable Long changesEnd,
+    Written written,
+    Contents contents) {
+  public static final EvictionNote BLANK =
+      new EvictionNote(null, null, null, Written.UNKNOWN, Contents.UNKNOWN);
 }

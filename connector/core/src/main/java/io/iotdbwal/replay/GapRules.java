@@ -246,11 +246,10 @@ final class GapRules {
     }
     Long through = file.searchIndexThrough();
     if (passed == null && now.published() > 0 && through != null && through < at.index().last()) {
-      return new Rewind(Loss.evictedAndRewound(at, file), 0, at.rewoundTo(at.file() + 1, through));
+      return new Rewind(
+          Loss.evictedAndRewound(at, file, note), 0, at.rewoundTo(at.file() + 1, through));
     }
-    return passed == null
-        ? new Skip(Loss.evicted(at, file, note.sealedEntries()), afterLost(at, file))
-        : passed;
+    return passed == null ? new Skip(Loss.evicted(at, file, note), afterLost(at, file)) : passed;
   }
 
   private static Verdict missingFiles(Situation now, WalFileName next) {

@@ -84,24 +84,28 @@ record Loss(
         true);
   }
 
-  /** The rest of a file. {@code entries} is its total, if known. */
-  static Loss evicted(ReadCursor at, SourceFile file, @Nullable Long entries) {
+  /** The rest of a file. */
+  static Loss evicted(ReadCursor at, SourceFile file, EvictionNote note) {
     // Gap events have always carried this wording, and consumers may match it.
     String error = "The slot let the file go to stay within its limits";
     return inFile(
-        file.skipEntries(Cause.SLOT_LIMIT, at.entry(), entries, error),
+        file.skipEntries(Cause.SLOT_LIMIT, at.entry(), note.sealedEntries(), error)
+            .with(note.contents()),
         indexesThrough(at, file.searchIndexThrough()),
         null,
         false);
   }
 
   /** A file whose successor's start index went back. Where it was cut is not known. */
-  static Loss evictedAndRewound(ReadCursor at, SourceFile file) {
+  static Loss evictedAndRewound(ReadCursor at, SourceFile file, EvictionNote note) {
     String error =
         "The slot evicted the file, and the search index went back from %d to %d"
             .formatted(at.index().last(), file.searchIndexThrough());
     return inFile(
-        file.skipEntries(Cause.REWOUND, 0, null, error), new Indexes.Unknown(), null, false);
+        file.skipEntries(Cause.REWOUND, 0, null, error).with(note.contents()),
+        new Indexes.Unknown(),
+        null,
+        false);
   }
 
   /** What was cut from a file after it was published. */

@@ -139,7 +139,8 @@ final class RegionReader implements Closeable {
 
   Backlog.Probe backlog(ReadCursor at) {
     long bytesRead = current == null ? 0 : current.reader().bytesRead();
-    return new WalBacklog(store, context.disk(), at.generation(), at.file(), bytesRead);
+    return new WalBacklog(
+        store, context.disk(), new Backlog.Start(at.generation(), at.file(), bytesRead));
   }
 
   boolean isLoaded() {

@@ -5,6 +5,7 @@ import io.iotdbwal.node.Region;
 import io.iotdbwal.source.ChangeSource;
 import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.SourceEvent;
+import io.iotdbwal.source.Written;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ public final class WalSource implements ChangeSource {
   private final RegionReader reader;
   private final RetrySchedule schedule;
 
+  private final WriteTimes times;
   private boolean saveFailed;
   private boolean caughtUp;
 
@@ -34,6 +36,7 @@ public final class WalSource implements ChangeSource {
     this.state = new ReplayState(region, context, start, epochs);
     this.reader = new RegionReader(region, store, context);
     this.schedule = new RetrySchedule(context.settings(), context.time());
+    this.times = new WriteTimes(context.disk(), store);
     reader.noteFolder(start);
   }
 
@@ -54,7 +57,15 @@ public final class WalSource implements ChangeSource {
         reading = false;
       }
     }
-    return state.nextEvent();
+    SourceEvent event = state.nextEvent();
+    return event instanceof SourceEvent.Skipped skipped
+        ? new SourceEvent.Skipped(skipped.gap().with(times.take()), skipped.after())
+        : event;
+  }
+
+  @Override
+  public Written written(long version) {
+    return times.of(reader.listing(), version);
   }
 
   /** Whether the last call of {@link #next} read the log to its end. */
@@ -141,6 +152,7 @@ public final class WalSource implements ChangeSource {
         GapRules.decide(
             state.situation(reader.listing(), reader.ifRecreated(), reader.tail()), finding);
     state.apply(verdict);
+    noteTimes(finding, from, verdict);
     if (verdict instanceof Verdict.Move move) {
       ReplayLog.moved(region, from, move, state.cursor());
       reader.follow(finding, from, move, state.cursor());
@@ -162,5 +174,17 @@ public final class WalSource implements ChangeSource {
       throw fail.error();
     }
     return true;
+  }
+
+  private void noteTimes(Finding finding, ReadCursor from, Verdict verdict) {
+    Loss loss = verdict instanceof Verdict.Move move ? move.loss() : null;
+    boolean whole =
+        verdict instanceof Verdict.FinishFile
+            || (verdict instanceof Verdict.Wait wait && wait.obstacle() == null);
+    if (loss != null) {
+      times.noteLoss(reader.listing(), from.file(), loss);
+    } else if (whole && state.heldIndex() == null && finding instanceof Finding.EndOfData end) {
+      times.noteRead(end.file().stamp());
+    }
   }
 }

@@ -36,6 +36,11 @@ record Generation(Disk disk, Path root, Region region, long number) {
       return others.contains(REMOVED);
     }
 
+    /** A note is written before its link goes. */
+    List<WalFileName> evicted() {
+      return notes.values().stream().filter(name -> !links.containsKey(name.version())).toList();
+    }
+
     long highest() {
       return Math.max(
           links.isEmpty() ? -1 : links.lastKey(), notes.isEmpty() ? -1 : notes.lastKey());
@@ -120,12 +125,12 @@ record Generation(Disk disk, Path root, Region region, long number) {
   /**
    * Unlinks a file that may be unread, and leaves a note that survives a crash.
    *
-   * @param reached whether a reader has got to the file
+   * @param hurried see {@link EvictionNotes#take}
    */
-  void evict(WalFileName name, boolean reached) throws IOException {
+  void evict(WalFileName name, boolean hurried) throws IOException {
     EvictionNote details;
     try {
-      details = EvictionNotes.take(disk, link(name), region.database(), reached);
+      details = EvictionNotes.take(disk, link(name), region.database(), hurried);
     } catch (NoSuchFileException e) {
       return; // Someone else has reclaimed or evicted it.
     } catch (IOException e) {

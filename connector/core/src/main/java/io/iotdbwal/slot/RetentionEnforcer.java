@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -22,6 +23,9 @@ import org.slf4j.LoggerFactory;
 /** The files that only the slot keeps on disk, in the order of eviction. */
 final class RetentionEnforcer {
   private static final Logger LOG = LoggerFactory.getLogger(RetentionEnforcer.class);
+
+  /** This far below the free-space floor, there is no time to note what each file held. */
+  private static final long MAX_SHORTFALL = 256L << 20;
 
   private final Slot slot;
   private final Disk disk;
@@ -33,7 +37,9 @@ final class RetentionEnforcer {
 
   private final Map<Path, FileStamp> measured = new HashMap<>();
 
+  private long maxBytes;
   private long bytes;
+  private long evicted;
   private @Nullable IOException failure;
 
   private record Item(Generation generation, WalFileName name, FileStamp stamp, boolean evidence) {
@@ -76,6 +82,7 @@ final class RetentionEnforcer {
         }
       }
     }
+    enforcer.maxBytes = enforcer.limitInForce();
     // Measured last, so that what another process frees meanwhile is not freed twice.
     for (Path root : slot.roots()) {
       Disk.Space space = slot.space(root);
@@ -90,27 +97,34 @@ final class RetentionEnforcer {
   }
 
   SlotUsage usage() {
-    long headroom = Math.min(settings.maxBytes() - bytes, Collections.min(spare.values()));
-    return new SlotUsage(bytes, items.size(), Math.max(0, headroom), settings.maxBytes());
+    long headroom = Math.min(maxBytes - bytes, Collections.min(spare.values()));
+    return new SlotUsage(bytes, items.size(), Math.max(0, headroom), maxBytes, evicted);
   }
 
   /**
    * Evicts files until the slot is within both bounds.
    *
+   * @param eachFile runs before each eviction, since many can take long
    * @throws IOException afterwards, if a region could not be measured or a file evicted
    */
-  void enforce() throws IOException {
+  void enforce(Runnable eachFile) throws IOException {
     for (Item item : items) {
       Generation generation = item.generation();
-      boolean overLimit = bytes > settings.maxBytes();
-      if (!overLimit && spare.getOrDefault(generation.root(), 0L) >= 0) {
+      if (bytes > maxBytes) {
+        maxBytes = limitInForce(); // An operator may have raised it since the last file.
+      }
+      boolean overLimit = bytes > maxBytes;
+      long free = spare.getOrDefault(generation.root(), 0L);
+      if (!overLimit && free >= 0) {
         continue;
       }
+      eachFile.run();
       try {
         if (item.evidence()) {
           disk.delete(generation.evidence(item.name()));
         } else {
-          generation.evict(item.name(), wasReached(generation, item.name()));
+          boolean hurried = free < -MAX_SHORTFALL && !wasReached(generation, item.name());
+          generation.evict(item.name(), hurried);
         }
       } catch (IOException e) {
         failure = e;
@@ -120,7 +134,7 @@ final class RetentionEnforcer {
       }
       LOG.warn(
           "The slot has reached {}, and evicts {}. {}",
-          overLimit ? "slot.max.bytes" : "slot.min.free.percent",
+          overLimit ? limitName() : "slot.min.free.percent",
           Text.quote(item.path()),
           item.evidence()
               ? "It was evidence of a gap"
@@ -131,6 +145,14 @@ final class RetentionEnforcer {
     if (failure != null) {
       throw failure;
     }
+  }
+
+  private long limitInForce() throws IOException {
+    return Objects.requireNonNullElse(slot.limit().get(), settings.maxBytes());
+  }
+
+  private String limitName() {
+    return maxBytes == settings.maxBytes() ? "slot.max.bytes" : "the limit of iotdb-wal limit";
   }
 
   /** Whether a reader may have sent all the changes of a file. */
@@ -155,6 +177,7 @@ final class RetentionEnforcer {
     for (Generation generation : generations.values()) {
       // The slot is listed first, so IoTDB has deleted any link that the WAL's listing lacks.
       Generation.Content content = generation.content();
+      evicted += content.evicted().size();
       boolean current = generation.number() == generations.lastKey() && !content.removed();
       Set<Long> inWal = current ? region.versionsInWal(content.links().values()) : Set.of();
       for (WalFileName name : content.links().values()) {

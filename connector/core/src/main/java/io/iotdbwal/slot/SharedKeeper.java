@@ -65,7 +65,7 @@ public final class SharedKeeper {
     SlotKeeper previous = running;
     slot.shareTrouble(trouble);
     // The new keeper starts first, so that no file goes unseen.
-    running = SlotKeeper.start(slot, key.platform());
+    running = SlotKeeper.start(slot, key.platform(), Keeper.Kind.WORKER);
     if (previous != null) {
       previous.close();
     }

@@ -65,6 +65,14 @@ public final class Slot {
     return slot;
   }
 
+  /** The slot as it is, without creating or changing it. Null if there is none. */
+  public static @Nullable Slot find(Disk disk, DataNode node, SlotSettings settings)
+      throws IOException {
+    check(disk, node, settings);
+    Slot slot = new Slot(disk, node, settings);
+    return disk.stat(slot.roots.get(0).resolve(SlotLayout.DESCRIPTOR)) == null ? null : slot;
+  }
+
   /** Checks, without writing, that the slot's folders are free or this connector's own. */
   public static void check(Disk disk, DataNode node, SlotSettings settings) throws IOException {
     for (Path root : settings.dirsFor(node)) {
@@ -129,6 +137,29 @@ public final class Slot {
   /** Measures what the slot costs now. */
   public SlotUsage usage() throws IOException {
     return RetentionEnforcer.take(this, disk).usage();
+  }
+
+  public SlotLimit limit() {
+    return new SlotLimit(disk, roots.get(0));
+  }
+
+  /** The processes that link into the slot at this time, in milliseconds since 1970. */
+  public List<Keeper> keepers(long now) throws IOException {
+    return KeeperMark.running(disk, roots.get(0), now);
+  }
+
+  /** Null if the region has none. */
+  public @Nullable Evictions evictions(Region region) throws IOException {
+    return Evictions.of(region(region));
+  }
+
+  /** Deletes the slot. A keeper that is running would create it again. */
+  public void remove() throws IOException {
+    for (int i = roots.size() - 1; i >= 0; i--) {
+      if (disk.stat(roots.get(i).resolve(SlotLayout.DESCRIPTOR)) != null) {
+        SlotRemoval.remove(disk, roots.get(i));
+      }
+    }
   }
 
   /** How many of IoTDB's files the keeper has tried to link in vain, and still lacks. */
@@ -288,7 +319,8 @@ public final class Slot {
         disk.makePrivate(root);
         return;
       }
-      for (String name : List.of(SlotLayout.REGIONS, SlotLayout.EVIDENCE, SlotLayout.RESYNC)) {
+      for (String name :
+          List.of(SlotLayout.REGIONS, SlotLayout.EVIDENCE, SlotLayout.RESYNC, SlotLayout.GAPS)) {
         disk.createFolders(root.resolve(name));
         disk.makePrivate(root.resolve(name));
       }

@@ -27,24 +27,28 @@ public final class SlotKeeper implements Closeable {
 
   private final Slot slot;
   private final Platform platform;
+  private final KeeperMark mark;
   private final Watcher watcher;
   private final AtomicBoolean walChanged = new AtomicBoolean(true);
   private final List<Threads.Loop> loops = new ArrayList<>();
 
   private volatile boolean open = true;
+  private long limit;
   private long limitsDueAt;
   private @Nullable RetentionEnforcer lastRetention;
 
-  private SlotKeeper(Slot slot, Platform platform) throws IOException {
+  private SlotKeeper(Slot slot, Platform platform, Keeper.Kind kind) throws IOException {
     this.slot = slot;
     this.platform = platform;
+    this.mark = new KeeperMark(slot, platform.disk(), platform.time(), kind);
+    this.limit = slot.settings().maxBytes();
     this.watcher = platform.disk().watcher(false);
   }
 
   /** Returns once every file that IoTDB has now is linked, or has failed to be. */
-  public static SlotKeeper start(Slot slot, Platform platform)
+  public static SlotKeeper start(Slot slot, Platform platform, Keeper.Kind kind)
       throws IOException, InterruptedException {
-    SlotKeeper keeper = new SlotKeeper(slot, platform);
+    SlotKeeper keeper = new SlotKeeper(slot, platform, kind);
     LinkLoop links = new LinkLoop(slot, platform.disk(), platform.time(), keeper.watcher);
     try {
       links.start();
@@ -52,6 +56,7 @@ public final class SlotKeeper implements Closeable {
       keeper.close();
       throw e;
     }
+    keeper.mark.renewIfDue();
     String connector = slot.settings().owner();
     keeper.loops.add(platform.threads().repeat(connector, "slot-link", () -> keeper.link(links)));
     keeper.loops.add(platform.threads().repeat(connector, "slot-limit", keeper::applyLimits));
@@ -65,6 +70,7 @@ public final class SlotKeeper implements Closeable {
       watcher.close();
     } finally {
       loops.forEach(Threads.Loop::stop);
+      mark.remove();
     }
   }
 
@@ -77,6 +83,7 @@ public final class SlotKeeper implements Closeable {
 
   /** Other programs use up free space, and events can be lost, so this also runs on a timer. */
   private long applyLimits() {
+    mark.renewIfDue();
     boolean prompted = walChanged.getAndSet(false);
     long now = platform.time().monotonicMillis();
     if (open && (prompted || now >= limitsDueAt)) {
@@ -88,12 +95,24 @@ public final class SlotKeeper implements Closeable {
         if (!prompted && retention.usage().bytes() == 0) {
           limitsDueAt = now + IDLE_FACTOR * slot.settings().listMillis();
         }
-        retention.enforce();
+        logLimit(retention.usage().limit());
+        retention.enforce(mark::renewIfDue);
       } catch (IOException e) {
         LOG.warn("Cannot hold the slot to its limits, retrying: {}", Text.quote(Text.describe(e)));
       }
     }
     return LIMIT_PAUSE_MILLIS;
+  }
+
+  private void logLimit(long inForce) {
+    if (inForce != limit) {
+      limit = inForce;
+      LOG.info(
+          "After iotdb-wal limit, the slot {} holds up to {} bytes. slot.max.bytes is {}",
+          Text.quote(slot.roots()),
+          inForce,
+          slot.settings().maxBytes());
+    }
   }
 
   /** This needs no offset, so it also works in {@code pin} and while Kafka is down. */

@@ -4,6 +4,7 @@ import io.iotdbwal.io.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,15 @@ public final class SlotLayout {
   /** The folder that says which node owns each region. */
   static final String OWNERS = "owners";
 
+  /** The folder of each region's open gaps. */
+  public static final String GAPS = "gaps";
+
+  /** The folder that says how far each region was read, for {@code status}. */
+  public static final String PROGRESS = "progress";
+
+  /** Ends the name of a gap's acknowledgement, until a task has announced it. */
+  public static final String ACK_SUFFIX = ".ack";
+
   /** Ends the name of a request for a resync, until a task has taken it. */
   public static final String REQUEST_SUFFIX = ".request";
 
@@ -46,14 +56,31 @@ public final class SlotLayout {
 
   static final String VERSION = "1";
 
+  private static final Set<String> NAMES =
+      Set.of(
+          DESCRIPTOR,
+          REGIONS,
+          EVIDENCE,
+          HISTORY,
+          RESYNC,
+          CATALOG,
+          OWNERS,
+          GAPS,
+          PROGRESS,
+          FIRST_START);
+
+  /** The markers of {@link SlotLimit} and {@link KeeperMark}, and drafts. */
+  private static final Pattern NUMBERED =
+      Pattern.compile("limit_\\d+|(worker|pin)(_\\d+){5}|[0-9a-f-]{36}\\.tmp");
+
   private SlotLayout() {}
 
   /** Whether a name in a slot's folder is one that the slot makes. */
   static boolean isSlotName(String name) {
-    return Set.of(DESCRIPTOR, REGIONS, EVIDENCE, HISTORY, RESYNC, CATALOG, OWNERS, FIRST_START)
-            .contains(name)
-        || Stream.of(Claims.SUFFIX, LinkTrial.SUFFIX, REQUEST_SUFFIX, SlotMetadata.DRAFT_SUFFIX)
-            .anyMatch(name::endsWith);
+    return NAMES.contains(name)
+        || Stream.of(Claims.SUFFIX, LinkTrial.SUFFIX, REQUEST_SUFFIX, ACK_SUFFIX)
+            .anyMatch(name::endsWith)
+        || NUMBERED.matcher(name).matches();
   }
 
   /** For a note's name, the name of the evicted file. Any other name is returned as it is. */

@@ -44,7 +44,9 @@ final class SlotMetadata {
 
   static @Nullable Long number(Properties properties, String key) {
     String value = properties.getProperty(key, "");
-    return value.matches("-?\\d{1,18}") ? Long.valueOf(value) : null;
+    return value.matches("-?\\d{1,19}") && new BigInteger(value).bitLength() < Long.SIZE
+        ? Long.valueOf(value)
+        : null;
   }
 
   static void write(Disk disk, Path file, Map<String, ?> values) throws IOException {

@@ -23,6 +23,11 @@ public interface ChangeSource extends Closeable {
     return List.of();
   }
 
+  /** When the file of the changes that were just given out was written. */
+  default Written written(long version) {
+    return Written.UNKNOWN;
+  }
+
   /** Stores what must be stored before the events so far may reach Kafka. */
   default void beforeSending() {}
 

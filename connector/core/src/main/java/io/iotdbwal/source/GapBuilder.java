@@ -4,7 +4,9 @@ import io.iotdbwal.io.Text;
 import io.iotdbwal.node.Region;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,6 +18,8 @@ public final class GapBuilder {
   private final Region region;
   private final Position first;
   private final Deque<SkippedFile> details = new ArrayDeque<>();
+  private final Set<SkippedFile.Cause> causes = EnumSet.noneOf(SkippedFile.Cause.class);
+  private @Nullable Contents contents;
   private long skippedFiles;
   private long knownEntries;
   private long damagedThrough = -1;
@@ -46,6 +50,10 @@ public final class GapBuilder {
       details.removeFirst();
     }
     details.addLast(file);
+    causes.add(file.cause());
+    if (file.contents() != null) {
+      contents = contents == null ? file.contents() : contents.plus(file.contents());
+    }
     // The slot evicts only files that IoTDB has deleted, and so no longer needs.
     if (file.cause() != SkippedFile.Cause.SLOT_LIMIT
         && file.cause() != SkippedFile.Cause.HANDOVER) {
@@ -95,6 +103,9 @@ public final class GapBuilder {
         entriesUnknown,
         lostIndexes,
         List.copyOf(details),
-        damagedThrough);
+        damagedThrough,
+        Set.copyOf(causes),
+        Written.UNKNOWN,
+        contents);
   }
 }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param searchIndexAfter the whole file's indexes lie above this
  * @param searchIndexThrough the whole file's indexes reach up to this
  * @param toEntry the last entry skipped
+ * @param contents of the whole file, if the slot evicted it
  */
 public record SkippedFile(
     Cause cause,
@@ -20,7 +21,8 @@ public record SkippedFile(
     long fromEntry,
     @Nullable Long toEntry,
     @Nullable Long entries,
-    String error) {
+    String error,
+    @Nullable Contents contents) {
 
   /** Why something was skipped. */
   public enum Cause {
@@ -38,5 +40,20 @@ public record SkippedFile(
     public String label() {
       return Text.label(this);
     }
+  }
+
+  /** The same, of an evicted file. */
+  public SkippedFile with(@Nullable Contents found) {
+    return new SkippedFile(
+        cause,
+        path,
+        version,
+        searchIndexAfter,
+        searchIndexThrough,
+        fromEntry,
+        toEntry,
+        entries,
+        error,
+        found);
   }
 }

@@ -32,6 +32,6 @@ public record SourceFile(
   private SkippedFile skip(
       Cause cause, long from, @Nullable Long to, @Nullable Long entries, String error) {
     return new SkippedFile(
-        cause, path, version, searchIndexAfter, searchIndexThrough, from, to, entries, error);
+        cause, path, version, searchIndexAfter, searchIndexThrough, from, to, entries, error, null);
   }
 }

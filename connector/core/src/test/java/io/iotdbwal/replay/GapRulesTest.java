@@ -23,6 +23,8 @@ import io.iotdbwal.io.OpenFile;
 import io.iotdbwal.node.WalFileName;
 import io.iotdbwal.replay.Finding.Tail;
 import io.iotdbwal.replay.Listing.Unnoticed;
+import io.iotdbwal.source.Contents;
+import io.iotdbwal.source.Written;
 import io.iotdbwal.testing.Entries;
 import io.iotdbwal.testing.WalWriter;
 import java.io.IOException;
@@ -282,11 +284,17 @@ class GapRulesTest {
     t.when("read whole", files(6).evicted(4L).noFile(), "finish to 0/6/0");
     t.when(
         "with no change left",
-        files(6).evictedWith(new EvictionNote(9L, null, 4L)).noFile(),
+        files(6)
+            .evictedWith(new EvictionNote(9L, null, 4L, Written.UNKNOWN, Contents.UNKNOWN))
+            .noFile(),
         "finish to 0/6/0");
     t.when(
         "empty",
-        files().file(6, 50).atFileStart().evictedWith(new EvictionNote(null, 0L, 0L)).noFile(),
+        files()
+            .file(6, 50)
+            .atFileStart()
+            .evictedWith(new EvictionNote(null, 0L, 0L, Written.UNKNOWN, Contents.UNKNOWN))
+            .noFile(),
         "FILE_EMPTY to 0/6/0");
     t.row("Unread version ids that are gone");
     t.when("with indexes", files(7).noFile(), "gap [missing 5:4.., missing 6:0..] to 0/7/0");

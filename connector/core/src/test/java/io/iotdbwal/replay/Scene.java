@@ -12,9 +12,11 @@ import io.iotdbwal.replay.Situation.Suspicion;
 import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.Checkpoint.FileMark;
 import io.iotdbwal.source.Checkpoint.IndexMark;
+import io.iotdbwal.source.Contents;
 import io.iotdbwal.source.Position;
 import io.iotdbwal.source.SkippedFile.Cause;
 import io.iotdbwal.source.SourceFile;
+import io.iotdbwal.source.Written;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -70,7 +72,7 @@ final class Scene {
   }
 
   Scene evicted(Long entries) {
-    return evictedWith(new EvictionNote(entries, null, null));
+    return evictedWith(new EvictionNote(entries, null, null, Written.UNKNOWN, Contents.UNKNOWN));
   }
 
   Scene evictedWith(EvictionNote written) {

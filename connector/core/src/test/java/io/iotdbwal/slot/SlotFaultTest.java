@@ -88,7 +88,7 @@ class SlotFaultTest {
           }
         });
 
-    RetentionEnforcer.take(through(slot, full), full).enforce();
+    RetentionEnforcer.take(through(slot, full), full).enforce(() -> {});
 
     assertThat(rig.linked(slot)).startsWith(4L);
     assertThat(rig.replay(slot).skipped())
@@ -102,7 +102,7 @@ class SlotFaultTest {
     rig.deleteVersions(0, 9);
     Disk disk = refusing(Call.OPEN, "_0-0-1.wal");
 
-    RetentionEnforcer.take(through(slot, disk), disk).enforce();
+    RetentionEnforcer.take(through(slot, disk), disk).enforce(() -> {});
 
     assertThat(rig.linked(slot)).startsWith(4L);
     assertThat(rig.replay(slot).skipped())
@@ -117,7 +117,7 @@ class SlotFaultTest {
     rig.deleteVersions(0, 9);
     Disk disk = refusing(Call.DELETE, "_0-0-1.wal");
 
-    assertThatThrownBy(RetentionEnforcer.take(through(slot, disk), disk)::enforce)
+    assertThatThrownBy(() -> RetentionEnforcer.take(through(slot, disk), disk).enforce(() -> {}))
         .isInstanceOf(AccessDeniedException.class);
 
     assertThat(rig.linked(slot)).contains(0L);

@@ -94,7 +94,7 @@ class SlotLayoutTest {
     Slot slot = Slot.open(disk, rig.node, SlotRig.settings("plant", 11_000));
     SlotRig.linked(slot, disk);
     rig.deleteVersions(0, 9);
-    RetentionEnforcer.take(slot, disk).enforce();
+    RetentionEnforcer.take(slot, disk).enforce(() -> {});
   }
 
   @Test

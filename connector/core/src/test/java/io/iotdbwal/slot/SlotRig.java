@@ -97,7 +97,7 @@ final class SlotRig {
   }
 
   static SlotKeeper keep(Slot slot) throws Exception {
-    return SlotKeeper.start(slot, Platform.SYSTEM);
+    return SlotKeeper.start(slot, Platform.SYSTEM, Keeper.Kind.PIN);
   }
 
   List<Path> walFiles() throws IOException {

@@ -122,7 +122,7 @@ class SlotTest {
 
     Files.move(successor, rig.folder.resolve("_10-34-1.wal"));
     rig.deleteVersions(0, 9);
-    RetentionEnforcer.take(slot, Disk.LOCAL).enforce();
+    RetentionEnforcer.take(slot, Disk.LOCAL).enforce(() -> {});
 
     Replay replay = rig.replay(slot, stored);
     assertThat(replay.events()).isEmpty();
@@ -140,7 +140,7 @@ class SlotTest {
 
     RetentionEnforcer enforcer = RetentionEnforcer.take(slot, nearlyFull);
     assertThat(enforcer.usage().headroom()).isZero();
-    enforcer.enforce();
+    enforcer.enforce(() -> {});
 
     assertThat(rig.linked(slot)).startsWith(2L);
   }
@@ -158,7 +158,7 @@ class SlotTest {
     Path evidence = slot.roots().get(0).resolve("evidence/root.mast24.press25-1/0/_3-10-1.wal");
     assertThat(evidence).hasSize(700);
 
-    RetentionEnforcer.take(slot, Disk.LOCAL).enforce();
+    RetentionEnforcer.take(slot, Disk.LOCAL).enforce(() -> {});
     assertThat(evidence).doesNotExist();
     assertThat(rig.linked(slot)).containsExactly(7L, 8L, 9L, 10L);
   }

@@ -18,6 +18,9 @@ public interface Disk {
   /** Null if there is no such folder. */
   @Nullable FolderId identify(Path folder) throws IOException;
 
+  /** When a file was created, in milliseconds since 1970. Null if that cannot be told. */
+  @Nullable Long createdMillis(Path file) throws IOException;
+
   OpenFile open(Path file) throws IOException;
 
   byte[] readAll(Path file) throws IOException;

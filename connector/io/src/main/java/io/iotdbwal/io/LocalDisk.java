@@ -70,6 +70,12 @@ final class LocalDisk implements Disk {
     }
   }
 
+  @Override
+  public @Nullable Long createdMillis(Path file) throws IOException {
+    BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+    return hasCreationTime(attributes) ? attributes.creationTime().toMillis() : null;
+  }
+
   /** Where there is no creation time, the JDK gives the modification time or zero for it. */
   private static boolean hasCreationTime(BasicFileAttributes file) {
     return file.creationTime().toMillis() > 0

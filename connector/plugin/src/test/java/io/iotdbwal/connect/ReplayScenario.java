@@ -188,6 +188,9 @@ abstract class ReplayScenario {
   private static String logLine(String name, JsonNode file) {
     StringBuilder line = new StringBuilder("WAL gap in region \"" + name + "\":");
     for (var field : file.properties()) {
+      if (field.getKey().equals("contents")) {
+        continue; // Only the event has this summary.
+      }
       boolean bare = field.getKey().equals("cause");
       line.append(' ').append(field.getKey()).append('=');
       line.append(bare ? field.getValue().asText() : field.getValue().toString());

@@ -6,6 +6,7 @@ import io.iotdbwal.connect.task.SlotLease;
 import io.iotdbwal.connect.task.TaskAssignment;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.SetupException;
+import io.iotdbwal.slot.Keeper;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.slot.SlotKeeper;
 import io.iotdbwal.slot.SlotSettings;
@@ -101,7 +102,8 @@ final class Connector {
         new SlotSettings(NAME, List.of(), setup.slotMaxBytes(), 0, INTERVAL_MILLIS);
     try {
       DataNode node = DataNode.open(pin.disk, WalFolders.DATA_NODE, List.of());
-      pinning = SlotKeeper.start(Slot.open(pin.disk, node, settings), pin.platform);
+      pinning =
+          SlotKeeper.start(Slot.open(pin.disk, node, settings), pin.platform, Keeper.Kind.PIN);
     } catch (IOException | SetupException e) {
       if (!pin.isFailing()) {
         throw e;

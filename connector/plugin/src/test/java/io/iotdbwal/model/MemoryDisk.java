@@ -33,6 +33,7 @@ public final class MemoryDisk implements Disk {
   private final class Inode {
     final long number = inodes++;
     final Set<String> children = new TreeSet<>();
+    final long createdMillis = time.wallMillis();
     long modifiedMillis = time.wallMillis();
 
     /** Null for a folder. */
@@ -81,6 +82,11 @@ public final class MemoryDisk implements Disk {
   public FolderId identify(Path folder) {
     Inode inode = paths.get(folder);
     return inode == null ? null : new FolderId(inode.number, FolderId.UNKNOWN);
+  }
+
+  @Override
+  public Long createdMillis(Path file) throws IOException {
+    return find(file).createdMillis;
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.iotdbwal.slot.SlotLayout;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -37,6 +38,17 @@ public final class ResyncRequests {
     Path file = folder.resolve(request.id() + SlotLayout.REQUEST_SUFFIX);
     disk.writeDurably(file, Json.write(request));
     return file;
+  }
+
+  /** The requests that no task has taken yet. */
+  public List<ResyncRequest> waiting() {
+    List<ResyncRequest> waiting = new ArrayList<>();
+    offer(
+        request -> {
+          waiting.add(request);
+          return false;
+        });
+    return waiting;
   }
 
   /** Offers each waiting request, and deletes those that are taken. A failure is tried again. */

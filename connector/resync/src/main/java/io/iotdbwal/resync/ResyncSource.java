@@ -12,6 +12,7 @@ import io.iotdbwal.source.Notification.Cause;
 import io.iotdbwal.source.Position;
 import io.iotdbwal.source.RegionIdentity;
 import io.iotdbwal.source.SourceEvent;
+import io.iotdbwal.source.Written;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -168,6 +169,11 @@ public final class ResyncSource implements ChangeSource {
   public List<String> provenTags(String table, long searchIndex, List<String> lastLogged) {
     Inventory inventory = inventories.latest();
     return inventory == null ? List.of() : tags.of(table, searchIndex, lastLogged, inventory);
+  }
+
+  @Override
+  public Written written(long version) {
+    return log.written(version);
   }
 
   @Override
@@ -399,6 +405,6 @@ public final class ResyncSource implements ChangeSource {
     status =
         removals.isOpen()
             ? ResyncStatus.ofRemoval(removals.blockedSince())
-            : ResyncStatus.of(region, state, inventories.latest(), blockedSince);
+            : ResyncStatus.of(region, state, inventories.latest(), blockedSince, obstacle());
   }
 }

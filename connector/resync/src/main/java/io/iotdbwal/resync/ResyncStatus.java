@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param rows the rows sent since the task started
  * @param partitionsLeft the time partitions that open resyncs have yet to finish
  * @param blockedSince the monotonic time since which one cannot go on, or Long.MAX_VALUE
+ * @param obstacle why, once that is worth telling
  * @param unloggedChanges those that were reported, and that no request has repaired
  */
 public record ResyncStatus(
@@ -19,12 +20,16 @@ public record ResyncStatus(
     long rows,
     long partitionsLeft,
     long blockedSince,
-    long unloggedChanges,
-    long partlyRepairedGaps) {
-  public static final ResyncStatus IDLE = new ResyncStatus(0, 0, 0, Long.MAX_VALUE, 0, 0);
+    @Nullable String obstacle,
+    long unloggedChanges) {
+  public static final ResyncStatus IDLE = new ResyncStatus(0, 0, 0, Long.MAX_VALUE, null, 0);
 
   static ResyncStatus of(
-      RegionContext region, RegionState state, @Nullable Inventory inventory, long blockedSince) {
+      RegionContext region,
+      RegionState state,
+      @Nullable Inventory inventory,
+      long blockedSince,
+      @Nullable String obstacle) {
     Jobs jobs = state.jobs;
     List<Job> open =
         jobs.all().stream()
@@ -40,21 +45,16 @@ public record ResyncStatus(
                 times -> open.stream().anyMatch(job -> jobs.sent(job).hasLeft(job.scope(), times)))
             .count(),
         blockedSince,
-        state.unrepaired.all().stream().mapToLong(Unrepaired::unlogged).sum(),
-        state.unrepaired.all().stream()
-            .filter(Unrepaired::rowsSent)
-            .flatMap(entry -> entry.gaps().stream())
-            .distinct()
-            .count());
+        obstacle,
+        state.unrepaired.all().stream().mapToLong(Unrepaired::unlogged).sum());
   }
 
   /** Of a removed region that may still need its delete. */
   static ResyncStatus ofRemoval(long blockedSince) {
-    return new ResyncStatus(1, 0, 0, blockedSince, 0, 0);
+    return new ResyncStatus(1, 0, 0, blockedSince, null, 0);
   }
 
   ResyncStatus withRows(long sent) {
-    return new ResyncStatus(
-        open, sent, partitionsLeft, blockedSince, unloggedChanges, partlyRepairedGaps);
+    return new ResyncStatus(open, sent, partitionsLeft, blockedSince, obstacle, unloggedChanges);
   }
 }

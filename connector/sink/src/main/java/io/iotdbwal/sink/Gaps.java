@@ -58,6 +58,7 @@ final class Gaps {
       case "ABORTED" -> list(news, "aborted");
       case "SKIPPED" -> list(news, "skipped");
       case "COMPLETED" -> complete(news);
+      case "ACKNOWLEDGED" -> acknowledge(news);
       default -> {} // A newer source's news.
     }
     settle(news.cluster(), news.region());
@@ -113,11 +114,25 @@ final class Gaps {
         || (news.reason().equals("request") && news.from() == null && news.to() == null);
   }
 
+  private void acknowledge(ResyncNotification news) throws SQLException {
+    OffsetDateTime sentAt = timestamp(news.sentAt());
+    for (String id : news.acknowledgedGaps()) {
+      insert(key(id, news));
+      update(
+          "state = 'acknowledged', repaired_at = ? WHERE id = ? AND state <> 'repaired'"
+              + " AND (detected_at > ?) IS NOT TRUE",
+          sentAt,
+          id,
+          sentAt);
+    }
+  }
+
   private void repair(String id, String state, ResyncNotification news) throws SQLException {
     OffsetDateTime sentAt = timestamp(news.sentAt());
     insert(key(id, news));
     update(
-        "state = ?, repaired_at = ? WHERE id = ? AND (detected_at > ?) IS NOT TRUE",
+        "state = ?, repaired_at = ? WHERE id = ? AND (detected_at > ?) IS NOT TRUE"
+            + (state.equals("repaired") ? "" : " AND state <> 'acknowledged'"),
         state,
         sentAt,
         id,

@@ -64,7 +64,7 @@ final class RegionRepairs {
     database.update(
         """
         UPDATE %1$s SET state = ?, repaired_at = ?
-        WHERE %2$s AND state NOT IN ('repaired', ?) AND term < ? AND (node <> ? OR term <
+        WHERE %2$s AND state NOT IN ('repaired', 'acknowledged', ?) AND term < ? AND (node <> ? OR term <
           (SELECT max(term) FROM %1$s WHERE %2$s AND causes = 'handover' AND term <= ?))"""
             .formatted(database.table("iotdb_gaps"), OF_REGION),
         repair.state(),

@@ -43,6 +43,27 @@ class GapsTest extends OnDatabase {
   }
 
   @Test
+  void anAcknowledgedGapStaysSoUntilItIsRepairedOrFoundAgain() {
+    String acknowledged = "{'type':'ACKNOWLEDGED','reason':'ack','acknowledged_gaps':['g']}";
+    long foundAt = rig.now;
+    rig.sendTo("news", notification(foundAt + 1, acknowledged));
+    rig.runFor(8_000);
+    rig.sendTo("gaps", gap("g", foundAt));
+    rig.sendTo("news", notification(rig.now, "{'type':'COMPLETED','partly_repaired_gaps':['g']}"));
+    rig.runFor(8_000);
+    assertThat(states()).containsExactly("acknowledged|slot_limit");
+
+    rig.sendTo("gaps", gap("g", rig.now));
+    rig.runFor(8_000);
+    assertThat(states()).containsExactly("open|slot_limit");
+
+    rig.sendTo("news", notification(rig.now, REPAIRED));
+    rig.sendTo("news", notification(rig.now + 1, acknowledged));
+    rig.runFor(8_000);
+    assertThat(states()).containsExactly("repaired|slot_limit");
+  }
+
+  @Test
   void anEventThatIsReadAfterItsRepairDoesNotOpenIt() {
     rig.sendTo("news", notification(rig.now, REPAIRED));
     rig.drain();

@@ -1,8 +1,10 @@
 package io.iotdbwal.connect.control;
 
+import io.iotdbwal.change.TimeRange;
 import io.iotdbwal.connect.json.StreamingJsonConverter;
 import io.iotdbwal.connect.offset.Totals;
 import io.iotdbwal.source.Checkpoint;
+import io.iotdbwal.source.Contents;
 import io.iotdbwal.source.Gap;
 import io.iotdbwal.source.Position;
 import io.iotdbwal.source.RegionIdentity;
@@ -24,6 +26,21 @@ public final class ControlRecords {
           .field("file_gap_entries", Schema.INT64_SCHEMA)
           .field("wal_gap", Schema.INT64_SCHEMA)
           .build();
+  private static final Schema CONTENTS =
+      SchemaBuilder.struct()
+          .name("io.iotdbwal.Contents")
+          .optional()
+          .field("devices", SchemaBuilder.array(Schema.STRING_SCHEMA).build())
+          .field("more_devices", Schema.BOOLEAN_SCHEMA)
+          .field("rows", Schema.INT64_SCHEMA)
+          .field("rows_from", Schema.OPTIONAL_INT64_SCHEMA)
+          .field("rows_to", Schema.OPTIONAL_INT64_SCHEMA)
+          .field("deletes", Schema.INT64_SCHEMA)
+          .field("deletes_from", Schema.OPTIONAL_INT64_SCHEMA)
+          .field("deletes_to", Schema.OPTIONAL_INT64_SCHEMA)
+          .field("complete", Schema.BOOLEAN_SCHEMA)
+          .build();
+
   private static final Schema FILE =
       SchemaBuilder.struct()
           .name("io.iotdbwal.SkippedFile")
@@ -36,6 +53,7 @@ public final class ControlRecords {
           .field("to_entry", Schema.OPTIONAL_INT64_SCHEMA)
           .field("entries", Schema.OPTIONAL_INT64_SCHEMA)
           .field("error", Schema.STRING_SCHEMA)
+          .field("contents", CONTENTS)
           .build();
   private static final Schema POSITION =
       SchemaBuilder.struct()
@@ -69,6 +87,9 @@ public final class ControlRecords {
           .field("start", POSITION)
           .field("end", POSITION)
           .field("term", Schema.OPTIONAL_INT64_SCHEMA)
+          .field("written_from", Schema.OPTIONAL_INT64_SCHEMA)
+          .field("written_to", Schema.OPTIONAL_INT64_SCHEMA)
+          .field("contents", CONTENTS)
           .build();
   private static final Schema HEARTBEAT =
       SchemaBuilder.struct()
@@ -115,12 +136,20 @@ public final class ControlRecords {
         .put("files", gap.files().stream().map(ControlRecords::file).toList())
         .put("start", position(gap.first()))
         .put("end", position(gap.end()))
-        .put("term", term);
+        .put("term", term)
+        .put("written_from", gap.written().from())
+        .put("written_to", gap.written().to())
+        .put("contents", contents(gap.contents()));
   }
 
   /** File details as a JSON array, as in a gap event. */
   public static String json(Collection<SkippedFile> files) {
     return json(FILES, files.stream().map(ControlRecords::file).toList());
+  }
+
+  /** Contents as a JSON object, as in a gap event. */
+  public static String json(Contents contents) {
+    return json(CONTENTS, Objects.requireNonNull(contents(contents)));
   }
 
   static String clip(String message) {
@@ -183,6 +212,25 @@ public final class ControlRecords {
         .put("from_entry", file.fromEntry())
         .put("to_entry", file.toEntry())
         .put("entries", file.entries())
-        .put("error", clip(file.error()));
+        .put("error", clip(file.error()))
+        .put("contents", contents(file.contents()));
+  }
+
+  private static @Nullable Struct contents(@Nullable Contents contents) {
+    if (contents == null) {
+      return null;
+    }
+    TimeRange rows = contents.rowTimes();
+    TimeRange deletes = contents.deleteTimes();
+    return new Struct(CONTENTS)
+        .put("devices", contents.devices().stream().map(Contents.Device::name).toList())
+        .put("more_devices", contents.moreDevices())
+        .put("rows", contents.rows())
+        .put("rows_from", rows == null ? null : rows.from())
+        .put("rows_to", rows == null ? null : rows.to())
+        .put("deletes", contents.deletes())
+        .put("deletes_from", deletes == null ? null : deletes.from())
+        .put("deletes_to", deletes == null ? null : deletes.to())
+        .put("complete", contents.complete());
   }
 }

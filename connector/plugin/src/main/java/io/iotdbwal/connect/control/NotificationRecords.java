@@ -4,7 +4,9 @@ import io.iotdbwal.change.TimeRange;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.source.Notification;
 import io.iotdbwal.source.RegionIdentity;
+import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
@@ -31,6 +33,7 @@ public final class NotificationRecords {
           .field("clear", Schema.STRING_SCHEMA)
           .field("repaired_gaps", STRINGS)
           .field("partly_repaired_gaps", STRINGS)
+          .field("acknowledged_gaps", STRINGS)
           .field("message", Schema.OPTIONAL_STRING_SCHEMA)
           .field("sent_at", Schema.INT64_SCHEMA)
           .field("term", Schema.OPTIONAL_INT64_SCHEMA)
@@ -41,14 +44,9 @@ public final class NotificationRecords {
   public static Struct value(
       RegionIdentity identity, Notification notification, @Nullable Long term) {
     TimeRange range = Objects.requireNonNullElse(notification.range(), TimeRange.ALL);
-    return new Struct(NOTIFICATION)
+    return about(identity, term)
         .put("id", notification.id())
         .put("type", notification.type().name())
-        .put("connector", identity.connector())
-        .put("cluster", identity.cluster())
-        .put("node", identity.node())
-        .put("region", identity.region().folder())
-        .put("database", identity.region().database())
         .put("reason", Text.label(notification.reason()))
         .put("causes", notification.causes().stream().map(Text::label).toList())
         .put("from", range.from() == Long.MIN_VALUE ? null : range.from())
@@ -57,15 +55,41 @@ public final class NotificationRecords {
         .put("clear", Text.label(notification.clear()))
         .put("repaired_gaps", notification.repairedGaps())
         .put("partly_repaired_gaps", notification.partlyRepairedGaps())
+        .put("acknowledged_gaps", List.of())
         .put(
             "message",
             notification.message().isEmpty() ? null : ControlRecords.clip(notification.message()))
-        .put("sent_at", notification.sentAt())
-        .put("term", term);
+        .put("sent_at", notification.sentAt());
+  }
+
+  /** Says that an operator has acknowledged the gaps with these ids. */
+  public static Struct acknowledgement(
+      RegionIdentity identity, List<String> gaps, long now, @Nullable Long term) {
+    return about(identity, term)
+        .put("id", UUID.randomUUID().toString())
+        .put("type", "ACKNOWLEDGED")
+        .put("reason", "ack")
+        .put("causes", List.of())
+        .put("rows", 0L)
+        .put("clear", Text.label(Notification.Clear.NONE))
+        .put("repaired_gaps", List.of())
+        .put("partly_repaired_gaps", List.of())
+        .put("acknowledged_gaps", gaps)
+        .put("sent_at", now);
   }
 
   /** A value as it is on the topic, in JSON without its schema. */
   public static String json(Struct value) {
     return ControlRecords.json(NOTIFICATION, value);
+  }
+
+  private static Struct about(RegionIdentity identity, @Nullable Long term) {
+    return new Struct(NOTIFICATION)
+        .put("connector", identity.connector())
+        .put("cluster", identity.cluster())
+        .put("node", identity.node())
+        .put("region", identity.region().folder())
+        .put("database", identity.region().database())
+        .put("term", term);
   }
 }

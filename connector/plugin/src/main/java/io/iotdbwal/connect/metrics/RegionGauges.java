@@ -2,6 +2,9 @@ package io.iotdbwal.connect.metrics;
 
 import io.iotdbwal.connect.control.ControlRecords;
 import io.iotdbwal.connect.offset.Totals;
+import io.iotdbwal.connect.status.GapLedger;
+import io.iotdbwal.connect.status.OpenGap;
+import io.iotdbwal.connect.status.RegionProgress;
 import io.iotdbwal.io.Time;
 import io.iotdbwal.resync.ResyncStatus;
 import io.iotdbwal.source.Backlog;
@@ -13,7 +16,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Lag is measured when it is read, from the files, so it stays true while polling is blocked. */
@@ -24,7 +27,8 @@ public final class RegionGauges implements RegionGaugesMBean {
   private static final int MAX_NOTIFICATIONS = 8;
 
   private final Time time;
-  private final LongSupplier millisOvertaken;
+  private final GapLedger gaps;
+  private final Supplier<Waits> waits;
   private final Deque<SkippedFile> details = new ArrayDeque<>();
   private final Deque<String> notifications = new ArrayDeque<>();
   private final AtomicLong healthyAt;
@@ -50,23 +54,51 @@ public final class RegionGauges implements RegionGaugesMBean {
       long retries,
       Backlog.@Nullable Probe backlog,
       boolean unfinished,
+      @Nullable String obstacle,
       ResyncStatus resyncs) {}
 
   /**
-   * {@code millisOvertaken} says how long one record has kept the region's offset from being stored
-   * while Kafka took later ones. Reading can go on meanwhile.
+   * How long the region's records have been waiting for Kafka.
+   *
+   * @param overtakenMillis how long one has kept the region's offset from being stored while Kafka
+   *     took later ones. Reading can go on meanwhile
+   * @param oldestMillis the age of the oldest that is not acknowledged, heartbeats aside
    */
-  public RegionGauges(Time time, State initial, LongSupplier millisOvertaken) {
+  public record Waits(long overtakenMillis, @Nullable Long oldestMillis) {}
+
+  public RegionGauges(Time time, GapLedger gaps, State initial, Supplier<Waits> waits) {
     this.time = time;
-    this.millisOvertaken = millisOvertaken;
+    this.gaps = gaps;
+    this.waits = waits;
     this.state = initial;
     this.healthyAt = new AtomicLong(time.monotonicMillis());
   }
 
   /** For a region that is not read yet. */
-  public static RegionGauges stalledAt(Time time, Position position, Totals totals) {
-    return new RegionGauges(
-        time, new State(position, totals, 0, 0, null, true, ResyncStatus.IDLE), () -> 0);
+  public static RegionGauges stalledAt(
+      Time time, GapLedger gaps, Position position, Totals totals) {
+    State state = new State(position, totals, 0, 0, null, true, null, ResyncStatus.IDLE);
+    return new RegionGauges(time, gaps, state, () -> new Waits(0, null));
+  }
+
+  /** Reads no file. Any thread may ask. */
+  public RegionProgress progress() {
+    State now = state;
+    Long waited = waits.get().oldestMillis();
+    return new RegionProgress(
+        now.position(),
+        now.backlog() == null ? null : now.backlog().start(),
+        waited == null ? null : time.wallMillis() - waited,
+        now.obstacle(),
+        now.resyncs().open(),
+        now.resyncs().partitionsLeft(),
+        now.resyncs().rows(),
+        now.resyncs().obstacle(),
+        now.resyncs().unloggedChanges());
+  }
+
+  GapLedger gaps() {
+    return gaps;
   }
 
   public void update(State now) {
@@ -142,7 +174,26 @@ public final class RegionGauges implements RegionGaugesMBean {
         healthyAt.set(time.monotonicMillis());
       }
     }
-    return Math.max(time.monotonicMillis() - healthyAt.get(), millisOvertaken.getAsLong()) / 1000;
+    return Math.max(time.monotonicMillis() - healthyAt.get(), waits.get().overtakenMillis()) / 1000;
+  }
+
+  /** A file that is still written to looks new, so there only a stall shows the age. */
+  @Override
+  public long getSecondsBehind() {
+    Backlog unread = backlog();
+    long stalled = getSecondsStalled();
+    long behind = progress().millisBehind(unread, time.wallMillis()) / 1000;
+    return unread.bytes() > 0 ? Math.max(behind, stalled) : behind;
+  }
+
+  @Override
+  public long getOpenGaps() {
+    return gaps.count(gap -> true);
+  }
+
+  @Override
+  public long getLastGapTimestampSeconds() {
+    return gaps.lastGapAt() / 1000;
   }
 
   @Override
@@ -177,7 +228,7 @@ public final class RegionGauges implements RegionGaugesMBean {
 
   @Override
   public long getPartlyRepairedGaps() {
-    return state.resyncs().partlyRepairedGaps();
+    return gaps.count(OpenGap::partlyRepaired);
   }
 
   @Override

@@ -22,6 +22,12 @@ public interface RegionGaugesMBean {
 
   long getSecondsStalled();
 
+  long getSecondsBehind();
+
+  long getOpenGaps();
+
+  long getLastGapTimestampSeconds();
+
   long getRetries();
 
   long getRecords();

@@ -1,8 +1,11 @@
 package io.iotdbwal.connect.metrics;
 
+import io.iotdbwal.connect.status.GapLedger;
 import io.iotdbwal.io.Time;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.source.RegionIdentity;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import javax.management.JMException;
 import javax.management.ObjectName;
 import org.slf4j.Logger;
@@ -19,6 +22,9 @@ public final class Registration implements AutoCloseable {
   private final ObjectName name;
   private final SharedNames.Bean bean;
 
+  /** Further MBeans that end with this one. */
+  private final List<Registration> parts = new CopyOnWriteArrayList<>();
+
   private Registration(ObjectName name, SharedNames.Bean bean) {
     this.name = name;
     this.bean = bean;
@@ -26,10 +32,19 @@ public final class Registration implements AutoCloseable {
 
   public static Registration ofRegion(RegionIdentity identity, RegionGauges gauges) {
     String region = ",region=" + ObjectName.quote(identity.region().folder());
-    return open(
-        name("region", identity.connector(), identity.node()) + region,
-        gauges,
-        RegionGaugesMBean.class);
+    Registration opened =
+        open(
+            name("region", identity.connector(), identity.node()) + region,
+            gauges,
+            RegionGaugesMBean.class);
+    String byCause = name("gap", identity.connector(), identity.node()) + region + ",cause=";
+    GapLedger gaps = gauges.gaps();
+    gaps.onCause(
+        cause -> {
+          GapGaugesMBean ofCause = () -> gaps.count(gap -> gap.causes().contains(cause));
+          opened.parts.add(open(byCause + cause, ofCause, GapGaugesMBean.class));
+        });
+    return opened;
   }
 
   public static Registration ofOwnership(RegionIdentity identity, OwnershipGaugesMBean gauges) {
@@ -62,6 +77,7 @@ public final class Registration implements AutoCloseable {
 
   @Override
   public void close() {
+    parts.forEach(Registration::close);
     try {
       SharedNames.remove(name, bean);
     } catch (JMException e) {

@@ -1,6 +1,7 @@
 package io.iotdbwal.connect.metrics;
 
 import io.iotdbwal.io.Time;
+import io.iotdbwal.slot.Keeper;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.slot.SlotUsage;
 import java.io.IOException;
@@ -39,6 +40,18 @@ final class SlotGauges implements SlotGaugesMBean {
   @Override
   public long getLimitBytes() throws IOException {
     return usage().limit();
+  }
+
+  @Override
+  public long getEvictedFiles() throws IOException {
+    return usage().evicted();
+  }
+
+  @Override
+  public long getPins() throws IOException {
+    return slot.keepers(time.wallMillis()).stream()
+        .filter(keeper -> keeper.kind() == Keeper.Kind.PIN)
+        .count();
   }
 
   @Override

@@ -12,6 +12,12 @@ public interface SlotGaugesMBean {
 
   long getLimitBytes() throws IOException;
 
+  /** Evicted files that the stored offset has not passed. */
+  long getEvictedFiles() throws IOException;
+
+  /** The {@code pin} processes that keep the slot now. */
+  long getPins() throws IOException;
+
   /** Files that IoTDB still has, and that could not be linked. */
   long getLinkFailures();
 }

@@ -79,7 +79,7 @@ public final class FolderDump {
         RegionRecords records =
             new RegionRecords(context, region, new RegionOffset(start, Totals.NONE));
         RegionStream stream =
-            new RegionStream(context, records, source, (each, event) -> {}, json -> {});
+            new RegionStream(context, records, source, RegionStream.Listener.NONE, json -> {});
         String obstacle = drain(region, source, stream, sink);
         if (obstacle != null) {
           stoppedBy.computeIfAbsent(obstacle, cause -> new ArrayList<>()).add(region.folder());

@@ -1,6 +1,7 @@
 package io.iotdbwal.connect.task;
 
 import io.iotdbwal.connect.config.Keys;
+import io.iotdbwal.connect.metrics.RegionGauges;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Time;
 import java.util.ArrayList;
@@ -55,6 +56,7 @@ final class InFlightLimiter {
 
   // Only the gauges use these.
   private final Map<Map<String, ?>, Long> overtakenSince = new HashMap<>();
+  private final Map<Map<String, ?>, Long> unacknowledgedSince = new HashMap<>();
   private long freshUntil = Long.MIN_VALUE;
 
   private record Sent(List<TrackedRecord> records, AtomicInteger missing, long bytes, long at) {
@@ -143,25 +145,30 @@ final class InFlightLimiter {
     return first;
   }
 
-  /**
-   * How long a record of this source partition has been waiting although later records were
-   * acknowledged, or else 0. Connect cannot store the partition's offset meanwhile. Any thread may
-   * ask.
-   */
-  synchronized long millisOvertaken(Map<String, ?> partition) {
+  /** How long the records of a source partition have been waiting. Any thread may ask. */
+  synchronized RegionGauges.Waits waitsOf(Map<String, ?> partition) {
     long now = time.monotonicMillis();
     if (now >= freshUntil) {
       overtakenSince.clear();
+      unacknowledgedSince.clear();
       long newest = latest;
       for (Sent batch : batches) {
-        batch
-            .unacknowledged()
-            .takeWhile(record -> record.number() < newest)
-            .forEach(record -> overtakenSince.putIfAbsent(record.sourcePartition(), batch.at()));
+        batch.unacknowledged().forEach(record -> noteWait(record, batch.at(), newest));
       }
       freshUntil = now + FRESH_MILLIS;
     }
-    return now - overtakenSince.getOrDefault(partition, now);
+    Long since = unacknowledgedSince.get(partition);
+    return new RegionGauges.Waits(
+        now - overtakenSince.getOrDefault(partition, now), since == null ? null : now - since);
+  }
+
+  private void noteWait(TrackedRecord record, long sentAt, long newest) {
+    if (record.number() < newest) {
+      overtakenSince.putIfAbsent(record.sourcePartition(), sentAt);
+    }
+    if (!record.topic().equals(heartbeatTopic)) {
+      unacknowledgedSince.putIfAbsent(record.sourcePartition(), sentAt);
+    }
   }
 
   private void warn(TrackedRecord oldest) {

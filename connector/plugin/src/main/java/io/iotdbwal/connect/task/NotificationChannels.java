@@ -4,11 +4,13 @@ import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.control.AwaitedRecord;
 import io.iotdbwal.connect.control.NotificationRecords;
 import io.iotdbwal.connect.offset.RegionOffset;
+import io.iotdbwal.connect.status.GapLedger;
 import io.iotdbwal.source.Notification;
 import io.iotdbwal.source.SourceEvent;
 import java.util.function.Consumer;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,9 +30,20 @@ final class NotificationChannels {
   }
 
   void send(SourceEvent.Notice notice, RegionOffset offset, Batch batch) {
-    Struct value =
-        NotificationRecords.value(
-            records.identity(), notice.notification(), records.tenure().term().get());
+    Struct value = NotificationRecords.value(records.identity(), notice.notification(), term());
+    send(value, notice.delivered(), offset, batch);
+  }
+
+  void send(GapLedger.Acknowledgement ack, long now, RegionOffset offset, Batch batch) {
+    Struct value = NotificationRecords.acknowledgement(records.identity(), ack.gaps(), now, term());
+    send(value, ack.delivered(), offset, batch);
+  }
+
+  private @Nullable Long term() {
+    return records.tenure().term().get();
+  }
+
+  private void send(Struct value, Runnable delivered, RegionOffset offset, Batch batch) {
     String json = NotificationRecords.json(value);
     if (config.notifies("log")) {
       LOG.info("{}", json);
@@ -40,9 +53,9 @@ final class NotificationChannels {
     }
     if (config.notifies("sink")) {
       SourceRecord record = records.control(offset, config.notificationTopic(), value);
-      batch.add(new AwaitedRecord(record, notice.delivered()));
+      batch.add(new AwaitedRecord(record, delivered));
     } else {
-      notice.delivered().run();
+      delivered.run();
     }
   }
 }

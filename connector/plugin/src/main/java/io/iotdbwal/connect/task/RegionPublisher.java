@@ -2,12 +2,15 @@ package io.iotdbwal.connect.task;
 
 import io.iotdbwal.connect.metrics.RegionGauges;
 import io.iotdbwal.connect.offset.RegionOffset;
+import io.iotdbwal.connect.offset.Totals;
+import io.iotdbwal.connect.status.GapLedger;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.resync.ResyncSource;
 import io.iotdbwal.resync.ResyncStatus;
 import io.iotdbwal.source.ChangeSource;
 import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.Gap;
+import io.iotdbwal.source.Notification;
 import io.iotdbwal.source.RegionIdentity;
 import java.io.Closeable;
 import java.io.IOException;
@@ -19,6 +22,7 @@ final class RegionPublisher implements Closeable {
   private static final long MAX_TURN_BYTES = 32 << 20;
 
   private final ChangeSource source;
+  private final GapLedger gaps;
   private final RegionRecords records;
   private final RegionStream stream;
   private final Completeness completeness;
@@ -32,25 +36,21 @@ final class RegionPublisher implements Closeable {
       Region region,
       RegionOffset from,
       ChangeSource source,
+      GapLedger gaps,
       DeferredFailure failure,
       InFlightLimiter inFlight) {
     this.source = source;
+    this.gaps = gaps;
     this.records = new RegionRecords(context, region, from);
     this.stream =
         new RegionStream(
-            context,
-            records,
-            source,
-            (gap, event) -> onGap(gap, event, failure),
-            json -> gauges().addNotification(json));
+            context, records, source, listener(failure), json -> gauges().addNotification(json));
     this.completeness = new Completeness(inFlight, context.time(), records.tenure().isInService());
     this.heartbeats =
         new Heartbeats(records, completeness, context.time(), context.config().heartbeatMillis());
     this.gauges =
         new RegionGauges(
-            context.time(),
-            state(false),
-            () -> inFlight.millisOvertaken(context.partition(region)));
+            context.time(), gaps, state(false), () -> inFlight.waitsOf(context.partition(region)));
   }
 
   RegionIdentity identity() {
@@ -59,6 +59,10 @@ final class RegionPublisher implements Closeable {
 
   Region region() {
     return identity().region();
+  }
+
+  GapLedger gaps() {
+    return gaps;
   }
 
   RegionGauges gauges() {
@@ -78,6 +82,10 @@ final class RegionPublisher implements Closeable {
       if (!heartbeats.isStarted() || (heartbeats.isOverdue() && !stream.isStopped())) {
         heartbeat(batch);
       }
+      GapLedger.Acknowledgement ack = gaps.nextAcknowledgement();
+      if (ack != null && !stream.isStopped()) {
+        stream.announce(ack, batch);
+      }
       int before = batch.records().size();
       while (more && !batch.isFull() && (!yields || isLoaded())) {
         more = stream.advance(batch);
@@ -89,6 +97,7 @@ final class RegionPublisher implements Closeable {
       }
       return more;
     } finally {
+      gaps.save(); // Before the source forgets a notification that it has delivered.
       source.beforeSending();
       gauges.update(state(more || stream.isStopped()));
     }
@@ -102,7 +111,8 @@ final class RegionPublisher implements Closeable {
   long dueAt() {
     Long resumesAt = stream.resumesAt();
     return Math.min(
-        resumesAt == null ? source.dueAt() : resumesAt, heartbeats.dueAt(stream.offset()));
+        resumesAt == null ? source.dueAt() : resumesAt,
+        Math.min(heartbeats.dueAt(stream.offset()), gaps.dueAt()));
   }
 
   /** Whether this holds memory that it should use up before another region takes more. */
@@ -166,11 +176,22 @@ final class RegionPublisher implements Closeable {
     return stream.bytesRead() - bytesBeforeTurn;
   }
 
-  private void onGap(Gap gap, SourceRecord event, DeferredFailure failure) {
-    gauges.addDetails(gap.files());
-    if (stream.isStopped()) {
-      failure.saveGap(identity(), gap, event);
-    }
+  private RegionStream.Listener listener(DeferredFailure failure) {
+    return new RegionStream.Listener() {
+      @Override
+      public void reported(Gap gap, Totals totals, SourceRecord event) {
+        gaps.add(gap, totals);
+        gauges().addDetails(gap.files());
+        if (stream.isStopped()) {
+          failure.saveGap(identity(), gap, event);
+        }
+      }
+
+      @Override
+      public void notified(Notification notification) {
+        gaps.apply(notification);
+      }
+    };
   }
 
   private RegionGauges.State state(boolean more) {
@@ -183,6 +204,7 @@ final class RegionPublisher implements Closeable {
         status.retries(),
         isRemoved() ? null : status.backlog(),
         more || status.obstacle() != null,
+        status.obstacle(),
         source instanceof ResyncSource resyncs ? resyncs.resyncStatus() : ResyncStatus.IDLE);
   }
 }

@@ -5,12 +5,16 @@ import io.iotdbwal.connect.offset.Totals;
 import io.iotdbwal.connect.record.FormatResult;
 import io.iotdbwal.connect.record.RecordSizer;
 import io.iotdbwal.connect.record.RecordSplitter;
+import io.iotdbwal.connect.status.GapLedger;
+import io.iotdbwal.node.Region;
 import io.iotdbwal.source.ChangeSource;
 import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.Gap;
 import io.iotdbwal.source.GapBuilder;
+import io.iotdbwal.source.Notification;
 import io.iotdbwal.source.RegionIdentity;
 import io.iotdbwal.source.SourceEvent;
+import io.iotdbwal.source.Written;
 import java.util.function.Consumer;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +36,7 @@ final class RegionStream {
   private final ColumnWaits.@Nullable Wait wait;
 
   private final RegionRecords records;
-  private final GapListener listener;
+  private final Listener listener;
   private final NotificationChannels notifications;
 
   private SourceEvent.@Nullable Changes splitting;
@@ -46,9 +50,14 @@ final class RegionStream {
   private long dataRecords;
   private long bytesRead;
 
-  /** Hears of each gap event as it is made. */
-  interface GapListener {
-    void reported(Gap gap, SourceRecord event);
+  /** Hears of each gap event and notification as it is made. */
+  interface Listener {
+    Listener NONE = new Listener() {};
+
+    /** {@code totals} include the gap. */
+    default void reported(Gap gap, Totals totals, SourceRecord event) {}
+
+    default void notified(Notification notification) {}
   }
 
   /** {@code jmx} takes each notification for that channel, as JSON. */
@@ -56,7 +65,7 @@ final class RegionStream {
       TaskContext context,
       RegionRecords records,
       ChangeSource source,
-      GapListener listener,
+      Listener listener,
       Consumer<String> jmx) {
     this.context = context;
     this.identity = records.identity();
@@ -84,6 +93,10 @@ final class RegionStream {
     }
     split(changes, batch);
     return !stopped;
+  }
+
+  void announce(GapLedger.Acknowledgement ack, Batch batch) {
+    notifications.send(ack, context.time().wallMillis(), offset(), batch);
   }
 
   /** Where to resume once the records so far are in Kafka. */
@@ -138,6 +151,7 @@ final class RegionStream {
       totals = totals.plusPossibleLoss(loss.files());
     } else if (event instanceof SourceEvent.Notice notice) {
       checkpoint = notice.after();
+      listener.notified(notice.notification());
       notifications.send(notice, offset(), batch);
     } else if (event instanceof SourceEvent.ChunkEnd end) {
       checkpoint = end.after();
@@ -168,7 +182,8 @@ final class RegionStream {
     gap.add(changes.file().skipRow(row.cause(), row.at().entry(), row.reason()), null);
     gap.loseIndexes(0);
     if (changes.snapshot() == null) {
-      report(gap.build(checkpoint.position()), batch);
+      Written written = source.written(changes.file().version());
+      report(gap.build(checkpoint.position()).with(written), batch);
     } else if (context.config().failsOnGap()) {
       // A restart repeats an unfinished chunk, and would stop at the same row for ever.
       rejectedInChunk = gap;
@@ -177,11 +192,20 @@ final class RegionStream {
     }
   }
 
-  private void report(Gap gap, Batch batch) {
+  private void report(Gap found, Batch batch) {
+    Gap gap = found.naming(this::publishes);
     totals = totals.plus(gap);
     SourceRecord event = records.gap(gap, offset());
     batch.add(event);
     stopped = context.config().failsOnGap();
-    listener.reported(gap, event);
+    listener.reported(gap, totals, event);
+  }
+
+  /** Whether the filters accept a device's path, or a table. */
+  private boolean publishes(String target) {
+    Region region = identity.region();
+    return region.isTableModel()
+        ? context.config().tables().accepts(region.database() + "." + target)
+        : context.config().devices().accepts(target);
   }
 }

@@ -6,6 +6,8 @@ import io.iotdbwal.connect.offset.Partitions;
 import io.iotdbwal.connect.offset.RegionOffset;
 import io.iotdbwal.connect.offset.Totals;
 import io.iotdbwal.connect.owner.RegionOwners;
+import io.iotdbwal.connect.status.GapLedger;
+import io.iotdbwal.connect.status.GapStore;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Watcher;
 import io.iotdbwal.node.QuietFolder;
@@ -50,6 +52,7 @@ final class Regions implements Closeable {
   private final DeferredFailure failure;
   private final InFlightLimiter inFlight;
   private final @Nullable ResyncRequests requests;
+  private final @Nullable GapStore gapStore;
   private final @Nullable RegionOwners owners;
   private final ConcurrentMap<Region, RegionPublisher> publishers = new ConcurrentHashMap<>();
   private final ConcurrentMap<Region, Registration> gauges = new ConcurrentHashMap<>();
@@ -79,6 +82,7 @@ final class Regions implements Closeable {
     this.owners = context.owners();
     Slot slot = context.slot();
     this.requests = slot == null ? null : new ResyncRequests(context.disk(), slot.roots().get(0));
+    this.gapStore = slot == null ? null : new GapStore(context.disk(), slot);
     this.known = new KnownRegions(context, store, list());
   }
 
@@ -159,10 +163,13 @@ final class Regions implements Closeable {
     return true;
   }
 
-  /** Hands the requests that wait in the slot to this task's regions. */
+  /** Hands the requests and acknowledgements that wait in the slot to this task's regions. */
   void takeRequests() {
     if (requests != null) {
       requests.offer(this::take);
+    }
+    if (gapStore != null) {
+      gapStore.offerAcknowledgements(all().stream().map(RegionPublisher::gaps));
     }
   }
 
@@ -213,6 +220,9 @@ final class Regions implements Closeable {
 
   private void discardState(Region region) {
     ResyncSource.discard(context.resyncs(), context.identity(region), context.store(region));
+    if (gapStore != null) {
+      gapStore.discard(region);
+    }
   }
 
   private void unregisterGauges(Region region) {
@@ -250,9 +260,10 @@ final class Regions implements Closeable {
   private void open(Region region, @Nullable RegionOffset from) throws IOException {
     Start usual = from == null ? known.startOf(region) : new Start.Resumed(from.checkpoint());
     Totals totals = from == null ? Totals.NONE : from.totals();
+    GapLedger gaps = new GapLedger(context.identity(region), gapStore, totals, context.time());
     Start start = owners == null ? usual : owners.open(region, usual, hasFolder(region));
     if (start != null) {
-      follow(region, context.source(region, start), totals);
+      follow(region, context.source(region, start), totals, gaps);
       postponed.remove(region);
       return;
     }
@@ -262,13 +273,14 @@ final class Regions implements Closeable {
         none ->
             Registration.ofRegion(
                 context.identity(region),
-                RegionGauges.stalledAt(context.time(), usual.checkpoint().position(), totals)));
+                RegionGauges.stalledAt(
+                    context.time(), gaps, usual.checkpoint().position(), totals)));
   }
 
-  private void follow(Region region, ChangeSource source, Totals totals) {
+  private void follow(Region region, ChangeSource source, Totals totals, GapLedger gaps) {
     RegionOffset from = new RegionOffset(source.checkpoint(), totals);
     RegionPublisher publisher =
-        new RegionPublisher(context, region, from, source, failure, inFlight);
+        new RegionPublisher(context, region, from, source, gaps, failure, inFlight);
     Registration waiting =
         gauges.put(region, Registration.ofRegion(publisher.identity(), publisher.gauges()));
     Optional.ofNullable(waiting).ifPresent(Registration::close);

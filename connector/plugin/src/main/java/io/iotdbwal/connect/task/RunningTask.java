@@ -39,6 +39,7 @@ public final class RunningTask {
   private final Regions regions;
   private final SlotReclaimer reclaimer;
   private final RegionScheduler scheduler;
+  private final @Nullable ProgressWriter progress;
   private final List<Runnable> unregister = new ArrayList<>();
   private @Nullable TaskCatalog catalog;
 
@@ -132,6 +133,11 @@ public final class RunningTask {
             failure,
             assignment.task() == 0 ? this::publishForNode : batch -> {});
     reclaimer.start(platform.threads());
+    progress =
+        lease == null
+            ? null
+            : new ProgressWriter(
+                context, lease.slot(), assignment.task(), regions.all(), platform.threads());
   }
 
   /** The next records. A deferred failure is thrown only after the healthy ones were returned. */
@@ -154,6 +160,9 @@ public final class RunningTask {
 
   public void stop() {
     reclaimer.close();
+    if (progress != null) {
+      progress.close();
+    }
     regions.close();
     release(store);
   }

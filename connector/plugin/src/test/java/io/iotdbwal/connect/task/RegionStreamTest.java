@@ -56,8 +56,14 @@ class RegionStreamTest {
     RegionRecords records =
         new RegionRecords(context, REGION, new RegionOffset(at(0), Totals.NONE));
     List<Gap> reported = new ArrayList<>();
-    RegionStream stream =
-        new RegionStream(context, records, source, (each, event) -> reported.add(each), json -> {});
+    RegionStream.Listener listener =
+        new RegionStream.Listener() {
+          @Override
+          public void reported(Gap each, Totals totals, SourceRecord event) {
+            reported.add(each);
+          }
+        };
+    RegionStream stream = new RegionStream(context, records, source, listener, json -> {});
 
     Batch batch = new Batch(10);
     for (boolean more = true; more; ) {

@@ -192,9 +192,11 @@ class ClearTest extends ResyncScenario {
     rig.request(TimeRange.ALL, false);
     rig.request(new TimeRange(1, 2), true);
     assertThat(rig.settle().gauge("PartlyRepairedGaps")).isEqualTo(1);
+    assertThat(rig.gauge("OpenGaps")).isEqualTo(1);
     assertThat(rig.gapsIn("repaired_gaps")).isEmpty();
 
     rig.request(new TimeRange(0, 100), true);
+    assertThat(rig.settle().gauge("OpenGaps")).isZero();
     assertThat(rig.settle().gauge("PartlyRepairedGaps")).isZero();
     assertThat(rig.gapsIn("repaired_gaps")).isEqualTo(rig.gapIds());
     assertExactCopy();

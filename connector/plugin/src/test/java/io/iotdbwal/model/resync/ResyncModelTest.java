@@ -44,7 +44,7 @@ class ResyncModelTest {
             .as(run::story)
             .allMatch(each -> each.get("reason").asText().equals("initial"));
       }
-      assertThat(rig.gauge("OpenResyncs") + rig.gauge("PartlyRepairedGaps"))
+      assertThat(rig.gauge("OpenResyncs") + rig.gauge("PartlyRepairedGaps") + rig.gauge("OpenGaps"))
           .as(run::story)
           .isZero();
       assertFirstDeliveriesHaveGrowingPositions(rig.task.records(), run);

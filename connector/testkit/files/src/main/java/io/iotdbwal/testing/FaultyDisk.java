@@ -188,6 +188,12 @@ public final class FaultyDisk implements Disk {
   }
 
   @Override
+  public Long createdMillis(Path file) throws IOException {
+    run(Call.STAT, file);
+    return base.createdMillis(file);
+  }
+
+  @Override
   public void makePrivate(Path folder) throws IOException {
     run(Call.CREATE_FOLDERS, folder);
     base.makePrivate(folder);

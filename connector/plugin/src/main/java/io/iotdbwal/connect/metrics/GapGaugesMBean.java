@@ -1,0 +1,6 @@
+package io.iotdbwal.connect.metrics;
+
+/** A region's gaps of one cause. */
+public interface GapGaugesMBean {
+  long getOpen();
+}
