@@ -7,6 +7,9 @@ includeObjectNames:
   - "io.iotdbwal:*"
   - "kafka.connect:type=connector-metrics,*"
   - "kafka.connect:type=connector-task-metrics,*"
+  - "kafka.connect:type=source-task-metrics,*"
+  - "kafka.connect:type=connect-coordinator-metrics,*"
+  - "kafka.connect:type=connect-metrics,*"
 
 rules:
   - pattern: |-
@@ -35,6 +38,21 @@ rules:
     help: Progress in reading a region's WAL.
     type: GAUGE
     labels: *region
+
+  - pattern: |-
+      (?x) ^io\.iotdbwal<type=gap,\ connector="
+      ([^"\\]*)(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+((?:\\.[^"\\]*)*+)
+      ",\ node=(\d+),\ region="
+      ([^"\\]*)(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+((?:\\.[^"\\]*)*+)
+      ",\ cause=(\w+)><>Open:
+    name: iotdb_wal_open_gaps_by_cause
+    help: A region's gaps of one cause that are neither repaired nor acknowledged.
+    type: GAUGE
+    labels:
+      connector: *connector
+      node: "$9"
+      region: "$10$11$12$13$14$15$16$17"
+      cause: "$18"
 
   - pattern: |-
       (?x) ^io\.iotdbwal<type=slot,\ connector="
@@ -126,3 +144,37 @@ rules:
     labels:
       connector: *connector
       "$9": "$10"
+
+  # These two show a Kafka that is slow or refuses records. They go with the task in an outage.
+  - pattern: |-
+      (?x) ^kafka\.connect<type=source-task-metrics,\ connector="?
+      ([^"\\]*)(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+((?:\\.[^"\\]*)*+)
+      "?,\ task=(\d+)><>source-record-active-count:
+    name: kafka_connect_task_unacknowledged_records
+    help: Records that a source task has produced and that Kafka has not acknowledged.
+    type: GAUGE
+    labels:
+      connector: *connector
+      task: "$9"
+
+  - pattern: |-
+      (?x) ^kafka\.connect<type=connector-task-metrics,\ connector="?
+      ([^"\\]*)(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+(?:\\(.[^"\\]*))?+((?:\\.[^"\\]*)*+)
+      "?,\ task=(\d+)><>offset-commit-failure-percentage:
+    name: kafka_connect_task_offset_commit_failure_ratio
+    help: The share of a task's recent offset commits that failed, from 0 to 1.
+    type: GAUGE
+    labels:
+      connector: *connector
+      task: "$9"
+
+  # These two belong to a distributed worker itself, so they stay when it stops its tasks in an outage.
+  - pattern: '^kafka\.connect<type=connect-coordinator-metrics, client-id=.*><>last-heartbeat-seconds-ago:'
+    name: kafka_connect_worker_seconds_since_heartbeat
+    help: Time since the worker last sent a heartbeat to its group's coordinator in Kafka.
+    type: GAUGE
+
+  - pattern: '^kafka\.connect<type=connect-metrics, client-id=.*><>connection-count:'
+    name: kafka_connect_worker_broker_connections
+    help: Connections to Kafka's brokers that the worker holds for its group membership.
+    type: GAUGE

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -45,6 +46,9 @@ class ExportedMetricsTest {
           "iotdb_wal_bytes_behind",
           "iotdb_wal_files_behind",
           "iotdb_wal_seconds_stalled",
+          "iotdb_wal_seconds_behind",
+          "iotdb_wal_open_gaps",
+          "iotdb_wal_last_gap_timestamp_seconds",
           "iotdb_wal_retries",
           "iotdb_wal_records",
           "iotdb_wal_open_resyncs",
@@ -59,7 +63,13 @@ class ExportedMetricsTest {
           "iotdb_wal_slot_headroom_bytes",
           "iotdb_wal_slot_limit_bytes",
           "iotdb_wal_slot_files",
+          "iotdb_wal_slot_evicted_files",
+          "iotdb_wal_slot_pins",
           "iotdb_wal_link_failures");
+  private static final Series HEARTBEAT =
+      new Series("kafka_connect_worker_seconds_since_heartbeat", Map.of());
+  private static final Series CONNECTIONS =
+      new Series("kafka_connect_worker_broker_connections", Map.of());
 
   private record Series(String name, Map<String, String> labels) {}
 
@@ -88,6 +98,9 @@ class ExportedMetricsTest {
     expected.add(series("iotdb_wal_regions", name, "node", "1", "task", "0"));
     expected.add(series("iotdb_wal_connected", name, "node", "1", "task", "0"));
     expected.add(series("kafka_connect_task_status", name, "task", "0", "status", "running"));
+    expected.add(series("kafka_connect_task_unacknowledged_records", name, "task", "0"));
+    expected.add(series("kafka_connect_task_offset_commit_failure_ratio", name, "task", "0"));
+    expected.addAll(List.of(HEARTBEAT, CONNECTIONS));
     expected.add(series("kafka_connect_connector_status", name, "status", "running"));
     expected.add(
         series(
@@ -104,9 +117,22 @@ class ExportedMetricsTest {
   void oddRegionNamesComeOutAsTheyAre() throws Exception {
     String region = "root.`a\"b, node=2 *?`-3";
     Files.move(dataNode.resolve("wal/" + TABLE_REGION), dataNode.resolve("wal/" + region));
+    loseAFile(region);
 
     assertThat(scrapeWhenRead("odd-region", region).keySet())
-        .containsAll(REGION_METRICS.stream().map(m -> ofRegion(m, "odd-region", region)).toList());
+        .containsAll(REGION_METRICS.stream().map(m -> ofRegion(m, "odd-region", region)).toList())
+        .contains(ofCause("odd-region", region, "missing"));
+  }
+
+  @Test
+  void kafkasHealthComesFromTheRightAttributes() throws Exception {
+    assertThat(scrapeWhenRead("health", TABLE_REGION))
+        .containsEntry(HEARTBEAT, 2.0)
+        .containsEntry(CONNECTIONS, 3.0)
+        .containsEntry(
+            series("kafka_connect_task_unacknowledged_records", "health", "task", "0"), 7.0)
+        .containsEntry(
+            series("kafka_connect_task_offset_commit_failure_ratio", "health", "task", "0"), 0.25);
   }
 
   @ParameterizedTest
@@ -128,10 +154,22 @@ class ExportedMetricsTest {
 
   @Test
   void aGapShowsInItsOwnRegionAlone() throws Exception {
-    // Loses search indexes 11 and 12, and cuts 10, which the file before leaves open.
-    Files.delete(dataNode.resolve("wal/" + TABLE_REGION + "/_5-10-1.wal"));
+    loseAFile(TABLE_REGION);
+    long before = Instant.now().getEpochSecond();
 
-    assertThat(scrapeWhenRead("gapped", TABLE_REGION))
+    Map<Series, Double> values = scrapeWhenRead("gapped", TABLE_REGION);
+
+    String foundAt = "iotdb_wal_last_gap_timestamp_seconds";
+    assertThat(values.get(ofRegion(foundAt, "gapped", TABLE_REGION)))
+        .isBetween((double) before, (double) Instant.now().getEpochSecond());
+    assertThat(values.keySet())
+        .filteredOn(series -> series.labels().containsKey("cause"))
+        .containsExactly(ofCause("gapped", TABLE_REGION, "missing"));
+    assertThat(values)
+        .containsEntry(ofCause("gapped", TABLE_REGION, "missing"), 1.0)
+        .containsEntry(ofRegion("iotdb_wal_open_gaps", "gapped", TABLE_REGION), 1.0)
+        .containsEntry(ofRegion("iotdb_wal_open_gaps", "gapped", TREE_REGION), 0.0)
+        .containsEntry(ofRegion(foundAt, "gapped", TREE_REGION), 0.0)
         .containsEntry(ofRegion("subscription_consensus_wal_file_gap", "gapped", TABLE_REGION), 1.0)
         .containsEntry(ofRegion("subscription_consensus_wal_gap", "gapped", TABLE_REGION), 3.0)
         .containsEntry(ofRegion("subscription_consensus_wal_file_gap", "gapped", TREE_REGION), 0.0)
@@ -144,6 +182,7 @@ class ExportedMetricsTest {
   void queriesUseExportedMetricsAndLabelsAlone(String file) throws Exception {
     Map<String, Set<String>> known = exportedLabels();
     known.put("up", Set.of("job", "instance"));
+    known.put("ALERTS", Set.of("alertname", "alertstate"));
 
     List<Selector> selectors = new Queries(ROOT.resolve("config").resolve(file)).selectors();
     assertThat(selectors)
@@ -166,7 +205,13 @@ class ExportedMetricsTest {
     assertThat(documented).hasSameElementsAs(exportedLabels().keySet());
   }
 
+  /** Loses search indexes 11 and 12, and cuts 10, which the file before leaves open. */
+  private void loseAFile(String tableRegion) throws IOException {
+    Files.delete(dataNode.resolve("wal/" + tableRegion + "/_5-10-1.wal"));
+  }
+
   private Map<String, Set<String>> exportedLabels() throws Exception {
+    loseAFile(TABLE_REGION);
     Map<String, Set<String>> labels = new TreeMap<>();
     Registration ownership = FixedOwnership.register("queried", "c1", TABLE_REGION);
     try (ownership) {
@@ -212,9 +257,10 @@ class ExportedMetricsTest {
         for (var point : gauge.getDataPoints()) {
           Map<String, String> labels = new HashMap<>();
           point.getLabels().forEach(label -> labels.put(label.getName(), label.getValue()));
-          if (connector.equals(labels.get("connector"))) {
-            values.put(
-                new Series(gauge.getMetadata().getPrometheusName(), labels), point.getValue());
+          String name = gauge.getMetadata().getPrometheusName();
+          if (connector.equals(labels.get("connector"))
+              || name.startsWith("kafka_connect_worker_")) {
+            values.put(new Series(name, labels), point.getValue());
           }
         }
       }
@@ -224,6 +270,11 @@ class ExportedMetricsTest {
 
   private static Series ofRegion(String metric, String connector, String region) {
     return series(metric, connector, "node", "1", "region", region);
+  }
+
+  private static Series ofCause(String connector, String region, String cause) {
+    return series(
+        "iotdb_wal_open_gaps_by_cause", connector, "node", "1", "region", region, "cause", cause);
   }
 
   private static Series series(String metric, String connector, String... moreLabels) {

@@ -14,7 +14,7 @@ import org.apache.kafka.connect.source.SourceTask;
 import org.apache.kafka.connect.source.SourceTaskContext;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
 
-/** The real connector and its task at their first start, with the status beans of a worker. */
+/** The real connector and its task at their first start, with the beans of a worker. */
 final class RunningConnector implements AutoCloseable {
   private final IoTDBWalSourceConnector connector = new IoTDBWalSourceConnector();
   private final Metrics workerMetrics = new Metrics();
@@ -52,6 +52,15 @@ final class RunningConnector implements AutoCloseable {
     report("connector-metrics", "connector-class", connectorClass, "connector", name);
     report("connector-metrics", "connector-type", "source", "connector", name);
     report("connector-task-metrics", "status", "running", "connector", name, "task", "0");
+    String[] ofTask = {"connector", name, "task", "0"};
+    report("connector-task-metrics", "offset-commit-failure-percentage", 0.25, ofTask);
+    report("connector-task-metrics", "offset-commit-success-percentage", 0.75, ofTask);
+    report("source-task-metrics", "source-record-active-count", 7.0, ofTask);
+    report("source-task-metrics", "source-record-active-count-max", 9.0, ofTask);
+    String[] ofWorker = {"client-id", "connect-127.0.0.1:8083"};
+    report("connect-coordinator-metrics", "last-heartbeat-seconds-ago", 2.0, ofWorker);
+    report("connect-coordinator-metrics", "last-rebalance-seconds-ago", 60.0, ofWorker);
+    report("connect-metrics", "connection-count", 3.0, ofWorker);
   }
 
   void poll() throws InterruptedException {
@@ -66,8 +75,8 @@ final class RunningConnector implements AutoCloseable {
     silent.close();
   }
 
-  private void report(String group, String attribute, String value, String... tags) {
-    Gauge<String> gauge = (config, now) -> value;
+  private <T> void report(String group, String attribute, T value, String... tags) {
+    Gauge<T> gauge = (config, now) -> value;
     workerMetrics.addMetric(workerMetrics.metricName(attribute, group, "", tags), gauge);
   }
 
