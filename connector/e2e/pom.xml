@@ -16,6 +16,7 @@
     <it.excludedFaults>faults</it.excludedFaults>
     <it.excludedRecipes>recipes</it.excludedRecipes>
     <it.excludedPostgres>postgres</it.excludedPostgres>
+    <it.excludedRunbook>runbook</it.excludedRunbook>
     <it.excludedBroker>ContainerBrokerIT</it.excludedBroker>
     <maven.install.skip>true</maven.install.skip>
   </properties>
@@ -174,7 +175,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <excludedGroups>${it.excludedFaults},${it.excludedRecipes},${it.excludedPostgres}</excludedGroups>
+          <excludedGroups>${it.excludedFaults},${it.excludedRecipes},${it.excludedPostgres},${it.excludedRunbook}</excludedGroups>
           <excludes>
             <exclude>**/${it.excludedBroker}.java</exclude>
           </excludes>
@@ -200,6 +201,13 @@
       <id>postgres</id>
       <properties>
         <it.excludedPostgres>nothing</it.excludedPostgres>
+      </properties>
+    </profile>
+    <!-- Adds an incident that is handled by docs/runbook.md. Needs curl, jq and promtool. -->
+    <profile>
+      <id>runbook</id>
+      <properties>
+        <it.excludedRunbook>nothing</it.excludedRunbook>
       </properties>
     </profile>
     <!-- Adds the pages of docs/recipes, run with the real software. Needs PostgreSQL's programs. -->

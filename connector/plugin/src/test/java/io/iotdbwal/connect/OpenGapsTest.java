@@ -87,14 +87,20 @@ class OpenGapsTest extends SlotScenario {
   }
 
   @Test
-  void aGapThatIsFoundAgainAfterACrashIsOpenOnce() throws IOException {
+  void aGapThatIsFoundAgainAfterACrashIsNewOnlyIfItWasClosed() throws IOException {
     rig.start().drain().commit();
     loseVersion(1);
-    acknowledgeAll();
+    long first = gauge("LastGapTimestampSeconds");
 
+    rig.stop().start().drain();
+    assertThat(gauge("OpenGaps")).isEqualTo(1);
+    assertThat(gauge("LastGapTimestampSeconds")).isEqualTo(first);
+
+    acknowledgeAll();
     rig.stop().start().settle();
 
     assertThat(gauge("OpenGaps")).isEqualTo(1);
+    assertThat(gauge("LastGapTimestampSeconds")).isGreaterThan(first);
     assertThat(Disk.LOCAL.list(slot)).noneMatch(name -> name.endsWith(".ack"));
   }
 

@@ -75,6 +75,10 @@ public final class GapLedger {
     long at = time.wallMillis();
     OpenGap found = OpenGap.of(region, gap, at);
     List<OpenGap> gaps = new ArrayList<>(now.gaps());
+    if (gaps.stream().anyMatch(each -> isRepeatedBy(each, found))) {
+      set(totals.fileGap(), now.lastGapAt(), gaps);
+      return;
+    }
     gaps.removeIf(each -> each.id().equals(found.id()));
     gaps.add(found);
     if (gaps.size() > MAX_GAPS) {
@@ -187,6 +191,14 @@ public final class GapLedger {
     for (OpenGap gap : gaps) {
       gap.causes().stream().filter(causes::add).forEach(causeListener);
     }
+  }
+
+  /** A gap that is found again after a crash must not page again while it is still open. */
+  private boolean isRepeatedBy(OpenGap earlier, OpenGap found) {
+    return earlier.id().equals(found.id())
+        && earlier.skippedFiles() == found.skippedFiles()
+        && !earlier.partlyRepaired()
+        && !acknowledged().contains(earlier.key());
   }
 
   /** There is at most one summary, and it comes first. */
