@@ -4,7 +4,7 @@
 
   <groupId>io.iotdbwal</groupId>
   <artifactId>iotdb-wal</artifactId>
-  <version>0.1.0</version>
+  <version>${revision}</version>
   <packaging>pom</packaging>
 
   <name>iotdb-wal</name>
@@ -36,6 +36,9 @@
   </modules>
 
   <properties>
+    <!-- The version of every module, archive and connector. -->
+    <revision>0.2.0</revision>
+
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.iotdbwal</groupId>
     <artifactId>iotdb-wal</artifactId>
-    <version>0.1.0</version>
+    <version>${revision}</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 

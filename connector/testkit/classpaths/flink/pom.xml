@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.iotdbwal</groupId>
     <artifactId>iotdb-wal-classpaths</artifactId>
-    <version>0.1.0</version>
+    <version>${revision}</version>
   </parent>
 
   <artifactId>iotdb-wal-classpath-flink</artifactId>
