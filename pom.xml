@@ -45,6 +45,11 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <root.dir>${maven.multiModuleProjectDirectory}</root.dir>
     <nullaway.severity>ERROR</nullaway.severity>
+    <!-- The phase of what only a release needs. The checks profile sets it, so -Dquick skips that. -->
+    <release.phase>none</release.phase>
+    <!-- Only the client and the model go to a repository, and their POMs name no parent. -->
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
 
     <!-- The oldest API with alterOffsets. The end-to-end tests run the plugin on the two releases below. -->
     <kafka.api.version>3.6.2</kafka.api.version>
@@ -220,6 +225,77 @@
           <artifactId>maven-install-plugin</artifactId>
           <version>3.2.0</version>
         </plugin>
+        <!-- A published module lists the next four plugins, in this order. -->
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>flatten-maven-plugin</artifactId>
+          <!-- Later ones need Maven 3.9. -->
+          <version>1.8.0</version>
+          <executions>
+            <execution>
+              <phase>process-resources</phase>
+              <goals>
+                <goal>flatten</goal>
+              </goals>
+              <configuration>
+                <outputDirectory>${project.build.directory}</outputDirectory>
+                <flattenedPomFilename>flat-pom.xml</flattenedPomFilename>
+                <pomElements>
+                  <name>resolve</name>
+                  <description>resolve</description>
+                </pomElements>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <executions>
+            <execution>
+              <phase>${release.phase}</phase>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <executions>
+            <execution>
+              <phase>${release.phase}</phase>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+              <configuration>
+                <doclint>all,-missing</doclint>
+                <failOnWarnings>true</failOnWarnings>
+                <quiet>true</quiet>
+                <bottom>Licensed under Apache-2.0.</bottom>
+                <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.2.0</version>
+          <executions>
+            <!-- Puts what mvn deploy would upload into a folder, where a consumer is tested on it. -->
+            <execution>
+              <id>stage</id>
+              <phase>${release.phase}</phase>
+              <goals>
+                <goal>deploy</goal>
+              </goals>
+              <configuration>
+                <altDeploymentRepository>staged::${project.baseUri}../../target/repository</altDeploymentRepository>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
         <plugin>
           <artifactId>maven-assembly-plugin</artifactId>
           <version>3.8.0</version>
@@ -332,7 +408,7 @@
           <configuration>
             <java>
               <includes>
-                <include>src/*/java/**/*.java</include>
+                <include>src/**/*.java</include>
               </includes>
               <googleJavaFormat>
                 <version>1.28.0</version>
@@ -353,6 +429,9 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <release.phase>package</release.phase>
+      </properties>
       <build>
         <plugins>
           <plugin>

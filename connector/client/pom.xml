@@ -9,7 +9,13 @@
   </parent>
 
   <artifactId>iotdb-wal-client</artifactId>
+  <name>iotdb-wal client</name>
   <description>A Kafka consumer that raises gap events, and the rules for applying records</description>
+
+  <properties>
+    <maven.install.skip>false</maven.install.skip>
+    <maven.deploy.skip>false</maven.deploy.skip>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -20,6 +26,7 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
       <version>${kafka.api.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
@@ -85,6 +92,80 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-deploy-plugin</artifactId>
+      </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Builds and runs src/it/consumer on the staged repository, which -Dquick does not write. -->
+    <profile>
+      <id>consumer</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <!-- The consumer has a local repository of its own, with nothing else of this project. -->
+          <plugin>
+            <artifactId>maven-resources-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>staged</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy-resources</goal>
+                </goals>
+                <configuration>
+                  <resources>
+                    <resource>
+                      <directory>${root.dir}/target/repository</directory>
+                    </resource>
+                  </resources>
+                  <outputDirectory>${project.build.directory}/it-repository</outputDirectory>
+                  <overwrite>true</overwrite>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-invoker-plugin</artifactId>
+            <version>3.10.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <skipInvocation>${skipTests}</skipInvocation>
+                  <cloneProjectsTo>${project.build.directory}/it</cloneProjectsTo>
+                  <localRepositoryPath>${project.build.directory}/it-repository</localRepositoryPath>
+                  <cloneClean>true</cloneClean>
+                  <failIfNoProjects>true</failIfNoProjects>
+                  <streamLogsOnFailures>true</streamLogsOnFailures>
+                  <mavenOpts>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</mavenOpts>
+                  <goals>
+                    <goal>test</goal>
+                  </goals>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -18,7 +18,6 @@
     <it.excludedPostgres>postgres</it.excludedPostgres>
     <it.excludedRunbook>runbook</it.excludedRunbook>
     <it.excludedBroker>ContainerBrokerIT</it.excludedBroker>
-    <maven.install.skip>true</maven.install.skip>
   </properties>
 
   <dependencies>

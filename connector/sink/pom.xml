@@ -19,12 +19,6 @@
     <dependency>
       <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-client</artifactId>
-      <exclusions>
-        <exclusion>
-          <groupId>org.apache.kafka</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
