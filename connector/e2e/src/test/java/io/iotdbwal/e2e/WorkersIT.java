@@ -3,8 +3,8 @@ package io.iotdbwal.e2e;
 import static io.iotdbwal.e2e.Scenario.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.iotdbwal.testing.Corpus;
+import io.iotdbwal.testing.servers.ConnectRest;
 import io.iotdbwal.testing.servers.ConnectWorker;
 import io.iotdbwal.testing.servers.KafkaRelease;
 import java.io.IOException;
@@ -40,16 +40,19 @@ class WorkersIT {
   }
 
   @Test
-  void theConverterHasTheConnectorsVersion(Scenario s) {
-    JsonNode plugins = s.worker.rest().call("GET", "/connector-plugins?connectorsOnly=false", "");
+  void everyPluginAndTaskReportsTheBuildsVersion(Scenario s) {
+    String version = System.getProperty("iotdbwal.version");
+    ConnectRest rest = s.pipeline().start().rest();
+    new SqlCopy(s.worker, s.name, List.of(DuckDbCopyIT.duckDb(s, s.name)));
 
-    List<JsonNode> ours =
-        plugins.valueStream().filter(it -> it.path("class").asText().contains("iotdbwal")).toList();
-    String version = ours.get(0).path("version").asText();
-    assertThat(version).matches("\\d+\\.\\d+.*");
-    assertThat(ours)
+    assertThat(rest.call("GET", "/connector-plugins?connectorsOnly=false", ""))
+        .filteredOn(it -> it.path("class").asText().contains("iotdbwal"))
         .extracting(it -> it.path("type").asText() + " " + it.path("version").asText())
-        .contains("source " + version, "converter " + version);
+        .containsExactlyInAnyOrder("source " + version, "sink " + version, "converter " + version);
+    for (String connector : List.of(s.name, s.name + "-copy")) {
+      assertThat(rest.status(connector).at("/connector/version").asText()).isEqualTo(version);
+      assertThat(rest.status(connector).at("/tasks/0/version").asText()).isEqualTo(version);
+    }
   }
 
   /** A symbolic link stands in for the mount that differs from one worker's machine to the next. */
