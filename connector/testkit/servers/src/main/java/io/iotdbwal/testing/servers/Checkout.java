@@ -43,8 +43,7 @@ public final class Checkout {
   }
 
   static String commandsClassPath() {
-    Path lib = built("connector/cli/target/lib");
-    return lib.getParent() + "/*" + File.pathSeparator + lib + "/*";
+    return newest("cli", "jar") + File.pathSeparator + built("connector/cli/target/lib") + "/*";
   }
 
   static Path jmxAgent() {
@@ -52,20 +51,21 @@ public final class Checkout {
   }
 
   public static Path pluginZip() {
-    return zipOf("plugin");
+    return newest("plugin", "zip");
   }
 
   static Path sinkZip() {
-    return zipOf("sink");
+    return newest("sink", "zip");
   }
 
-  private static Path zipOf(String module) {
+  /** A change of version leaves the old file in place. */
+  private static Path newest(String module, String type) {
     Path target = built("connector/" + module + "/target");
     String prefix = "iotdb-wal-" + module + "-";
     return SandboxFiles.list(target).stream()
-        .filter(file -> file.getFileName().toString().matches(prefix + ".*\\.zip"))
+        .filter(file -> file.getFileName().toString().matches(prefix + ".*\\." + type))
         .max(Comparator.comparingLong(file -> file.toFile().lastModified()))
-        .orElseThrow(() -> notBuilt(target.resolve(prefix + "*.zip")));
+        .orElseThrow(() -> notBuilt(target.resolve(prefix + "*." + type)));
   }
 
   private static Path built(String relative) {
