@@ -300,6 +300,49 @@
           <artifactId>maven-assembly-plugin</artifactId>
           <version>3.8.0</version>
         </plugin>
+        <!-- A module with an archive sets archive.name and archive.type, and lists the next two last. -->
+        <plugin>
+          <artifactId>maven-antrun-plugin</artifactId>
+          <version>3.1.0</version>
+          <executions>
+            <execution>
+              <id>checksums</id>
+              <phase>package</phase>
+              <goals>
+                <goal>run</goal>
+              </goals>
+              <configuration>
+                <!-- MD5SUM names the layout of the line, which sha256sum and sha512sum share. -->
+                <target>
+                  <property name="archive" location="${project.build.directory}/${archive.name}.${archive.type}"/>
+                  <checksum file="${archive}" algorithm="SHA-256" fileext=".sha256" format="MD5SUM" forceoverwrite="true"/>
+                  <checksum file="${archive}" algorithm="SHA-512" fileext=".sha512" format="MD5SUM" forceoverwrite="true"/>
+                </target>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <groupId>org.cyclonedx</groupId>
+          <artifactId>cyclonedx-maven-plugin</artifactId>
+          <version>2.9.3</version>
+          <executions>
+            <execution>
+              <phase>${release.phase}</phase>
+              <goals>
+                <goal>makeBom</goal>
+              </goals>
+              <configuration>
+                <projectType>application</projectType>
+                <includeProvidedScope>false</includeProvidedScope>
+                <outputFormat>json</outputFormat>
+                <outputName>${archive.name}.cdx</outputName>
+                <skipAttach>true</skipAttach>
+                <skipNotDeployed>false</skipNotDeployed>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>

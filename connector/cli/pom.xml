@@ -11,6 +11,11 @@
   <artifactId>iotdb-wal-cli</artifactId>
   <description>The iotdb-wal commands and the release archive</description>
 
+  <properties>
+    <archive.name>iotdb-wal-${project.version}</archive.name>
+    <archive.type>tar.gz</archive.type>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.iotdbwal</groupId>
@@ -206,7 +211,7 @@
               <goal>single</goal>
             </goals>
             <configuration>
-              <finalName>iotdb-wal-${project.version}</finalName>
+              <finalName>${archive.name}</finalName>
               <appendAssemblyId>false</appendAssemblyId>
               <attach>false</attach>
               <tarLongFileMode>posix</tarLongFileMode>
@@ -224,6 +229,13 @@
             <iotdbwal.version>${project.version}</iotdbwal.version>
           </systemPropertyVariables>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <groupId>org.cyclonedx</groupId>
+        <artifactId>cyclonedx-maven-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

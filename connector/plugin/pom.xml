@@ -11,6 +11,11 @@
   <artifactId>iotdb-wal-plugin</artifactId>
   <description>The Kafka Connect source connector and its plugin zip</description>
 
+  <properties>
+    <archive.name>${project.build.finalName}</archive.name>
+    <archive.type>zip</archive.type>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.iotdbwal</groupId>
@@ -207,6 +212,13 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <groupId>org.cyclonedx</groupId>
+        <artifactId>cyclonedx-maven-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

@@ -12,6 +12,8 @@
   <description>The Kafka Connect sink connector for PostgreSQL and DuckDB, and its plugin zip</description>
 
   <properties>
+    <archive.name>${project.build.finalName}</archive.name>
+    <archive.type>zip</archive.type>
     <test.excludedGroups>postgres</test.excludedGroups>
   </properties>
 
@@ -168,6 +170,13 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <groupId>org.cyclonedx</groupId>
+        <artifactId>cyclonedx-maven-plugin</artifactId>
       </plugin>
     </plugins>
   </build>
