@@ -17,6 +17,7 @@
     <it.excludedRecipes>recipes</it.excludedRecipes>
     <it.excludedPostgres>postgres</it.excludedPostgres>
     <it.excludedRunbook>runbook</it.excludedRunbook>
+    <it.excludedUpgrade>upgrade</it.excludedUpgrade>
     <it.excludedBroker>ContainerBrokerIT</it.excludedBroker>
   </properties>
 
@@ -174,7 +175,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <excludedGroups>${it.excludedFaults},${it.excludedRecipes},${it.excludedPostgres},${it.excludedRunbook}</excludedGroups>
+          <excludedGroups>${it.excludedFaults},${it.excludedRecipes},${it.excludedPostgres},${it.excludedRunbook},${it.excludedUpgrade}</excludedGroups>
           <excludes>
             <exclude>**/${it.excludedBroker}.java</exclude>
           </excludes>
@@ -270,6 +271,46 @@
           </exclusions>
         </dependency>
       </dependencies>
+    </profile>
+    <!-- Adds the upgrade from the previous release, and the rollback. Needs Git and the history. -->
+    <profile>
+      <id>upgrade</id>
+      <properties>
+        <it.excludedUpgrade>nothing</it.excludedUpgrade>
+        <previous.commit>86dae8a</previous.commit>
+        <previous.release>${project.build.directory}/release-${previous.commit}</previous.release>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${root.dir}/connector/compat/build-release</executable>
+                  <arguments>
+                    <argument>${previous.commit}</argument>
+                    <argument>${previous.release}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <iotdbwal.previous.release>${previous.release}</iotdbwal.previous.release>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- Runs the shipped configuration on a container broker. Needs a Docker engine. -->
     <profile>
