@@ -19,6 +19,7 @@
       <outputDirectory/>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>config/**</include>
         <include>docs/**</include>

@@ -54,7 +54,16 @@ class ArchiveIT {
   void layout() throws IOException {
     assertThat(names(release))
         .containsExactly(
-            "LICENSE", "README.md", "agent", "bin", "config", "docs", "lib", "licenses", "plugin");
+            "CHANGELOG.md",
+            "LICENSE",
+            "README.md",
+            "agent",
+            "bin",
+            "config",
+            "docs",
+            "lib",
+            "licenses",
+            "plugin");
     assertThat(names(release.resolve("config"))).isEqualTo(names(ROOT.resolve("config")));
     assertThat(names(release.resolve("docs"))).isEqualTo(names(ROOT.resolve("docs")));
     assertThat(names(release.resolve("agent"))).containsExactly("jmx_prometheus_javaagent.jar");
