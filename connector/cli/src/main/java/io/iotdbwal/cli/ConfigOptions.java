@@ -1,5 +1,6 @@
 package io.iotdbwal.cli;
 
+import java.util.StringJoiner;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.SetupException;
 import java.io.IOException;
@@ -60,6 +61,16 @@ final class ConfigOptions {
       settings.put(key, value);
     }
     return settings;
+  }
+
+  /** These options again, for a command that is printed to be pasted. */
+  String forShell() {
+    StringJoiner words = new StringJoiner(" ");
+    if (file != null) {
+      words.add("--config").add(Owners.shellWord(file));
+    }
+    pairs.forEach(pair -> words.add("--set").add(Owners.shellWord(pair)));
+    return words.toString();
   }
 
   boolean hasFile() {

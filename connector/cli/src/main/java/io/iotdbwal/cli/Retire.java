@@ -36,6 +36,7 @@ final class Retire implements Callable<Integer> {
       would resume from them and report a gap. So delete them first, at your worker's address:
 
         curl -fsS -X PUT http://127.0.0.1:8083/connectors/%1$s/stop
+        curl -fsS http://127.0.0.1:8083/connectors/%1$s/status    # until it lists no task
         curl -fsS -X DELETE http://127.0.0.1:8083/connectors/%1$s/offsets
         curl -fsS -X DELETE http://127.0.0.1:8083/connectors/%1$s
 

@@ -16,14 +16,17 @@ final class SlotFindings {
 
   private final Findings findings;
   private final SlotStatus slot;
+  private final String settings;
 
-  private SlotFindings(Findings findings, SlotStatus slot) {
+  private SlotFindings(Findings findings, SlotStatus slot, String settings) {
+    this.settings = settings;
     this.findings = findings;
     this.slot = slot;
   }
 
-  static void add(Findings findings, SlotStatus slot) {
-    SlotFindings checks = new SlotFindings(findings, slot);
+  /** {@code settings} are the options that the commands in the remedies need. */
+  static void add(Findings findings, SlotStatus slot, String settings) {
+    SlotFindings checks = new SlotFindings(findings, slot, settings);
     slot.gaps().forEach(checks::gaps);
     checks.evictions();
     checks.room();
@@ -36,7 +39,7 @@ final class SlotFindings {
     boolean resyncing =
         slot.waitingRequests(region) > 0
             || (reading != null && reading.progress().openResyncs() > 0);
-    String option = "--region " + Owners.shellWord(region.folder());
+    String option = settings + " --region " + Owners.shellWord(region.folder());
     String ack = "iotdb-wal ack " + option;
     boolean partly = gaps.stream().allMatch(OpenGap::partlyRepaired);
     String remedy;
@@ -84,7 +87,7 @@ final class SlotFindings {
           "The slot evicts files after another " + Sizes.print(usage.headroom()),
           usage.isBoundByDisk()
               ? "Free some space on its disk, which is near slot.min.free.percent"
-              : "Raise its limit with iotdb-wal limit SIZE");
+              : "Raise its limit with iotdb-wal limit " + settings + " SIZE");
     }
   }
 
@@ -107,13 +110,13 @@ final class SlotFindings {
       findings.fail(
           "links",
           "WAL files cannot be linked by " + LocalSlot.describe(failing),
-          "Run iotdb-wal doctor, or read that process's log");
+          "Run iotdb-wal doctor " + settings + ", or read that process's log");
     }
     if (!slot.limitIsSet() && keepers.stream().map(Keeper::maxBytes).distinct().count() > 1) {
       findings.warn(
           "limit",
           "The processes have different values of slot.max.bytes, and the lowest applies",
-          "Give all of them one limit with iotdb-wal limit SIZE");
+          "Give all of them one limit with iotdb-wal limit " + settings + " SIZE");
     }
   }
 
@@ -134,7 +137,7 @@ final class SlotFindings {
       findings.warn(
           "unlogged",
           "Kafka lacks a load, a delete or older data of region " + region,
-          "Run iotdb-wal resync --region " + Owners.shellWord(region.folder()));
+          "Run iotdb-wal resync " + settings + " --region " + Owners.shellWord(region.folder()));
     }
   }
 }

@@ -71,7 +71,7 @@ final class Status implements Callable<Integer> {
     SlotStatus state =
         slot == null ? null : SlotStatus.read(slot, regions, Time.SYSTEM.wallMillis());
     if (state != null) {
-      SlotFindings.add(findings, state);
+      SlotFindings.add(findings, state, options.forShell());
     } else if (limits != null) {
       SetupException missing = LocalSlot.missing(node, limits);
       findings.unchecked("slot", missing.problem(), missing.remedy().orElseThrow());

@@ -165,7 +165,7 @@ class OnCallTest {
     assertThat(open.rows())
         .containsSequence(
             "Open gap " + id, "region " + TREE, "state not repaired", "cause missing, in 1 file")
-        .anyMatch(row -> row.contains("run iotdb-wal resync --region \"" + TREE));
+        .anyMatch(row -> row.matches(".*run iotdb-wal resync --config \"/.*\" --region \"" + TREE + ".*"));
     assertThat(open.status()).isEqualTo(1);
 
     node.run("ack").assertRefused("--all");

@@ -53,7 +53,6 @@ final class Runbook {
       shell.destroyForcibly();
     }
     String output = SandboxFiles.read(log);
-    System.out.println(commands.lines().reduce((first, last) -> last).orElseThrow() + "\n" + output);
     assertThat(shell.exitValue()).as(output).isEqualTo(status);
     return output;
   }
