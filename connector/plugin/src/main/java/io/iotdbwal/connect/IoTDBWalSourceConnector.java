@@ -3,6 +3,7 @@ package io.iotdbwal.connect;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.config.Keys;
 import io.iotdbwal.connect.config.RiskySettings;
+import io.iotdbwal.connect.offset.AlteredOffsets;
 import io.iotdbwal.connect.offset.NodeOffset;
 import io.iotdbwal.connect.offset.Partitions;
 import io.iotdbwal.connect.task.SlotLease;
@@ -131,7 +132,7 @@ public final class IoTDBWalSourceConnector extends SourceConnector {
   @Override
   public boolean alterOffsets(
       Map<String, String> props, Map<Map<String, ?>, Map<String, ?>> offsets) {
-    offsets.forEach(Partitions::check);
+    AlteredOffsets.check(Disk.LOCAL, props, offsets);
     // Connect passes no partition when it resets a connector that has never stored an offset.
     if (offsets.isEmpty() || offsets.containsKey(Partitions.NODE)) {
       forgetFirstStart(props);

@@ -29,7 +29,7 @@ public final class Partitions {
    *
    * @throws ConnectException naming what is wrong
    */
-  public static void check(@Nullable Map<String, ?> partition, @Nullable Map<String, ?> offset) {
+  static void check(@Nullable Map<String, ?> partition, @Nullable Map<String, ?> offset) {
     if (offset == null) {
       return; // Any partition may be erased, a mistyped one too.
     }
@@ -37,16 +37,23 @@ public final class Partitions {
       NodeOffset.parse(offset);
     } else if (Stream.of(CatalogTopic.values()).anyMatch(topic -> of(topic).equals(partition))) {
       CatalogOffset.parse(offset);
-    } else if (partition != null
-        && partition.size() == 1
-        && partition.get(KEY) instanceof String value
-        && value.matches("(?s)[^/]+/\\d+/[^/]+-\\d+")) {
+    } else if (regionName(partition) != null) {
       RegionOffset.parse(offset);
     } else {
       throw new ConnectException(
           "The partition must be {\"wal\": \"<cluster_id>/<data_node_id>/<region folder>\"}, not "
-              + partition);
+              + Text.quote(String.valueOf(partition)));
     }
+  }
+
+  /** The value of a partition that has the form of a region's, or null. */
+  static @Nullable String regionName(@Nullable Map<String, ?> partition) {
+    return partition != null
+            && partition.size() == 1
+            && partition.get(KEY) instanceof String value
+            && value.matches("(?s)[^/]+/\\d+/[^/]+-\\d+")
+        ? value
+        : null;
   }
 
   static void checkVersion(Map<String, ?> offset) {

@@ -25,10 +25,16 @@ public final class RegionOffset extends AbstractMap<String, Object> {
 
   private final Checkpoint checkpoint;
   private final Totals totals;
+  private final boolean edited;
 
   public RegionOffset(Checkpoint checkpoint, Totals totals) {
+    this(checkpoint, totals, false);
+  }
+
+  private RegionOffset(Checkpoint checkpoint, Totals totals, boolean edited) {
     this.checkpoint = checkpoint;
     this.totals = totals;
+    this.edited = edited;
   }
 
   /**
@@ -69,7 +75,8 @@ public final class RegionOffset extends AbstractMap<String, Object> {
             flag(offset, "unindexed"));
     long removed = count(offset, "removed");
     // An operator who edits the file in a stored offset leaves marks that describe another.
-    if (orUnknown(offset, "marks_of_file") != position.file()) {
+    boolean edited = orUnknown(offset, "marks_of_file") != position.file();
+    if (edited) {
       file = FileMark.NONE;
       index = new IndexMark(Checkpoint.UNKNOWN, false, index.unindexed());
       removed = Checkpoint.PRESENT;
@@ -80,7 +87,13 @@ public final class RegionOffset extends AbstractMap<String, Object> {
             count(offset, "file_gap"),
             count(offset, "file_gap_entries"),
             count(offset, "wal_gap"),
-            count(offset, "unproven_files")));
+            count(offset, "unproven_files")),
+        edited);
+  }
+
+  /** Whether an operator wrote it, or changed its file. No task has then been at its position. */
+  boolean isEdited() {
+    return edited;
   }
 
   public Checkpoint checkpoint() {

@@ -3,6 +3,7 @@ package io.iotdbwal.connect.task;
 import io.iotdbwal.connect.metrics.RegionGauges;
 import io.iotdbwal.connect.metrics.Registration;
 import io.iotdbwal.connect.offset.Partitions;
+import io.iotdbwal.connect.offset.PositionCheck;
 import io.iotdbwal.connect.offset.RegionOffset;
 import io.iotdbwal.connect.offset.Totals;
 import io.iotdbwal.connect.owner.RegionOwners;
@@ -262,6 +263,9 @@ final class Regions implements Closeable {
     Totals totals = from == null ? Totals.NONE : from.totals();
     GapLedger gaps = new GapLedger(context.identity(region), gapStore, totals, context.time());
     Start start = owners == null ? usual : owners.open(region, usual, hasFolder(region));
+    if (from != null && start instanceof Start.Resumed) {
+      new PositionCheck(context.disk(), region, context.store(region)).beforeResuming(from);
+    }
     if (start != null) {
       follow(region, context.source(region, start), totals, gaps);
       postponed.remove(region);
