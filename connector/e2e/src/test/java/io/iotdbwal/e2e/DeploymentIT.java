@@ -27,7 +27,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Follows {@code docs/deployment.md} from the archive alone, with other paths and ports. */
+/**
+ * Follows {@code docs/deployment.md} and {@code docs/offsets.md} from the archive alone, with other
+ * paths and ports.
+ */
 class DeploymentIT {
   private static final String CASE = "iotdb-2.0.10/fragments";
   private static final String REGION = "kiln43-3";
@@ -85,7 +88,7 @@ class DeploymentIT {
     sandbox = new Sandbox(machine.resolve("sandbox"), Tuning.QUICK_START);
     broker = sandbox.broker(KafkaRelease.V4).start();
     prepareMachine();
-    List<String> oneNode = blocks("One node");
+    List<String> oneNode = blocks("deployment.md", "One node");
     assertThat(oneNode).hasSize(6);
 
     start(oneNode.get(0)).finish();
@@ -118,20 +121,43 @@ class DeploymentIT {
         .doesNotContain("FAILED")
         .containsPattern("subscription_consensus_wal_file_gap\\{.*" + REGION + ".*} 0\\.0");
 
-    List<String> offsets = blocks("Changing offsets");
-    assertThat(offsets).hasSize(4);
-    String partition = found("\"([^\"]+/" + REGION + ")\"", start(offsets.get(0)).finish()).get(0);
-    start(offsets.get(1).replace("CLUSTER_ID/1/root.sg-1", partition)).finish();
-    start(offsets.get(3)).finish();
+    start(offsets("Stop the connector")).finish();
+    assertThat(start(offsets("View the offsets")).finish()).contains("/1/" + REGION + "\"");
+    String move = offsets("Move one region");
+    assertThat(start(move.replace("file=3", "file=900").strip() + " || true").finish())
+        .contains("has no file 900. Its files are 0 to 10");
+    resetCountersAndDeleteAStray();
+    start(move).finish();
+    start(offsets("Resume the connector")).finish();
     Pattern fromFile3 = Pattern.compile("\"region\":\"" + REGION + "\",\"epoch\":0,\"file\":[3-9]");
     assertThat(expected.addAll(all.stream().filter(fromFile3.asPredicate()).toList())).isTrue();
     assertPrinted(consumer, expected);
 
-    start(offsets.get(0)).finish();
-    start(offsets.get(2)).finish();
-    start(offsets.get(3)).finish();
+    start(offsets("Stop the connector")).finish();
+    start(offsets("Delete all offsets")).finish();
+    start(offsets("Resume the connector")).finish();
     expected.addAll(all);
     assertPrinted(consumer, expected);
+  }
+
+  /** Gives each region a gap's count and a copy under another cluster, for the page to undo. */
+  private void resetCountersAndDeleteAStray() throws Exception {
+    String prepare =
+        """
+        curl -fsS $connector/offsets |
+          jq '.offsets |= map(select(.offset.file) | .offset.file_gap = 7
+            | ., (.partition.wal |= "stray-" + .))' |
+          curl -fsS -X PATCH -H 'Content-Type: application/json' --data @- $connector/offsets
+        """;
+    start(variables() + prepare).finish();
+    start(offsets("Delete a stray offset")).finish();
+    start(offsets("Reset the gap counters")).finish();
+
+    List<String> lines = start(offsets("View the offsets")).finish().lines().toList();
+    assertThat(lines)
+        .noneMatch(line -> line.contains("stray-"))
+        .anyMatch(line -> line.contains("/root.mast24") && line.contains("\"file_gap\":7"))
+        .anyMatch(line -> line.contains("/" + REGION) && !line.contains("file_gap"));
   }
 
   private static void assertPrinted(Step consumer, List<String> expected) {
@@ -188,9 +214,20 @@ class DeploymentIT {
         .replace("127.0.0.1:9404", Ports.HOST + ":" + metricsPort);
   }
 
-  private static List<String> blocks(String heading) {
-    String page = SandboxFiles.read(Checkout.root().resolve("docs/deployment.md"));
-    String section = found("(?s)\n## " + heading + "\n(.*?)\n## ", page).get(0);
+  /** The one block under a heading of the page on offsets. */
+  private static String offsets(String heading) {
+    List<String> blocks = blocks("offsets.md", heading);
+    assertThat(blocks).hasSize(1);
+    return variables() + blocks.get(0);
+  }
+
+  private static String variables() {
+    return blocks("offsets.md", "Offsets").get(0).replace("root.plant-1", REGION);
+  }
+
+  private static List<String> blocks(String file, String heading) {
+    String page = SandboxFiles.read(Checkout.root().resolve("docs").resolve(file));
+    String section = found("(?sm)^##? " + heading + "\n(.*?)\n## ", page).get(0);
     return found("(?s)```sh\n(.*?)```", section);
   }
 
