@@ -9,6 +9,7 @@ import io.iotdbwal.node.Region;
 import io.iotdbwal.node.SetupException;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -16,6 +17,7 @@ import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -23,9 +25,9 @@ import picocli.CommandLine.Parameters;
     description = {
       "Prints the records that the connector would publish.",
       "Each is one line of JSON with topic, key and value. Gap events are included, and heartbeats"
-          + " and notifications are not. It only reads, and uses no slot.",
-      "With snapshot.mode=initial or when_needed it prints the snapshot: every row that the data"
-          + " files and open memtables hold. With no_data it prints the log."
+          + " and notifications are not. It only reads.",
+      "For a DataNode's folder with snapshot.mode=initial or when_needed, it prints the snapshot:"
+          + " every row that the data files and open memtables hold. Otherwise it prints the log."
     },
     exitCodeListHeading = "Exit codes:%n",
     exitCodeList = {"0:no gap", "2:bad use or unsupported input", "3:at least one gap"})
@@ -38,9 +40,18 @@ final class Dump implements Callable<Integer> {
 
   @Parameters(
       arity = "0..1",
-      paramLabel = "DATANODE_DIR",
-      description = "The folder that holds wal/ and system/. It wins over iotdb.datanode.dir.")
-  private @Nullable Path dataNode;
+      paramLabel = "PATH",
+      description =
+          "A DataNode's folder, a slot, a folder of WAL files, or one file. It wins over"
+              + " iotdb.datanode.dir.")
+  private @Nullable Path path;
+
+  @Option(
+      names = "--region",
+      paramLabel = "FOLDER",
+      description =
+          "For files that were copied out of their folder: that folder's name, as in root.plant-1.")
+  private @Nullable String region;
 
   Dump(Terminal terminal) {
     this.terminal = terminal;
@@ -49,11 +60,19 @@ final class Dump implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Map<String, String> settings = options.read();
-    if (dataNode != null) {
+    if (path == null && settings.isEmpty()) {
+      throw new SetupException(
+          "Name the DataNode's folder, a slot or a WAL file, as in: iotdb-wal dump data/datanode");
+    }
+    Path files = path != null && DumpFiles.areAt(path.toRealPath()) ? path.toRealPath() : null;
+    if (files == null && region != null) {
+      throw new SetupException(
+          "--region is for WAL files that were copied out of their folder",
+          "To dump one region of a DataNode, name its folder under wal/");
+    }
+    if (path != null && (files == null || !settings.containsKey(Keys.DATANODE_DIR))) {
       // Settings are trimmed, so the final "." protects a name that ends in a space.
-      settings.put(Keys.DATANODE_DIR, dataNode.toAbsolutePath().resolve(".").toString());
-    } else if (settings.isEmpty()) {
-      throw new SetupException("Name the DataNode's folder, as in: iotdb-wal dump data/datanode");
+      settings.put(Keys.DATANODE_DIR, path.toAbsolutePath().resolve(".").toString());
     }
     // errors.tolerance applies only to a worker.
     settings.remove("errors.tolerance");
@@ -67,11 +86,29 @@ final class Dump implements Callable<Integer> {
       settings.putIfAbsent("value.converter", StreamingJsonConverter.class.getName());
     }
     ConnectorConfig config = Settings.parse(settings);
+    if (files == null) {
+      return print(sink -> FolderDump.run(config, sink));
+    }
+    FileOrigin origin = FileOrigin.of(files, config.nodeFolders());
+    List<FolderDump.Log> logs =
+        new DumpFiles(origin, region, terminal::printWarning).find(files, config::publishes);
+    if (origin.connector() != null) {
+      settings.putIfAbsent("name", origin.connector());
+    }
+    return print(sink -> FolderDump.run(Settings.parse(settings), origin.node(), logs, sink));
+  }
+
+  private interface Records {
+    /** Returns whether there was a gap. */
+    boolean sendTo(FolderDump.Sink sink) throws IOException, InterruptedException;
+  }
+
+  private int print(Records records) throws IOException, InterruptedException {
     // Records that go to the terminal show the progress themselves.
     boolean showProgress = terminal.errIsTty() && !terminal.outIsTty();
     try (ProgressLine progress = new ProgressLine(terminal.err(), Time.SYSTEM, showProgress);
         RecordLines lines = new RecordLines(terminal.out())) {
-      return FolderDump.run(config, new Printer(lines, progress)) ? GAP : 0;
+      return records.sendTo(new Printer(lines, progress)) ? GAP : 0;
     } catch (CheckedOutput.PipeClosedException e) {
       return 0;
     }

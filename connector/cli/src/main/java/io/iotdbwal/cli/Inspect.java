@@ -83,7 +83,7 @@ final class Inspect implements Callable<Integer> {
   private void addFolder(WalFolder folder, ProgressLine progress) throws IOException {
     List<String> listed = Disk.LOCAL.list(folder.path());
     Set<String> present = Set.copyOf(listed);
-    NavigableMap<Long, WalFileName> names = byVersion(listed);
+    NavigableMap<Long, WalFileName> names = WalFolder.byVersion(listed);
     if (names.isEmpty()) {
       addRemark(folder, NONE, "no files");
     }
@@ -114,7 +114,7 @@ final class Inspect implements Callable<Integer> {
           Text.quote(path) + " is not a WAL file, which is named like _0-0-1.wal");
     }
     Path folder = Objects.requireNonNull(file.getParent());
-    addFile(WalFolder.of(folder), name, byVersion(Disk.LOCAL.list(folder)));
+    addFile(WalFolder.of(folder), name, WalFolder.byVersion(Disk.LOCAL.list(folder)));
   }
 
   private void addFile(WalFolder folder, String file, NavigableMap<Long, WalFileName> names) {
@@ -154,9 +154,5 @@ final class Inspect implements Callable<Integer> {
   private static String bounds(WalFileName name, Map<Long, WalFileName> names) {
     WalFileName next = names.get(name.version() + 1);
     return "(" + name.startIndex() + "," + (next == null ? "?" : next.startIndex()) + "]";
-  }
-
-  private static NavigableMap<Long, WalFileName> byVersion(List<String> listed) {
-    return WalFileName.byVersion(listed.stream().map(SlotLayout::withoutNoteSuffix).toList());
   }
 }

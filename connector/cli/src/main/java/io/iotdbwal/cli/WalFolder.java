@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.NavigableMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A folder that holds one region's WAL files, at IoTDB or in a slot.
@@ -48,13 +50,25 @@ record WalFolder(Path path, String label) {
   }
 
   /** In a slot, this folder is a generation, and its parent has the region's name. */
+  @Nullable Region region() {
+    Path named = generation() == null ? path : path.getParent();
+    return named == null ? null : Region.parse(String.valueOf(named.getFileName()));
+  }
+
+  /** The folder's number, if it has a number for a name. */
+  @Nullable Long generation() {
+    String name = String.valueOf(path.getFileName());
+    return name.matches("\\d{1,18}") ? Long.valueOf(name) : null;
+  }
+
   String database() {
-    Region region = Region.parse(String.valueOf(path.getFileName()));
-    Path parent = path.getParent();
-    if (region == null && parent != null) {
-      region = Region.parse(String.valueOf(parent.getFileName()));
-    }
+    Region region = region();
     return region == null ? "" : region.database();
+  }
+
+  /** The files among a folder's names, evicted ones included. */
+  static NavigableMap<Long, WalFileName> byVersion(List<String> listed) {
+    return WalFileName.byVersion(listed.stream().map(SlotLayout::withoutNoteSuffix).toList());
   }
 
   /** False for evidence: it holds single files, and its last is not the region's newest. */

@@ -226,7 +226,7 @@ final class ReplayState {
   }
 
   private void skip(Skip skip) {
-    if (skip.heldRequestEnded()) {
+    if (skip.heldRequestEnded() || context.settings().cutRequests()) {
       publishHeld();
     }
     openGap(cursor).add(skip.loss());

@@ -12,8 +12,11 @@ import io.iotdbwal.io.Time;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.node.SetupException;
+import io.iotdbwal.replay.InitialPosition;
 import io.iotdbwal.replay.ReplayContext;
+import io.iotdbwal.replay.ReplaySettings;
 import io.iotdbwal.replay.WalSource;
+import io.iotdbwal.replay.WalStore;
 import io.iotdbwal.resync.ResyncSource;
 import io.iotdbwal.resync.Start;
 import io.iotdbwal.source.ChangeSource;
@@ -29,7 +32,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads a DataNode's folder once, through the task's own code. Writes nothing and uses no slot. */
+/**
+ * Reads a DataNode's folder or some WAL files once, through the task's own code. Writes nothing.
+ */
 public final class FolderDump {
   private static final Logger LOG = LoggerFactory.getLogger(FolderDump.class);
 
@@ -47,6 +52,16 @@ public final class FolderDump {
     default void region(Region region, int done, int total) {}
   }
 
+  /** Files of one region that follow each other. Their records get this epoch. */
+  public record Log(Region region, long epoch, WalStore files) {}
+
+  /** One region's turn. */
+  private record Part(Region region, Opener opener) {}
+
+  private interface Opener {
+    ChangeSource open() throws IOException;
+  }
+
   /**
    * Dumps every region in turn, taking only its newest file as live.
    *
@@ -56,8 +71,7 @@ public final class FolderDump {
   public static boolean run(ConnectorConfig config, Sink sink)
       throws IOException, InterruptedException {
     DataNode node = config.dataNode(Disk.LOCAL);
-    ReplayContext replay = new ReplayContext(Disk.LOCAL, Time.SYSTEM, config.replay(true));
-    TaskContext context = TaskContext.of(config, node, null, null, replay, Threads.SYSTEM, 1, null);
+    TaskContext context = context(config, node, config.replay(true));
     Set<Region> regions = node.regions(Disk.LOCAL).keySet();
     if (regions.isEmpty()) {
       throw new SetupException(
@@ -67,17 +81,38 @@ public final class FolderDump {
                   ? "since the node was removed from its cluster"
                   : "so nothing was ever logged there"));
     }
+    return run(
+        context,
+        regions.stream().map(region -> new Part(region, () -> open(context, region))).toList(),
+        sink);
+  }
+
+  /**
+   * The same for logs that the caller has found. Each is read from its oldest file, and gives all
+   * that is readable.
+   */
+  public static boolean run(ConnectorConfig config, DataNode node, List<Log> logs, Sink sink)
+      throws IOException, InterruptedException {
+    TaskContext context = context(config, node, config.replay(true).withCutRequests());
+    return run(
+        context,
+        logs.stream().map(log -> new Part(log.region(), () -> open(context, log))).toList(),
+        sink);
+  }
+
+  private static boolean run(TaskContext context, List<Part> parts, Sink sink)
+      throws IOException, InterruptedException {
     boolean gap = false;
     int done = 0;
     List<String> failures = new ArrayList<>();
     // A wrong data folder stops every region alike.
     Map<String, List<String>> stoppedBy = new LinkedHashMap<>();
-    for (Region region : regions) {
-      sink.region(region, done++, regions.size());
-      Checkpoint start = context.firstStart(region).checkpoint();
-      try (ChangeSource source = open(context, region, start)) {
+    for (Part part : parts) {
+      Region region = part.region();
+      sink.region(region, done++, parts.size());
+      try (ChangeSource source = part.opener().open()) {
         RegionRecords records =
-            new RegionRecords(context, region, new RegionOffset(start, Totals.NONE));
+            new RegionRecords(context, region, new RegionOffset(source.checkpoint(), Totals.NONE));
         RegionStream stream =
             new RegionStream(context, records, source, RegionStream.Listener.NONE, json -> {});
         String obstacle = drain(region, source, stream, sink);
@@ -101,9 +136,20 @@ public final class FolderDump {
     return gap;
   }
 
+  private static TaskContext context(
+      ConnectorConfig config, DataNode node, ReplaySettings settings) {
+    ReplayContext replay = new ReplayContext(Disk.LOCAL, Time.SYSTEM, settings);
+    return TaskContext.of(config, node, null, null, replay, Threads.SYSTEM, 1, null);
+  }
+
+  private static ChangeSource open(TaskContext context, Log log) throws IOException {
+    Checkpoint start = InitialPosition.earliest(log.files()).checkpoint().inEpoch(log.epoch());
+    return new WalSource(log.region(), log.files(), context.replay(), start);
+  }
+
   /** Without a snapshot, a dump reads no data folder. */
-  private static ChangeSource open(TaskContext context, Region region, Checkpoint start)
-      throws IOException {
+  private static ChangeSource open(TaskContext context, Region region) throws IOException {
+    Checkpoint start = context.firstStart(region).checkpoint();
     ConnectorConfig config = context.config();
     return config.publishes(region.database()) && !config.sendsHistory()
         ? new WalSource(region, context.store(region), context.replay(), start)
