@@ -141,7 +141,7 @@ final class Inspect implements Callable<Integer> {
       throws IOException {
     Path note = folder.path().resolve(name + SlotLayout.NOTE_SUFFIX);
     Object entries = Objects.requireNonNullElse(SlotLayout.evictedEntries(Disk.LOCAL, note), NONE);
-    String state = "let go: the slot was at its limit";
+    String state = "evicted: the slot was at its limit";
     table.add(folder.cell(), name, NONE, NONE, bounds(name, names), entries, NONE, state);
     files++;
   }

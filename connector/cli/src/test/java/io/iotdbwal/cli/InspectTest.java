@@ -99,7 +99,7 @@ class InspectTest {
 
     assertThat(Run.of("inspect", root).rows())
         .containsSequence(
-            "kiln43-3/0 _0-0-1.wal - - (0,4] 10 - let go: the slot was at its limit",
+            "kiln43-3/0 _0-0-1.wal - - (0,4] 10 - evicted: the slot was at its limit",
             ROW.replace("kiln43-3", "kiln43-3/0"));
   }
 
