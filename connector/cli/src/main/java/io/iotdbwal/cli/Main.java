@@ -54,6 +54,7 @@ public final class Main {
             .setExpandAtFiles(false)
             .setOut(terminal.text())
             .setErr(terminal.err())
+            .setExecutionStrategy(parsed -> execute(terminal, parsed))
             .setParameterExceptionHandler((e, all) -> badUse(terminal, e))
             .setExecutionExceptionHandler((e, command, parsed) -> fail(terminal, e));
     try {
@@ -65,6 +66,15 @@ public final class Main {
     } catch (OutOfMemoryError e) {
       return fail(
           terminal, new SetupException("Out of memory", "Allow more, as with JAVA_OPTS=-Xmx2g"));
+    }
+  }
+
+  /** Picocli gives its handler the failures of a command, but not those of printing the help. */
+  private static int execute(Terminal terminal, CommandLine.ParseResult parsed) {
+    try {
+      return new CommandLine.RunLast().execute(parsed);
+    } catch (SetupException e) {
+      return fail(terminal, e);
     }
   }
 

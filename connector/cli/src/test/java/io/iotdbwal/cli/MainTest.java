@@ -3,7 +3,10 @@ package io.iotdbwal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iotdbwal.testing.Corpus;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -20,6 +23,26 @@ class MainTest {
     Run help = Run.of(command, "--help");
     assertThat(help.out()).startsWith("Usage: iotdb-wal " + command);
     assertThat(help.status()).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--help", "--version", "dump --help"})
+  void helpIntoAFullDiskIsOneLineOfError(String args) {
+    OutputStream full =
+        new OutputStream() {
+          @Override
+          public void write(int value) throws IOException {
+            throw new IOException("No space left on device");
+          }
+        };
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+
+    int status =
+        Main.run(Terminal.of(full, err, OutputKind.OTHER, OutputKind.OTHER), args.split(" "));
+
+    assertThat(err.toString(StandardCharsets.UTF_8).lines())
+        .containsExactly("iotdb-wal: Cannot write the output: No space left on device");
+    assertThat(status).isEqualTo(2);
   }
 
   @Test
