@@ -262,8 +262,8 @@ final class GapRules {
         && !at.index().open()
         && !moreWasSent) {
       String reason =
-          "They vanished unread but began no request, as with files that hold only a separator or"
-              + " a snapshot";
+          "They were deleted before they were read, but probably held no data: IoTDB numbers its"
+              + " writes, and no number is missing";
       return new Doubt(next.version() - at.file(), reason, atNext);
     }
     if (start < at.index().last()) {

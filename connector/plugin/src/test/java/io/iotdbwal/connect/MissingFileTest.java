@@ -96,7 +96,11 @@ class MissingFileTest extends ReplayScenario {
 
     assertThat(rig.times()).isEqualTo(times(1, 2));
     assertThat(gauge("UnprovenFiles")).isEqualTo(2);
-    assertThat(rig.warnings()).singleElement().asString().contains("2 unproven", "version 1");
+    assertThat(rig.warnings())
+        .singleElement()
+        .asString()
+        .contains(
+            "2 unproven", "version 1", "deleted before they were read, but probably held no data");
     assertNoGap();
   }
 
