@@ -29,7 +29,7 @@ public interface Row {
       throw new ConnectionException(
           ConnectionException.Kind.QUERY_FAILED,
           "IoTDB's answer has no column %s, only %s. This release of IoTDB may not be supported"
-              .formatted(name, names()));
+              .formatted(name, String.join(", ", names())));
     }
     Object value = value(column);
     if (value instanceof byte[] bytes) {

@@ -1,5 +1,6 @@
 package io.iotdbwal.verify;
 
+import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Time;
 import java.time.Duration;
 import java.util.HashMap;
@@ -78,7 +79,8 @@ final class TopicReader {
         listener.advanced(left);
       } else if (time.monotonicMillis() - movedAt > STALL_MILLIS) {
         throw new TimeoutException(
-            "Nothing came from %s for %d s".formatted(open.keySet(), STALL_MILLIS / 1000));
+            "Nothing came from %s for %d s"
+                .formatted(Text.quote(open.keySet()), STALL_MILLIS / 1000));
       }
       poll();
     }
