@@ -103,9 +103,13 @@ final class Feed implements AutoCloseable {
         .toList();
   }
 
+  boolean hasUnprintedNotifications() {
+    return printedNotifications < notifications.size();
+  }
+
   /** Prints the main fields of the notifications that came since the last call. */
   void printNotifications() {
-    while (printedNotifications < notifications.size()) {
+    while (hasUnprintedNotifications()) {
       ResyncNotification each = notifications.get(printedNotifications++);
       System.out.printf(
           "  %s  %s region=%s reason=%s rows=%d%s%s%s%n",

@@ -5,7 +5,10 @@ import io.iotdbwal.testing.servers.SandboxException;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Pattern;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** After the tour: runs the user's SQL, and prints whatever reaches Kafka. */
 final class Prompt {
@@ -34,20 +37,37 @@ final class Prompt {
     input.setDaemon(true);
     input.start();
     while (true) {
-      feed.read(Feed::print);
-      feed.printNotifications();
+      List<ConsumerRecord<String, String>> records = new ArrayList<>();
+      feed.read(records::add);
+      if (!records.isEmpty() || feed.hasUnprintedNotifications()) {
+        System.out.println();
+        records.forEach(Feed::print);
+        feed.printNotifications();
+        showSign();
+      }
     }
   }
 
   private void runStatements() {
     try (IotdbClient tree = stage.node().tree();
         IotdbClient table = stage.node().table(Tour.TABLE_DATABASE)) {
+      showSign();
       new BufferedReader(new InputStreamReader(System.in, Charset.defaultCharset()))
           .lines()
           .map(line -> line.strip().replaceFirst(";$", ""))
-          .filter(sql -> !sql.isEmpty())
-          .forEach(sql -> runStatement(TREE_PATH.matcher(sql).find() ? tree : table, sql));
+          .forEach(
+              sql -> {
+                if (!sql.isEmpty()) {
+                  runStatement(TREE_PATH.matcher(sql).find() ? tree : table, sql);
+                }
+                showSign();
+              });
     }
+  }
+
+  private static void showSign() {
+    System.out.print("SQL> ");
+    System.out.flush();
   }
 
   private static void runStatement(IotdbClient client, String sql) {

@@ -73,12 +73,14 @@ class DemoIT {
           .append("INSERT INTO pump(time, line, rpm) VALUES (now(), 'b', 1200);\n")
           .flush();
       await("the records")
-          .untilAsserted(() -> assertThat(output()).contains("\"temp\":180.5", "\"rpm\":1200"));
+          .untilAsserted(
+              () -> assertThat(output()).contains("\"temp\":180.5", "\"rpm\":1200", "\nSQL> "));
       List<ProcessHandle> servers = demo.descendants().toList();
       assertThat(servers).hasSize(4);
 
       demo.toHandle().destroy();
       await("the demo to end").until(() -> !demo.isAlive());
+      assertThat(output()).contains("iotdb-wal demo: stopping the servers");
       assertThat(servers).noneMatch(ProcessHandle::isAlive);
       assertThat(dir.resolve("tmp")).isEmptyDirectory();
     } finally {

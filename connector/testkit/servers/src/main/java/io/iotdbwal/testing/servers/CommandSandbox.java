@@ -10,12 +10,14 @@ import org.jspecify.annotations.Nullable;
  * unless the command has failed.
  */
 public final class CommandSandbox {
+  private final String command;
   private final Sandbox sandbox;
   private final boolean temporary;
   private volatile boolean failed;
   private volatile boolean exiting;
 
-  private CommandSandbox(Sandbox sandbox, boolean temporary) {
+  private CommandSandbox(String command, Sandbox sandbox, boolean temporary) {
+    this.command = command;
     this.sandbox = sandbox;
     this.temporary = temporary;
   }
@@ -24,7 +26,7 @@ public final class CommandSandbox {
   public static CommandSandbox open(String command, @Nullable Path keptDir, Tuning tuning)
       throws IOException {
     Path dir = keptDir == null ? Files.createTempDirectory("iotdb-wal-" + command + "-") : keptDir;
-    CommandSandbox opened = new CommandSandbox(new Sandbox(dir, tuning), keptDir == null);
+    CommandSandbox opened = new CommandSandbox(command, new Sandbox(dir, tuning), keptDir == null);
     Runtime.getRuntime().addShutdownHook(new Thread(opened::cleanUp));
     return opened;
   }
@@ -48,6 +50,7 @@ public final class CommandSandbox {
 
   private void cleanUp() {
     exiting = true;
+    System.err.printf("%niotdb-wal %s: stopping the servers%n", command);
     sandbox.close();
     if (temporary && !failed) {
       SandboxFiles.deleteTree(sandbox.dir());
