@@ -1,9 +1,8 @@
 package io.iotdbwal.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.iotdbwal.node.Region;
-import java.io.IOException;
+import io.iotdbwal.verify.HeartbeatJson;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -14,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Which nodes of a cluster have lately sent heartbeats for which regions. */
 final class RecentHeartbeats {
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   /** For a slow worker, and for its clock's difference from ours. */
   private static final long MARGIN_MILLIS = 15_000;
@@ -45,7 +43,7 @@ final class RecentHeartbeats {
 
   /** Takes the value of a record of the heartbeat topic, with or without its schema. */
   void accept(byte @Nullable [] bytes) {
-    JsonNode value = parse(bytes);
+    JsonNode value = HeartbeatJson.parse(bytes);
     if (!value.has("cluster")) {
       sawOther = true;
       return;
@@ -83,17 +81,5 @@ final class RecentHeartbeats {
   /** The nodes that publish a region as its owner. */
   SortedSet<Integer> senders(int regionId) {
     return senders.computeIfAbsent(regionId, none -> new TreeSet<>());
-  }
-
-  private static JsonNode parse(byte @Nullable [] bytes) {
-    if (bytes == null) {
-      return JSON.missingNode();
-    }
-    try {
-      JsonNode whole = JSON.readTree(bytes);
-      return whole.has("schema") ? whole.path("payload") : whole;
-    } catch (IOException notJson) {
-      return JSON.missingNode();
-    }
   }
 }

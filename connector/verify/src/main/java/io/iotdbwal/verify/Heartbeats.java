@@ -1,10 +1,8 @@
 package io.iotdbwal.verify;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.iotdbwal.client.apply.Origin;
 import io.iotdbwal.node.Region;
-import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -17,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * Where regions have owners, only the present owner's heartbeats count.
  */
 final class Heartbeats {
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   private record Sender(String connector, Origin origin) {}
 
@@ -69,7 +66,7 @@ final class Heartbeats {
 
   /** Anything but a region's heartbeat in JSON proves nothing, and is ignored. */
   void accept(byte @Nullable [] json) {
-    JsonNode value = parse(json);
+    JsonNode value = HeartbeatJson.parse(json);
     String folder = value.path("region").asText("");
     if (!value.path("cluster").asText("").equals(cluster) || Region.parse(folder) == null) {
       return;
@@ -128,14 +125,5 @@ final class Heartbeats {
   private static String databaseOf(Origin origin) {
     Region region = Region.parse(origin.region());
     return region == null ? "" : region.database();
-  }
-
-  private static JsonNode parse(byte @Nullable [] json) {
-    try {
-      JsonNode root = json == null ? JSON.missingNode() : JSON.readTree(json);
-      return root.has("payload") ? root.path("payload") : root;
-    } catch (IOException e) {
-      return JSON.missingNode();
-    }
   }
 }
