@@ -4,6 +4,7 @@ import io.iotdbwal.catalog.Catalog;
 import io.iotdbwal.catalog.ReplicaSet;
 import io.iotdbwal.cli.RegionStatus.Role;
 import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connection.RegionPrivilege;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
@@ -45,19 +46,13 @@ final class RegionSurvey {
   static List<RegionStatus> ofCluster(
       DataNode node, ConnectorConfig config, @Nullable Catalog catalog) throws IOException {
     RegionSurvey survey = new RegionSurvey(node, config);
-    if (catalog == null || survey.hidesRegions(catalog)) {
+    if (catalog == null || RegionPrivilege.firstHidden(catalog, config::publishes) != null) {
       survey.addStored();
     }
     if (catalog != null) {
       catalog.visibleRegions().forEach(survey::addListed);
     }
     return List.copyOf(survey.found.values());
-  }
-
-  private boolean hidesRegions(Catalog catalog) {
-    return catalog.databases().stream()
-        .anyMatch(
-            each -> config.publishes(each.name()) && catalog.regions(each.tableModel()) == null);
   }
 
   private void addListed(ReplicaSet listed) {

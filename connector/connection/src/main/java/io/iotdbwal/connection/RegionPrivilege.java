@@ -3,6 +3,7 @@ package io.iotdbwal.connection;
 import io.iotdbwal.catalog.Catalog;
 import io.iotdbwal.catalog.Database;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The privilege to run {@code SHOW REGIONS}, without which no region's owner is known. */
 public final class RegionPrivilege {
@@ -10,15 +11,22 @@ public final class RegionPrivilege {
 
   /** Refuses a user who may not list the regions of a database that exists and is published. */
   public static void require(Catalog catalog, Predicate<String> published, String user) {
-    for (Database database : catalog.databases()) {
-      if (catalog.regions(database.tableModel()) == null && published.test(database.name())) {
-        throw ConnectionException.refused(
-            ConnectionException.Setting.USER,
-            "The IoTDB user %s may not run SHOW REGIONS for %s, which replicated.inserts=owner needs"
-                .formatted(user, database.name()),
-            remedy(database.tableModel()));
-      }
+    Database hidden = firstHidden(catalog, published);
+    if (hidden != null) {
+      throw ConnectionException.refused(
+          ConnectionException.Setting.USER,
+          "The IoTDB user %s may not run SHOW REGIONS for %s, which replicated.inserts=owner needs"
+              .formatted(user, hidden.name()),
+          remedy(hidden.tableModel()));
     }
+  }
+
+  /** The first of the wanted databases whose regions the user may not list, or null. */
+  public static @Nullable Database firstHidden(Catalog catalog, Predicate<String> wanted) {
+    return catalog.databases().stream()
+        .filter(each -> catalog.regions(each.tableModel()) == null && wanted.test(each.name()))
+        .findFirst()
+        .orElse(null);
   }
 
   /** How to get the privilege for the databases of one model. */

@@ -4,6 +4,7 @@ import io.iotdbwal.catalog.Catalog;
 import io.iotdbwal.catalog.Database;
 import io.iotdbwal.catalog.ReplicaSet;
 import io.iotdbwal.client.apply.Origin;
+import io.iotdbwal.connection.RegionPrivilege;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.SetupException;
 import java.util.Collection;
@@ -38,7 +39,13 @@ final class RegionOwners {
     if (!check.publishing().regionOwners()) {
       return;
     }
-    catalog.databases().forEach(database -> requireRegions(catalog, database));
+    Database hidden = RegionPrivilege.firstHidden(catalog, check::includes);
+    if (hidden != null) {
+      throw new SetupException(
+          "IoTDB's user may not list the regions of %s, so their owners are unknown"
+              .formatted(Text.quote(hidden.name())),
+          RegionPrivilege.remedy(hidden.tableModel()));
+    }
     Map<String, Report.Owner> now = new TreeMap<>();
     handedOver.clear();
     for (ReplicaSet region : catalog.visibleRegions()) {
@@ -68,14 +75,5 @@ final class RegionOwners {
   /** Whether the last two catalogs differ in the owner of one of a database's regions. */
   boolean hadHandover(String database) {
     return handedOver.contains(database);
-  }
-
-  private void requireRegions(Catalog catalog, Database database) {
-    if (check.includes(database.name()) && catalog.regions(database.tableModel()) == null) {
-      throw new SetupException(
-          "IoTDB's user may not list the regions of %s, so their owners are unknown"
-              .formatted(Text.quote(database.name())),
-          "Give it the privileges that the connector needs for replicated.inserts=owner");
-    }
   }
 }
