@@ -3,9 +3,14 @@ package io.iotdbwal.cli;
 import io.iotdbwal.catalog.Catalog;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.config.Keys;
+import io.iotdbwal.connect.owner.FormerOwner;
 import io.iotdbwal.connection.RegionPrivilege;
 import io.iotdbwal.connection.Server;
+import io.iotdbwal.io.Disk;
 import io.iotdbwal.node.DataNode;
+import io.iotdbwal.node.SetupException;
+import io.iotdbwal.slot.Slot;
+import io.iotdbwal.slot.SlotSettings;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -63,15 +68,13 @@ final class ReplicationChecks {
 
   /** For a connector without owners. Returns whether its slot lets it start. */
   boolean mayStart(DataNode node) throws IOException {
-    if (!StoredOwners.exist(node, config.slot())) {
-      return true;
+    SlotSettings slot = config.slot();
+    SetupException refusal =
+        FormerOwner.refusal(slot == null ? null : Slot.find(Disk.LOCAL, node, slot));
+    if (refusal != null) {
+      findings.fail(TOPIC, refusal.problem(), refusal.remedy().orElseThrow());
     }
-    findings.fail(
-        TOPIC,
-        "The connector has run under %s, and will not start without it, since consumers would ignore its records"
-            .formatted(OWNER),
-        "Set %s. To do without, use a new name and a new %s".formatted(OWNER, Keys.TOPIC_PREFIX));
-    return false;
+    return refusal == null;
   }
 
   /** For a connector with owners. */

@@ -15,12 +15,6 @@ import org.jspecify.annotations.Nullable;
 final class StoredOwners {
   private StoredOwners() {}
 
-  /** Whether the connector has run under {@code replicated.inserts=owner}. */
-  static boolean exist(DataNode node, @Nullable SlotSettings slot) throws IOException {
-    OwnershipStore store = store(node, slot);
-    return store != null && !store.isEmpty();
-  }
-
   /** The records that name an owner. */
   static Map<Region, Ownership> read(DataNode node, @Nullable SlotSettings slot)
       throws IOException {

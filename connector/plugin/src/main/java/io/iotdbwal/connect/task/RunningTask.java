@@ -5,6 +5,7 @@ import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.control.AwaitedRecord;
 import io.iotdbwal.connect.metrics.Registration;
 import io.iotdbwal.connect.offset.NodeOffset;
+import io.iotdbwal.connect.owner.FormerOwner;
 import io.iotdbwal.connect.owner.RegionOwners;
 import io.iotdbwal.connection.Connection;
 import io.iotdbwal.connection.ConnectionSettings;
@@ -168,11 +169,9 @@ public final class RunningTask {
   }
 
   private static void refuseFormerOwner(Slot slot) throws IOException {
-    if (!slot.owners().isEmpty()) {
-      throw new SetupException(
-          "This connector has run with replicated.inserts=owner, so consumers would ignore its"
-              + " records under another value",
-          "Set owner again, or create a connector with another name and topic.prefix");
+    SetupException refusal = FormerOwner.refusal(slot);
+    if (refusal != null) {
+      throw refusal;
     }
   }
 

@@ -358,6 +358,6 @@ class OwnerTest extends OwnerScenario {
     settle();
     rig.stop().set("replicated.inserts", "publish");
 
-    assertThatThrownBy(this::start).hasMessageContaining("has run with replicated.inserts=owner");
+    assertThatThrownBy(this::start).hasMessageContaining("has run under replicated.inserts=owner");
   }
 }
