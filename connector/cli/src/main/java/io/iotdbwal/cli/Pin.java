@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -26,6 +27,7 @@ import picocli.CommandLine.Mixin;
       "Keeps a connector's slot filled while its worker is down.",
       "It links each new WAL file, enforces the slot's limits, and runs until SIGINT or SIGTERM."
           + " It may run beside the connector, with the same settings and as the same user."
+          + " If the DataNode has never been started, it waits for that."
     },
     exitCodeListHeading = "Exit codes:%n",
     exitCodeList = {"0:stopped by a signal", "2:bad use, or the slot cannot be filled"})
@@ -33,6 +35,8 @@ final class Pin implements Callable<Integer> {
   private final Terminal terminal;
 
   @Mixin private final ConfigOptions options = new ConfigOptions();
+
+  private volatile @Nullable SlotKeeper keeper;
 
   Pin(Terminal terminal) {
     this.terminal = terminal;
@@ -52,14 +56,25 @@ final class Pin implements Callable<Integer> {
     }
     ConnectorConfig config = Settings.parse(settings);
     SlotSettings limits = Settings.requireSlot(settings, config);
-    DataNode node = config.dataNode(Disk.LOCAL);
+    Thread onSignal = new Thread(this::stop, "iotdb-wal-stop");
+    Runtime.getRuntime().addShutdownHook(onSignal);
+    try {
+      keep(config, limits, new NodeWait(config, Disk.LOCAL, Time.SYSTEM).await());
+    } finally {
+      // The hook also runs at an exit, and would turn a failure's code into 0.
+      Runtime.getRuntime().removeShutdownHook(onSignal);
+    }
+    return 0;
+  }
+
+  private void keep(ConnectorConfig config, SlotSettings limits, DataNode node)
+      throws IOException, InterruptedException {
     if (Owners.currentUser().equals(Owners.ROOT)) {
       Owners.requireSlotIsRoots(Disk.LOCAL, node, limits.dirsFor(node));
     }
     Slot slot = Slot.open(Disk.LOCAL, node, limits);
-    SlotKeeper keeper = SlotKeeper.start(slot, Platform.SYSTEM, Keeper.Kind.PIN);
+    keeper = SlotKeeper.start(slot, Platform.SYSTEM, Keeper.Kind.PIN);
     try (Registration gauges = Registration.ofSlot(config.name(), slot, Time.SYSTEM)) {
-      Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(keeper), "iotdb-wal-stop"));
       terminal
           .err()
           .printf(
@@ -69,7 +84,6 @@ final class Pin implements Callable<Integer> {
           config.name(), "claim", new ClaimWatch(slot, config.name(), Time.SYSTEM));
       new CountDownLatch(1).await();
     }
-    return 0;
   }
 
   private static String failures(Slot slot) {
@@ -77,9 +91,12 @@ final class Pin implements Callable<Integer> {
     return files == 0 ? "" : ". Files that could not be linked yet: " + files;
   }
 
-  private void stop(SlotKeeper keeper) {
+  private void stop() {
+    SlotKeeper started = keeper;
     try {
-      keeper.close();
+      if (started != null) {
+        started.close();
+      }
     } catch (IOException e) {
       terminal.printError(Failures.explain(e));
     }

@@ -20,6 +20,9 @@
   <logger name="io.iotdbwal.cli.ClaimWatch" level="INFO" additivity="false">
     <appender-ref ref="timed"/>
   </logger>
+  <logger name="io.iotdbwal.cli.NodeWait" level="INFO" additivity="false">
+    <appender-ref ref="timed"/>
+  </logger>
   <!-- A config provider logs what it also throws, and the command reports. -->
   <logger name="org.apache.kafka.common.config.provider" level="OFF"/>
   <!-- They repeat each retry, and verify reports the failure that ends them. -->

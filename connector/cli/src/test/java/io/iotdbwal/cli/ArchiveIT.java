@@ -203,6 +203,61 @@ class ArchiveIT {
     }
   }
 
+  @Test
+  void pinWaitsForANewNodeAndKeepsItsFirstFile() throws Exception {
+    Process pin = startWaitingPin();
+    try {
+      startNode();
+      Path region = Files.createDirectory(work.resolve("datanode/wal/root.sg-1"));
+      Files.writeString(region.resolve("_0-0-1.wal"), "V2-WAL");
+
+      Path link = work.resolve("wal-slots/plant/regions/root.sg-1/0/_0-0-1.wal");
+      await().atMost(PATIENCE).until(() -> Files.exists(link) && read("err").contains("Ready: "));
+      assertThat(Files.isSameFile(link, region.resolve("_0-0-1.wal"))).isTrue();
+    } finally {
+      pin.destroyForcibly().waitFor();
+    }
+  }
+
+  @Test
+  void aSignalEndsAWaitingPinWithZero() throws Exception {
+    Process pin = startWaitingPin();
+
+    pin.destroy();
+
+    assertThat(finish(pin).status()).isZero();
+    assertThat(work.resolve("wal-slots")).doesNotExist();
+  }
+
+  @Test
+  void pinStillRefusesAnotherConnectorsSlotAfterWaiting() throws Exception {
+    Files.writeString(
+        Files.createDirectories(work.resolve("wal-slots/plant")).resolve("slot.properties"),
+        "version=1\nconnector=other\ndatanode=c/7\n");
+    Process pin = startWaitingPin();
+
+    startNode();
+
+    Run run = finish(pin);
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.err()).contains("belongs to connector \"other\"").doesNotContain("Stopped");
+  }
+
+  private Process startWaitingPin() throws IOException {
+    Process pin = start("exec iotdb-wal pin " + shipped("connector.json"));
+    await().atMost(PATIENCE).until(() -> !pin.isAlive() || read("err").contains("Waiting for"));
+    assertThat(pin.isAlive()).as(read("err")).isTrue();
+    return pin;
+  }
+
+  /** What a DataNode's first start leaves, before it has a region. */
+  private void startNode() throws IOException {
+    Files.createDirectories(work.resolve("datanode/wal"));
+    Files.writeString(
+        Files.createDirectory(work.resolve("datanode/system")).resolve("system.properties"),
+        "cluster_id=c\ndata_node_id=7\n");
+  }
+
   private static String shipped(String file) {
     return "--config \"$RELEASE/config/%s\" --set iotdb.datanode.dir=\"$PWD/datanode\""
             .formatted(file)

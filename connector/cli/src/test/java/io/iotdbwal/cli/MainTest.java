@@ -72,14 +72,23 @@ class MainTest {
     Path file =
         Files.writeString(temp.resolve("settings"), "name=werk-s\u00fcd\nvendor.audit=${a:b}\n");
 
-    // The missing folder ends it, where it would otherwise run until a signal.
-    Run run = Run.of("pin", "--config", file, "--set=iotdb.datanode.dir=" + temp + "/none");
+    // A file in the folder's place ends it, where it would otherwise run until a signal.
+    Run run = Run.of("pin", "--config", file, "--set=iotdb.datanode.dir=" + file);
 
     assertThat(run.err().lines())
         .satisfiesExactly(
             line -> assertThat(line).startsWith("WARN Unknown key \"vendor.audit\""),
             line -> assertThat(line).startsWith("WARN A standalone worker"),
-            line -> assertThat(line).contains("none\" does not exist"));
+            line -> assertThat(line).contains("settings\" is not a folder"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"root:hunter2@db:6667", "root:hunter2@${env:HOST}"})
+  void aPasswordInAnAddressIsNotRepeated(String urls) {
+    Run pin = Run.of("pin", "--set=iotdb.datanode.dir=none", "--set=iotdb.node.urls=" + urls);
+
+    pin.assertRefused("iotdb.node.urls is ");
+    assertThat(pin.err()).doesNotContain("hunter2");
   }
 
   @Test

@@ -61,7 +61,7 @@ public final class DataNode {
     }
     Matcher identity = IDENTITY.matcher(identityIn(system));
     if (!identity.matches()) {
-      throw new SetupException(
+      throw SetupException.ofNewNode(
           Text.quote(folders.systemFile()) + " has no cluster_id or data_node_id",
           "Start the DataNode once, so that it joins its cluster");
     }

@@ -19,11 +19,12 @@ final class NodeChecks {
 
   static void requireFolder(Disk disk, Path dir) throws IOException {
     FileStamp stamp = disk.stat(dir);
-    if (stamp == null || !stamp.folder()) {
-      throw new SetupException(
-          "The DataNode folder "
-              + Text.quote(dir)
-              + (stamp == null ? " does not exist on this machine" : " is not a folder"));
+    String named = "The DataNode folder " + Text.quote(dir);
+    if (stamp == null) {
+      throw SetupException.ofNewNode(named + " does not exist on this machine", null);
+    }
+    if (!stamp.folder()) {
+      throw new SetupException(named + " is not a folder");
     }
   }
 
@@ -31,7 +32,7 @@ final class NodeChecks {
   static SetupException notADataNode(Disk disk, NodeFolders folders) throws IOException {
     Path dir = folders.dir();
     if (!folders.systemDir().equals(dir.resolve("system"))) {
-      return new SetupException(
+      return SetupException.ofNewNode(
           "The system folder " + Text.quote(folders.systemDir()) + " has no system.properties",
           "Set iotdb.system.dir to the DataNode's dn_system_dir");
     }
@@ -44,12 +45,12 @@ final class NodeChecks {
       }
     }
     if (folders.lacksOnlyIdentity(disk)) {
-      return new SetupException(
+      return SetupException.ofNewNode(
           problem,
           "If the node was removed from its cluster, only a connector with its slot can still read"
               + " it. If it has a dn_system_dir of its own, set iotdb.system.dir to it");
     }
-    return new SetupException(
+    return SetupException.ofNewNode(
         problem,
         "Name the folder that holds wal/ and system/, usually data/datanode. If the DataNode has a"
             + " dn_system_dir of its own, set iotdb.system.dir to it");
