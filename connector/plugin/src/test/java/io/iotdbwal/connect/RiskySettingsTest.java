@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.iotdbwal.connect.config.RiskySettings;
 import io.iotdbwal.connect.config.RiskySettings.Risk;
+import io.iotdbwal.connect.record.TopicNames;
 import io.iotdbwal.testing.RegionFolder;
 import java.io.IOException;
 import java.io.Reader;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,7 +46,10 @@ class RiskySettingsTest {
         "~gaps.retention.ms=1000; false; may delete events",
         "~gaps.retention.bytes=1000; false; may delete events",
         "~gaps.exclude=.*gaps; false; may delete events",
-        "topic.prefix=plant notification.enabled.channels=log; false; \"plant-gaps\", if the worker creates it",
+        "topic.prefix=plant ~gaps.include=iotdb-gaps; false; \"plant-gaps\", if the worker creates it",
+        "topic.prefix=a.b.c notification.enabled.channels=log; false; \"a.b.c-gaps\", if the worker creates it",
+        "gap.topic=losses; false; \"losses\", if the worker creates it",
+        "~groups=notifications,heartbeat; false; \"iotdb-gaps\", if the worker creates it",
         "~notifications.cleanup.policy=compact; true; last notification of each region",
         "~notifications.retention.ms=1000; false; may delete notifications",
         "notification.sink.topic.name=news; false; \"news\", if the worker creates it",
@@ -91,6 +96,9 @@ class RiskySettingsTest {
   @ValueSource(
       strings = {
         "producer.override.acks=all",
+        CONNECTED + " topic.prefix=plant",
+        CONNECTED + " topic.prefix=acme.plant",
+        "gap.topic=losses ~gaps.include=losses",
         "producer.override.acks=-1",
         "~heartbeat.cleanup.policy=compact",
         "~heartbeat.cleanup.policy=compact ~heartbeat.include=.*heartbeat",
@@ -113,6 +121,39 @@ class RiskySettingsTest {
       })
   void raisesNoFalseAlarm(String changes) throws IOException {
     assertThat(RiskySettings.in(shippedWith(changes))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"iotdb", "a", "acme.plant", "acme_plant-1", "x-gaps", ".a"})
+  void theShippedGroupsTakeTheirOwnTopicsAndNoData(String prefix) throws IOException {
+    Map<String, String> settings = shippedWith("topic.prefix=" + prefix);
+    Map<String, String> groups =
+        Map.of(
+            "gaps", "gaps",
+            "notifications", "notifications",
+            "heartbeat", "heartbeat",
+            "schema", "catalog",
+            "devices", "catalog");
+
+    groups.forEach(
+        (ending, group) -> {
+          assertThat(groupsOf(prefix + "-" + ending, settings)).containsExactly(group);
+          for (String name : List.of(ending, "x-" + ending, "x".repeat(250) + "-" + ending)) {
+            assertThat(groupsOf(TopicNames.ofTree(prefix, "root." + name), settings)).isEmpty();
+            assertThat(groupsOf(TopicNames.ofTable(prefix, name, name), settings)).isEmpty();
+          }
+        });
+    assertThat(groupsOf(prefix + "-deletes", settings)).isEmpty();
+  }
+
+  /** Connect splits an include at its commas, and matches the whole name. */
+  private static List<String> groupsOf(String topic, Map<String, String> settings) {
+    return Stream.of(settings.get("topic.creation.groups").split(","))
+        .filter(
+            group ->
+                topic.matches(
+                    settings.get("topic.creation." + group + ".include").replace(',', '|')))
+        .toList();
   }
 
   @Test

@@ -239,7 +239,7 @@ public final class RiskySettings {
       return false;
     }
     for (CatalogTopic topic : CatalogTopic.values()) {
-      // The shipped group keeps the default prefix until someone changes it.
+      // A group that was written for the default prefix is still meant for the catalog.
       if (holds(group, topic.topic(prefix)) || holds(group, topic.topic("iotdb"))) {
         return false;
       }
