@@ -107,7 +107,9 @@ final class Settings {
             problems.put(
                 key,
                 new SetupException(
-                    "%s is %s, which only a worker can fill in".formatted(key, Text.quote(value)),
+                    "%s is %s, which only a worker can fill in"
+                        .formatted(
+                            key, Keys.isShownWhenWrong(key) ? Text.quote(value) : "a placeholder"),
                     "Give the value with --set"));
           }
         });
@@ -163,7 +165,9 @@ final class Settings {
   }
 
   private static SetupException invalid(String key, String value, String reason) {
-    return new SetupException(key + " cannot be " + Text.quote(value), reason);
+    return new SetupException(
+        key + (Keys.isShownWhenWrong(key) ? " cannot be " + Text.quote(value) : " is not valid"),
+        reason);
   }
 
   private static boolean isConnectKey(String key) {

@@ -66,7 +66,7 @@ class ConnectionSettingsTest {
       delimiter = '|',
       textBlock =
           """
-          iotdb.node.urls=db                      | iotdb.node.urls cannot be "db"    | host:port
+          iotdb.node.urls=db                      | iotdb.node.urls is not valid      | host:port
           iotdb.password=                         | iotdb.password cannot be ""       | needs a value
           iotdb.user=                             | iotdb.user cannot be ""           | needs a value
           iotdb.ssl.truststore.password=${env:A}  | truststore.location is not set    | not use TLS

@@ -91,6 +91,11 @@ public final class Keys {
     return keys.definition;
   }
 
+  /** False for the addresses, since one that is refused may be a URL with a password in it. */
+  public static boolean isShownWhenWrong(String name) {
+    return !name.equals(NODE_URLS);
+  }
+
   /**
    * What is wrong with one value, without the key and value that Kafka's messages begin with. Null
    * if it is valid by itself, or the key is not one of these.

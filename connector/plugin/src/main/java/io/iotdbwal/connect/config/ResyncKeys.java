@@ -5,6 +5,7 @@ import static io.iotdbwal.connect.config.ConnectorConfig.raw;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +67,14 @@ final class ResyncKeys {
       problems.put(
           Keys.NOTIFICATION_TOPIC,
           "Notifications need a topic apart from gap events and heartbeats");
+    }
+    String data = raw(settings, Keys.TOPIC_PREFIX, "iotdb") + ".";
+    if (notifiesSink(settings)
+        && notificationTopic(settings).matches(Pattern.quote(data) + ".+\\..+")) {
+      problems.put(
+          Keys.NOTIFICATION_TOPIC,
+          "A database or table can get a topic of that name. Choose one that does not begin with "
+              + data);
     }
     return problems;
   }

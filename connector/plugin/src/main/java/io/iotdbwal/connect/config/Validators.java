@@ -39,7 +39,7 @@ final class Validators {
     public void ensureValid(String name, @Nullable Object value) {
       String found = problemWith(value);
       if (found != null) {
-        throw new ConfigException(name, value, found);
+        throw new ConfigException(name, Keys.isShownWhenWrong(name) ? value : "[hidden]", found);
       }
     }
 
