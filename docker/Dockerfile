@@ -1,23 +1,23 @@
 # A Kafka Connect worker with the plugin, the JMX agent and the iotdb-wal command.
 # From the project's root, after `mvn package`:  docker build -f docker/Dockerfile .
-FROM apache/kafka:4.1.1
+FROM apache/kafka:4.4.0 AS kafka
 
-ARG VERSION=0.1.0
+# Java 17 on glibc, as in the tests. Kafka's own image has musl.
+FROM eclipse-temurin:17-jre-noble
 
-USER root
-ADD connector/cli/target/iotdb-wal-${VERSION}.tar.gz /opt/
-COPY docker/worker.properties /tmp/
-COPY --chmod=755 docker/register-connector /usr/local/bin/
-# In a properties file the last value of a key wins.
-RUN ln -s iotdb-wal-${VERSION} /opt/iotdb-wal \
- && cat /opt/iotdb-wal/config/connect-distributed.properties /tmp/worker.properties \
-      > /etc/kafka/connect.properties \
- && rm /tmp/worker.properties
+RUN apt-get update \
+ && apt-get install -y --no-install-recommends curl jq \
+ && rm -rf /var/lib/apt/lists/*
+COPY --from=kafka --chown=0:0 /opt/kafka /opt/kafka
+RUN --mount=type=bind,source=connector/cli/target,target=/build \
+    set -- /build/iotdb-wal-*.tar.gz \
+ && { [ $# = 1 ] || { echo "There are several archives. Run mvn clean package." >&2; exit 1; }; } \
+ && mkdir /opt/iotdb-wal \
+ && tar -xzf "$1" -C /opt/iotdb-wal --strip-components=1
+COPY --chmod=755 docker/bin/ /usr/local/bin/
 
 # Hard links need the owner of IoTDB's files: run the container as that user.
-USER appuser
-ENV PATH=/opt/iotdb-wal/bin:$PATH
-ENV KAFKA_OPTS=-javaagent:/opt/iotdb-wal/agent/jmx_prometheus_javaagent.jar=9404:/opt/iotdb-wal/config/jmx-exporter.yaml
-ENV LOG_DIR=/tmp/connect-logs
-EXPOSE 8083 9404
-CMD ["/opt/kafka/bin/connect-distributed.sh", "/etc/kafka/connect.properties"]
+USER 1000:1000
+ENV PATH=/opt/iotdb-wal/bin:$PATH LC_ALL=C.UTF-8 LOG_DIR=/tmp/connect-logs
+EXPOSE 9404 9405
+CMD ["start-worker"]

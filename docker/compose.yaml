@@ -8,6 +8,9 @@ x-iotdb-user: &iotdb-user "0:0"
 # It also has datanode/data and datanode/system/pipe, which the worker reads for resyncs.
 x-iotdb-data: &iotdb-data iotdb-data:/opt/iotdb/data
 
+# For doctor, which looks for IoTDB's settings beside data/. IoTDB's image fills the volume.
+x-iotdb-conf: &iotdb-conf iotdb-conf:/opt/iotdb/conf:ro,nocopy
+
 x-connector: &connector ../config/connector.json:/etc/iotdb-wal/connector.json:ro
 
 x-build: &build
@@ -15,10 +18,28 @@ x-build: &build
   dockerfile: docker/Dockerfile
 
 services:
+  # Keeps WAL files while the worker is down. On a new volume it waits for IoTDB's folders.
+  pin:
+    build: *build
+    user: *iotdb-user
+    restart: unless-stopped
+    command: [start-pin]
+    ports:
+      - 127.0.0.1:9405:9405
+    volumes:
+      - *iotdb-data
+      - *iotdb-conf
+      - *connector
+
   iotdb:
-    image: apache/iotdb:2.0.10-standalone
+    image: apache/iotdb:${IOTDB_VERSION:-2.0.1-beta}-standalone
     hostname: iotdb
     user: *iotdb-user
+    restart: unless-stopped
+    # Compose stops services in the reverse order, and IoTDB deletes WAL files while it shuts down.
+    depends_on:
+      pin: {condition: service_started}
+    stop_grace_period: 2m
     # With the default delay, a light stream of writes may not reach the WAL file until it pauses.
     command:
       - bash
@@ -38,13 +59,15 @@ services:
       - 127.0.0.1:6667:6667
     volumes:
       - iotdb-data:/iotdb/data
+      - iotdb-conf:/iotdb/conf
     healthcheck:
       test: [CMD, bash, -c, ": </dev/tcp/iotdb/6667"]
       interval: 5s
       retries: 60
 
   kafka:
-    image: apache/kafka:4.1.1
+    image: apache/kafka:4.4.0
+    restart: unless-stopped
     environment:
       KAFKA_NODE_ID: 1
       KAFKA_PROCESS_ROLES: broker,controller
@@ -78,11 +101,14 @@ services:
       - 127.0.0.1:9404:9404
     volumes:
       - *iotdb-data
+      - *iotdb-conf
+      - *connector
+      - ./worker.properties:/etc/iotdb-wal/worker.properties:ro
     depends_on:
       iotdb: {condition: service_healthy}
       kafka: {condition: service_healthy}
     healthcheck:
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8083/health"]
+      test: [CMD, curl, -fs, "http://127.0.0.1:8083/health"]
       interval: 5s
       retries: 60
 
@@ -94,22 +120,9 @@ services:
     depends_on:
       connect: {condition: service_healthy}
 
-  # Keeps WAL files while the worker is down.
-  pin:
-    build: *build
-    user: *iotdb-user
-    restart: unless-stopped
-    command: [iotdb-wal, pin, --config, /etc/iotdb-wal/connector.json]
-    environment:
-      JDK_JAVA_OPTIONS: -javaagent:/opt/iotdb-wal/agent/jmx_prometheus_javaagent.jar=9404:/opt/iotdb-wal/config/jmx-exporter.yaml
-    volumes:
-      - *iotdb-data
-      - *connector
-    depends_on:
-      iotdb: {condition: service_healthy}
-
   prometheus:
     image: prom/prometheus:v3.5.0
+    restart: unless-stopped
     ports:
       - 127.0.0.1:9090:9090
     volumes:
@@ -119,6 +132,7 @@ services:
 
   grafana:
     image: grafana/grafana:12.1.1
+    restart: unless-stopped
     environment:
       GF_AUTH_ANONYMOUS_ENABLED: "true"
       GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/iotdb-wal.json
@@ -132,6 +146,7 @@ services:
       - prometheus
 
 volumes:
+  iotdb-conf:
   iotdb-data:
   kafka-data:
   prometheus-data:

@@ -8,4 +8,4 @@ rule_files:
 scrape_configs:
   - job_name: iotdb-wal
     static_configs:
-      - targets: ["connect:9404", "pin:9404"]
+      - targets: ["connect:9404", "pin:9405"]
