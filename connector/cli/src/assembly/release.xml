@@ -22,6 +22,7 @@
         <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>config/**</include>
+        <include>deploy/**</include>
         <include>docs/**</include>
       </includes>
       <fileMode>0644</fileMode>

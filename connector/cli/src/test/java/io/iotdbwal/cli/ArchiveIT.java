@@ -60,11 +60,15 @@ class ArchiveIT {
             "agent",
             "bin",
             "config",
+            "deploy",
             "docs",
             "lib",
             "licenses",
             "plugin");
     assertThat(names(release.resolve("config"))).isEqualTo(names(ROOT.resolve("config")));
+    for (String folder : List.of("deploy/systemd", "deploy/kubernetes")) {
+      assertThat(names(release.resolve(folder))).isEqualTo(names(ROOT.resolve(folder)));
+    }
     assertThat(names(release.resolve("docs"))).isEqualTo(names(ROOT.resolve("docs")));
     assertThat(names(release.resolve("agent"))).containsExactly("jmx_prometheus_javaagent.jar");
     try (ZipFile zip = new ZipFile(PLUGIN_ZIP.toFile())) {
