@@ -18,6 +18,7 @@
     <it.excludedPostgres>postgres</it.excludedPostgres>
     <it.excludedRunbook>runbook</it.excludedRunbook>
     <it.excludedUpgrade>upgrade</it.excludedUpgrade>
+    <it.hasJq>false</it.hasJq>
     <it.excludedBroker>ContainerBrokerIT</it.excludedBroker>
   </properties>
 
@@ -181,6 +182,7 @@
           </excludes>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx2g</argLine>
           <systemPropertyVariables>
+            <iotdbwal.hasJq>${it.hasJq}</iotdbwal.hasJq>
             <iotdbwal.version>${project.version}</iotdbwal.version>
           </systemPropertyVariables>
         </configuration>
@@ -203,11 +205,12 @@
         <it.excludedPostgres>nothing</it.excludedPostgres>
       </properties>
     </profile>
-    <!-- Adds an incident that is handled by docs/runbook.md. Needs curl, jq and promtool. -->
+    <!-- Adds the commands of docs/runbook.md and docs/offsets.md. Needs curl, jq and promtool. -->
     <profile>
       <id>runbook</id>
       <properties>
         <it.excludedRunbook>nothing</it.excludedRunbook>
+        <it.hasJq>true</it.hasJq>
       </properties>
     </profile>
     <!-- Adds the pages of docs/recipes, run with the real software. Needs PostgreSQL's programs. -->

@@ -95,7 +95,7 @@ final class DataChecks {
 
   private static String remedy(Exception failure) {
     if (failure instanceof AccessDeniedException) {
-      return "Run as IoTDB's user, or see \"Another user than IoTDB's\" in docs/deployment.md";
+      return "Run as IoTDB's user, or see \"Another user than IoTDB's\" in docs/separate-user.md";
     } else if (failure.getClass() == IOException.class) {
       return "Repair or unload that file. See \"When a resync is blocked\" in docs/resync.md";
     }

@@ -149,7 +149,7 @@ final class Doctor implements Callable<Integer> {
         findings.warn(
             "folder",
             Text.quote(node.dir()) + " was " + which + ", and has been removed from it",
-            "Let the connector drain its slot, and then retire it: see docs/deployment.md");
+            "Let the connector drain its slot, and then retire it: see docs/cluster-operations.md");
       } else {
         findings.ok("folder", Text.quote(node.dir()) + " is " + which);
       }

@@ -105,7 +105,7 @@ final class FileChecks {
           findings.warn(
               TOPIC,
               Text.quote(path) + " is " + report.describe(),
-              "Run inspect for the other files, and see the runbook in docs/gaps.md");
+              "Run inspect for the other files, and see docs/runbook.md");
           sound = false;
         }
       }

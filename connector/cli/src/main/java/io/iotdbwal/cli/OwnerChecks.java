@@ -117,7 +117,7 @@ final class OwnerChecks {
         state.equals("Removing")
             ? "Wait for the handover, which comes when IoTDB has removed that replica"
             : ("Start DataNode %s. If it is lost for good, remove it from the cluster: see"
-                    + " docs/deployment.md")
+                    + " docs/cluster-operations.md")
                 .formatted(owner));
   }
 

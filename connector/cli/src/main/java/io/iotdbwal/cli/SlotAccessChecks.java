@@ -56,7 +56,7 @@ final class SlotAccessChecks {
                 user.equals(Owners.ROOT)
                     ? "Root may link anything, so the checks say nothing about another user"
                     : "Links that work now can fail for IoTDB's next file"),
-        "Run doctor, pin and the worker as %s, or see \"Another user than IoTDB's\" in docs/deployment.md"
+        "Run doctor, pin and the worker as %s, or see docs/separate-user.md"
             .formatted(Text.quote(owner)));
   }
 

@@ -52,8 +52,9 @@ final class SlotChecks {
       List<Path> places = access.requireWritable();
       Slot.check(disk, node, settings);
       access.links(places, region -> settings.databases().test(region.database()));
+      long limit = checks.limitInForce(node);
       for (Path place : places) {
-        checks.space(place);
+        checks.space(place, limit);
       }
       checks.limits(server);
     } catch (IOException | SetupException e) {
@@ -62,7 +63,21 @@ final class SlotChecks {
     }
   }
 
-  private void space(Path place) throws IOException {
+  private long limitInForce(DataNode node) throws IOException {
+    Slot slot = Slot.find(disk, node, settings);
+    Long set = slot == null ? null : slot.limit().get();
+    if (set == null || set == settings.maxBytes()) {
+      return settings.maxBytes();
+    }
+    findings.warn(
+        "space",
+        "iotdb-wal limit has set the slot's limit to %s, so %s has no effect"
+            .formatted(Sizes.print(set), Keys.SLOT_MAX_BYTES),
+        "When that limit is no longer needed, run iotdb-wal limit --reset");
+    return set;
+  }
+
+  private void space(Path place, long limit) throws IOException {
     Disk.Space space = disk.space(place);
     long floor = settings.minFreeBytes(space);
     long room = space.usable() - floor;
@@ -73,15 +88,15 @@ final class SlotChecks {
           "space",
           free + ", under the floor of " + Sizes.print(floor) + ", so the slot would keep nothing",
           "Free some space, or lower " + Keys.SLOT_MIN_FREE);
-    } else if (room < settings.maxBytes()) {
+    } else if (room < limit) {
       findings.warn(
           "space",
           "%s, so the slot can grow by %s, which is less than its limit of %s"
-              .formatted(free, Sizes.print(room), Sizes.print(settings.maxBytes())),
+              .formatted(free, Sizes.print(room), Sizes.print(limit)),
           "Free some space, or lower " + Keys.SLOT_MAX_BYTES + " to what the disk can hold");
     } else {
       findings.ok(
-          "space", free + ", enough for a full slot of " + Sizes.print(settings.maxBytes()));
+          "space", free + ", enough for a full slot of " + Sizes.print(limit));
     }
   }
 

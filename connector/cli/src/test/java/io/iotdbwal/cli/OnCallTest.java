@@ -136,6 +136,7 @@ class OnCallTest {
     node.startPin();
 
     assertThat(node.run("limit", "1MB").err()).isEmpty();
+    assertThat(node.run("doctor").out()).contains("slot.max.bytes has no effect", "slot of 976.6 KiB");
     assertThat(node.run("limit", "7EiB").err()).contains("a higher limit gives no more room");
     node.run("limit", "1GB", "--reset").assertRefused("either");
   }

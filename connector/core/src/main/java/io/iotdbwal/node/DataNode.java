@@ -154,7 +154,7 @@ public final class DataNode {
           "%s now belongs to DataNode %s, not to %s"
               .formatted(Text.quote(dir()), Text.quote(found.group()), Text.quote(identity())),
           "The new node needs a connector of its own. To drain the old node's slot, see \"Removing"
-              + " a node\" in docs/deployment.md");
+              + " a node\" in docs/cluster-operations.md");
     }
     return regions;
   }

@@ -77,7 +77,7 @@ public final class LinkTrial {
         "Cannot hard-link %s into the slot %s: %s"
             .formatted(Text.quote(file), Text.quote(folders), reason),
         "Put slot.dir on the same mount as the WAL (two bind mounts of one disk count as two), and"
-            + " run as the user that owns IoTDB's files: docs/deployment.md has the way for another"
+            + " run as the user that owns IoTDB's files: docs/separate-user.md has the way for another"
             + " user. Or set slot.mode=off, which turns every outage into a gap",
         refusal);
   }

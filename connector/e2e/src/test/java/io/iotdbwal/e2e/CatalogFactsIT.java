@@ -201,7 +201,7 @@ class CatalogFactsIT {
     Map<String, String> shipped = ExampleConnector.fromJson();
     shipped.remove("name");
     shipped.forEach(
-        (key, value) -> pipeline.config.putIfAbsent(key, value.replace("iotdb-", s.name + "-")));
+        (key, value) -> pipeline.config.putIfAbsent(key, value));
     copy = s.closeAfter(new NamedCopy(s.broker, pipeline.start()));
   }
 

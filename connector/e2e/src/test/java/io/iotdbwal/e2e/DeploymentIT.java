@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -121,6 +122,13 @@ class DeploymentIT {
         .doesNotContain("FAILED")
         .containsPattern("subscription_consensus_wal_file_gap\\{.*" + REGION + ".*} 0\\.0");
 
+    if (Boolean.getBoolean("iotdbwal.hasJq")) {
+      changeOffsets(consumer, all, expected);
+    }
+  }
+
+  /** These commands need jq, which only the profile {@code runbook} may assume. */
+  private void changeOffsets(Step consumer, List<String> all, List<String> expected) throws Exception {
     start(offsets("Stop the connector")).finish();
     assertThat(start(offsets("View the offsets")).finish()).contains("/1/" + REGION + "\"");
     String move = offsets("Move one region");
@@ -171,11 +179,13 @@ class DeploymentIT {
     script("connect-distributed.sh", "org.apache.kafka.connect.cli.ConnectDistributed");
     script("kafka-console-consumer.sh", "org.apache.kafka.tools.consumer.ConsoleConsumer");
     Path home = Files.createDirectory(machine.resolve("home"));
-    for (Path file : SandboxFiles.list(Checkout.root().resolve("connector/cli/target"))) {
-      if (file.toString().endsWith(".tar.gz")) {
-        Files.copy(file, home.resolve(file.getFileName()));
-      }
-    }
+    // The newest, since a change of version leaves the old archive in place.
+    Path archive =
+        SandboxFiles.list(Checkout.root().resolve("connector/cli/target")).stream()
+            .filter(file -> file.toString().endsWith(".tar.gz"))
+            .max(Comparator.comparingLong(file -> file.toFile().lastModified()))
+            .orElseThrow();
+    Files.copy(archive, home.resolve(archive.getFileName()));
   }
 
   private void script(String name, String mainClass) throws IOException {

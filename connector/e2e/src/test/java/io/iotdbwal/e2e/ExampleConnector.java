@@ -18,10 +18,10 @@ final class ExampleConnector {
     return values;
   }
 
-  /** Adds the settings that a test's own connector does not have, for its topic prefix. */
-  static void fillIn(Map<String, String> config, String prefix) {
+  /** Adds the settings that a test's own connector does not have. */
+  static void fillIn(Map<String, String> config) {
     Map<String, String> shipped = fromJson();
     shipped.remove("name");
-    shipped.forEach((key, value) -> config.putIfAbsent(key, value.replace("iotdb-", prefix + "-")));
+    shipped.forEach(config::putIfAbsent);
   }
 }

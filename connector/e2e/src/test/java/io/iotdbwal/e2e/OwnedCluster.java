@@ -164,7 +164,7 @@ final class OwnedCluster {
             "catalog.poll.interval.ms", "2000",
             "heartbeat.interval.ms", "1000",
             "poll.interval.ms", "500"));
-    ExampleConnector.fillIn(pipeline.config, s.name);
+    ExampleConnector.fillIn(pipeline.config);
     Host host = new Host(node.id(), node, worker, pipeline);
     hosts.add(host);
     return host;

@@ -30,7 +30,7 @@ final class RecipeRun {
   /** Starts the connector of {@code config/}, with a page's settings on top. */
   Pipeline startSource(Map<String, String> settings) {
     Pipeline source = scenario.pipeline(scenario.name, worker, scenario.node);
-    ExampleConnector.fillIn(source.config, scenario.name);
+    ExampleConnector.fillIn(source.config);
     source.config.putAll(settings);
     connectors.add(source.connector);
     return source.start();

@@ -45,7 +45,7 @@ final class ResyncRig {
     writer = s.closeAfter(new PlantWriter(plant));
     pipeline = s.pipeline(s.name, worker, node, settings);
     PACE.forEach(pipeline.config::putIfAbsent);
-    ExampleConnector.fillIn(pipeline.config, s.name);
+    ExampleConnector.fillIn(pipeline.config);
     mirror = s.closeAfter(new Mirror(s.broker, s.name));
   }
 

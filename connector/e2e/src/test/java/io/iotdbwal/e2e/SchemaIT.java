@@ -243,7 +243,7 @@ class SchemaIT {
         .forEach(
             (key, value) -> {
               if (key.startsWith("topic.creation.")) {
-                pipeline.config.put(key, value.replace("iotdb-", s.name + "-"));
+                pipeline.config.put(key, value);
               }
             });
     pipeline.config.putAll(node.cluster().reader().connectorConfig());

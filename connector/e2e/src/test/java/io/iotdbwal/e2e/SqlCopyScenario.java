@@ -145,7 +145,7 @@ abstract class SqlCopyScenario {
     source.config.putAll(s.node.cluster().reader().connectorConfig());
     source.config.put("catalog.poll.interval.ms", "500");
     source.config.putAll(ofSource);
-    ExampleConnector.fillIn(source.config, prefix);
+    ExampleConnector.fillIn(source.config);
     source.start();
     return new SqlCopy(s.worker, prefix, List.of(newDatabase(s, prefix), SHORT_WAIT, ofSink));
   }

@@ -72,6 +72,7 @@ class UpgradeIT {
     switchTo(previous);
     switchTo(current);
 
+    assertThat(pipeline.gauge("iotdb_wal_open_gaps")).isZero();
     assertThat(pipeline.gauge("iotdb_wal_unlogged_changes")).isZero();
     assertThat(snapshotReasons()).isEmpty();
     assertThat(pipeline.received.repeated()).isZero();

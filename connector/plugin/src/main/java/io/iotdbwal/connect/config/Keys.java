@@ -379,7 +379,7 @@ public final class Keys {
         10L << 30,
         Validators.atLeast(0),
         Importance.HIGH,
-        "How much the slot keeps of files that IoTDB has deleted. Above it, the oldest are evicted.");
+        "How much the slot keeps of files that IoTDB has deleted. Above it, the oldest are evicted. A limit that iotdb-wal limit has set wins over this.");
     add(
         SLOT_MIN_FREE,
         ConfigDef.Type.INT,
