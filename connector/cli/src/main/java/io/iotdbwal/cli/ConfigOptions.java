@@ -1,6 +1,5 @@
 package io.iotdbwal.cli;
 
-import java.util.StringJoiner;
 import io.iotdbwal.io.Text;
 import io.iotdbwal.node.SetupException;
 import java.io.IOException;
@@ -10,6 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

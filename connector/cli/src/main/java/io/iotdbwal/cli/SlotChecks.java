@@ -95,8 +95,7 @@ final class SlotChecks {
               .formatted(free, Sizes.print(room), Sizes.print(limit)),
           "Free some space, or lower " + Keys.SLOT_MAX_BYTES + " to what the disk can hold");
     } else {
-      findings.ok(
-          "space", free + ", enough for a full slot of " + Sizes.print(limit));
+      findings.ok("space", free + ", enough for a full slot of " + Sizes.print(limit));
     }
   }
 

@@ -9,6 +9,7 @@ import io.iotdbwal.io.Platform;
 import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.replay.Epoch;
+import io.iotdbwal.slot.Keeper;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.slot.SlotKeeper;
 import io.iotdbwal.slot.SlotSettings;
@@ -115,7 +116,7 @@ class DumpFilesTest {
     DataNode node = DataNode.open(Disk.LOCAL, Corpus.copy(CASE, temp), List.of());
     Slot slot = Slot.open(Disk.LOCAL, node, new SlotSettings("plant", List.of(), 0, 0, 100));
     Path links = slot.roots().get(0).resolve(LINKS);
-    try (SlotKeeper keeper = SlotKeeper.start(slot, Platform.SYSTEM)) {
+    try (SlotKeeper keeper = SlotKeeper.start(slot, Platform.SYSTEM, Keeper.Kind.PIN)) {
       RegionFolder.of(node.dir(), REGION).delete(0);
       Awaitility.await().until(() -> Files.notExists(links.resolve("_0-0-1.wal")));
     }
@@ -222,7 +223,7 @@ class DumpFilesTest {
   private static Slot fillSlot(Path dataNode) throws Exception {
     DataNode node = DataNode.open(Disk.LOCAL, dataNode, List.of());
     Slot slot = Slot.open(Disk.LOCAL, node, new SlotSettings("plant", List.of(), 1 << 30, 0, 100));
-    SlotKeeper.start(slot, Platform.SYSTEM).close();
+    SlotKeeper.start(slot, Platform.SYSTEM, Keeper.Kind.PIN).close();
     return slot;
   }
 

@@ -136,7 +136,8 @@ class OnCallTest {
     node.startPin();
 
     assertThat(node.run("limit", "1MB").err()).isEmpty();
-    assertThat(node.run("doctor").out()).contains("slot.max.bytes has no effect", "slot of 976.6 KiB");
+    assertThat(node.run("doctor").out())
+        .contains("slot.max.bytes has no effect", "slot of 976.6 KiB");
     assertThat(node.run("limit", "7EiB").err()).contains("a higher limit gives no more room");
     node.run("limit", "1GB", "--reset").assertRefused("either");
   }
@@ -166,7 +167,9 @@ class OnCallTest {
     assertThat(open.rows())
         .containsSequence(
             "Open gap " + id, "region " + TREE, "state not repaired", "cause missing, in 1 file")
-        .anyMatch(row -> row.matches(".*run iotdb-wal resync --config \"/.*\" --region \"" + TREE + ".*"));
+        .anyMatch(
+            row ->
+                row.matches(".*run iotdb-wal resync --config \"/.*\" --region \"" + TREE + ".*"));
     assertThat(open.status()).isEqualTo(1);
 
     node.run("ack").assertRefused("--all");

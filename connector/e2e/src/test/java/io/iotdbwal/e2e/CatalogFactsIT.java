@@ -200,8 +200,7 @@ class CatalogFactsIT {
     pipeline.config.put("poll.interval.ms", "500");
     Map<String, String> shipped = ExampleConnector.fromJson();
     shipped.remove("name");
-    shipped.forEach(
-        (key, value) -> pipeline.config.putIfAbsent(key, value));
+    shipped.forEach((key, value) -> pipeline.config.putIfAbsent(key, value));
     copy = s.closeAfter(new NamedCopy(s.broker, pipeline.start()));
   }
 

@@ -128,7 +128,8 @@ class DeploymentIT {
   }
 
   /** These commands need jq, which only the profile {@code runbook} may assume. */
-  private void changeOffsets(Step consumer, List<String> all, List<String> expected) throws Exception {
+  private void changeOffsets(Step consumer, List<String> all, List<String> expected)
+      throws Exception {
     start(offsets("Stop the connector")).finish();
     assertThat(start(offsets("View the offsets")).finish()).contains("/1/" + REGION + "\"");
     String move = offsets("Move one region");

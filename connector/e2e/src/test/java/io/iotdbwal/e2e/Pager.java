@@ -51,7 +51,8 @@ final class Pager {
     ObjectNode check = test.putArray("promql_expr_test").addObject();
     // The slot's early warning extrapolates over time, which these scrapes do not keep.
     check.put(
-        "expr", "group by (alertname) (ALERTS{alertstate='firing', alertname!='IoTDBWalSlotFilling'})");
+        "expr",
+        "group by (alertname) (ALERTS{alertstate='firing', alertname!='IoTDBWalSlotFilling'})");
     check.put("eval_time", MINUTES * scrapes.size() - 1 + "m");
     ArrayNode expected = check.putArray("exp_samples");
     for (String alert : alerts) {

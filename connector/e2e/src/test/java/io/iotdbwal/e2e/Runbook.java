@@ -22,7 +22,10 @@ final class Runbook {
   Runbook(Path home, Map<String, String> local) throws IOException, InterruptedException {
     this.home = home;
     String archive = "iotdb-wal-" + System.getProperty("iotdbwal.version");
-    run("tar -xzf '%s.tar.gz'".formatted(Checkout.root().resolve("connector/cli/target/" + archive)), 0);
+    run(
+        "tar -xzf '%s.tar.gz'"
+            .formatted(Checkout.root().resolve("connector/cli/target/" + archive)),
+        0);
     String text =
         block("Before you start", "").replace("/opt/iotdb-wal", home.resolve(archive).toString());
     for (Map.Entry<String, String> each : local.entrySet()) {

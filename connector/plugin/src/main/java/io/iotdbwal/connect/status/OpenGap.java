@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A gap that is not wholly repaired. The names of the components are a stored format.
  *
- * @param key new if the gap is found again and has grown, so that no acknowledgement covers a later loss
+ * @param key new if the gap is found again and has grown, so that no acknowledgement covers a later
+ *     loss
  * @param id that of its event, or for a summary one that no event has
  * @param count the number of gaps, which is above 1 only for a summary
  * @param detectedAt milliseconds since 1970, or null if the slot has no record of the gap
