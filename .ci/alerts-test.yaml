@@ -594,8 +594,8 @@ tests:
               description: Their unread changes are a gap. To lose no more, run iotdb-wal limit with a larger size, which works while Kafka is down, or free disk space.
               runbook_url: docs/runbook.md#iotdbwalslotevicted
     promql_expr_test:
-      - {expr: *ever, eval_time: 9m, exp_samples: []}
-      - {expr: *firing, eval_time: 10m, exp_samples: [{labels: '{alertname="IoTDBWalSlotEvicted"}', value: 1}]}
+      - {expr: *ever, eval_time: 11m, exp_samples: []}
+      - {expr: *firing, eval_time: 12m, exp_samples: [{labels: '{alertname="IoTDBWalSlotEvicted"}', value: 1}]}
       - {expr: *firing, eval_time: 21m, exp_samples: [*gap]}
       - {expr: *firing, eval_time: 26m, exp_samples: []}
 

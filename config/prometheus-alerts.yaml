@@ -255,8 +255,10 @@ groups:
           runbook_url: '{{ or $externalLabels.wal_docs_url "docs" }}/runbook.md#iotdbwalslotnearlyfull'
 
       # The gap itself is reported only once the connector runs again, which can be hours later.
+      # A file that Kafka already has counts until Connect stores the offset, by default within a minute.
       - alert: IoTDBWalSlotEvicted
         expr: max by (connector, node) (iotdb_wal_slot_evicted_files) > 0
+        for: 2m
         labels:
           severity: critical
         annotations:

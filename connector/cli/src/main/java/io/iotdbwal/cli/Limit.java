@@ -2,6 +2,7 @@ package io.iotdbwal.cli;
 
 import io.iotdbwal.connect.config.Keys;
 import io.iotdbwal.io.Text;
+import io.iotdbwal.io.Time;
 import io.iotdbwal.node.SetupException;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.slot.SlotUsage;
@@ -54,12 +55,15 @@ final class Limit implements Callable<Integer> {
     Long bytes = size == null ? null : Sizes.parse(size);
     LocalSlot local = LocalSlot.require(options.require());
     Slot slot = local.slot();
-    long configured = local.settings().maxBytes();
+    long now = Time.SYSTEM.wallMillis();
+    long configured = slot.configuredLimit(now);
     if (bytes != null || reset) {
-      refuseEviction(slot.usage(), Objects.requireNonNullElse(bytes, configured));
+      // The next process to start may take this file's value.
+      long lowest = Math.min(configured, local.settings().maxBytes());
+      refuseEviction(slot.usage(now), Objects.requireNonNullElse(bytes, lowest));
       slot.limit().set(bytes);
     }
-    SlotUsage usage = slot.usage();
+    SlotUsage usage = slot.usage(now);
     terminal
         .text()
         .printf(

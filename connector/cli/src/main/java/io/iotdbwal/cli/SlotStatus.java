@@ -65,7 +65,7 @@ record SlotStatus(
     }
     return new SlotStatus(
         slot.roots(),
-        slot.usage(),
+        slot.usage(now),
         slot.limit().get() != null,
         slot.keepers(now),
         readings,

@@ -51,7 +51,7 @@ class OnCallTest {
         .contains(
             "REGION ROLE POSITION UNREAD BEHIND GAPS RESYNC",
             TREE + " publisher epoch 0, file 10, entry 0 0 bytes 0 s 0 -",
-            "Limit: 10.0 GiB",
+            "Limit: 4.8 MiB",
             "Linking: worker (process %s), pin (process %s)".formatted(pid, pid))
         .anyMatch(row -> row.startsWith("WARN limit The processes have different values"));
     assertThat(run.status()).isZero();
@@ -118,7 +118,7 @@ class OnCallTest {
     node.startPin("slot.max.bytes", "1");
 
     assertThat(node.run("limit", "1MiB").out())
-        .contains("is 1.0 MiB, in place of the 10.0 GiB of slot.max.bytes");
+        .contains("is 1.0 MiB, in place of the 1 bytes of slot.max.bytes");
     node.flush(TREE);
     node.flush(TABLE);
     long held = node.status().at("/slot/bytes").asLong();
@@ -127,7 +127,9 @@ class OnCallTest {
     await().until(() -> node.status().at("/slot/files").asInt() == 19);
     assertThat(node.run("status").out()).contains("set by iotdb-wal limit");
 
-    assertThat(node.run("limit", "--reset").out()).contains("is 10.0 GiB, from slot.max.bytes");
+    node.run("limit", "--reset").assertRefused("a limit of 1 bytes would evict files");
+    assertThat(node.run("limit", "--reset", "--force").out())
+        .contains("is 1 bytes, from slot.max.bytes");
     await().until(() -> node.status().at("/slot/files").asInt() == 0);
   }
 
@@ -216,12 +218,14 @@ class OnCallTest {
     Files.createFile(outside.resolve("kept"));
     Files.createSymbolicLink(node.slot.resolve("evidence"), outside);
     Files.createFile(node.slot.resolve("notes.tmp"));
+    Files.createFile(node.slot.resolve("history/2025.csv"));
     node.run("ack", "--all");
     node.run("limit", "1GB");
 
     assertThat(node.run("retire").status()).isZero();
 
-    assertThat(node.slot.toFile().list()).containsExactly("notes.tmp");
+    assertThat(node.slot.toFile().list()).containsExactlyInAnyOrder("notes.tmp", "history");
+    assertThat(node.slot.resolve("history").toFile().list()).containsExactly("2025.csv");
     assertThat(outside.resolve("kept")).exists();
   }
 

@@ -24,8 +24,8 @@ import org.slf4j.LoggerFactory;
 final class RetentionEnforcer {
   private static final Logger LOG = LoggerFactory.getLogger(RetentionEnforcer.class);
 
-  /** This far below the free-space floor, there is no time to note what each file held. */
-  private static final long MAX_SHORTFALL = 256L << 20;
+  /** This near a full disk, or this far below the floor, there is no time to read whole files. */
+  private static final long MARGIN = 256L << 20;
 
   private final Slot slot;
   private final Disk disk;
@@ -40,6 +40,7 @@ final class RetentionEnforcer {
   private long maxBytes;
   private long bytes;
   private long evicted;
+  private boolean fillingUp;
   private @Nullable IOException failure;
 
   private record Item(Generation generation, WalFileName name, FileStamp stamp, boolean evidence) {
@@ -86,7 +87,9 @@ final class RetentionEnforcer {
     // Measured last, so that what another process frees meanwhile is not freed twice.
     for (Path root : slot.roots()) {
       Disk.Space space = slot.space(root);
-      enforcer.spare.put(root, space.usable() - slot.settings().minFreeBytes(space));
+      long floor = slot.settings().minFreeBytes(space);
+      enforcer.spare.put(root, space.usable() - floor);
+      enforcer.fillingUp |= space.usable() < Math.max(MARGIN, floor - MARGIN);
     }
     enforcer.items.sort(
         Comparator.comparing((Item item) -> enforcer.isWanted(item))
@@ -97,8 +100,12 @@ final class RetentionEnforcer {
   }
 
   SlotUsage usage() {
-    long headroom = Math.min(maxBytes - bytes, Collections.min(spare.values()));
-    return new SlotUsage(bytes, items.size(), Math.max(0, headroom), maxBytes, evicted);
+    return usage(maxBytes);
+  }
+
+  SlotUsage usage(long limit) {
+    long headroom = Math.min(limit - bytes, Collections.min(spare.values()));
+    return new SlotUsage(bytes, items.size(), Math.max(0, headroom), limit, evicted);
   }
 
   /**
@@ -123,7 +130,7 @@ final class RetentionEnforcer {
         if (item.evidence()) {
           disk.delete(generation.evidence(item.name()));
         } else {
-          boolean hurried = free < -MAX_SHORTFALL && !wasReached(generation, item.name());
+          boolean hurried = fillingUp && !wasReached(generation, item.name());
           generation.evict(item.name(), hurried);
         }
       } catch (IOException e) {

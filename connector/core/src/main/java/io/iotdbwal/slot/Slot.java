@@ -107,6 +107,17 @@ public final class Slot {
     return RetentionEnforcer.take(this, disk).usage();
   }
 
+  /** The same, against the limit that the keepers apply at this time. It can be another's. */
+  public SlotUsage usage(long now) throws IOException {
+    Long set = limit().get();
+    return RetentionEnforcer.take(this, disk).usage(set == null ? configuredLimit(now) : set);
+  }
+
+  /** The lowest {@code slot.max.bytes} of the keepers at this time, or with none this process's. */
+  public long configuredLimit(long now) throws IOException {
+    return keepers(now).stream().mapToLong(Keeper::maxBytes).min().orElse(settings.maxBytes());
+  }
+
   public SlotLimit limit() {
     return new SlotLimit(disk, roots.get(0));
   }

@@ -4,7 +4,6 @@ import io.iotdbwal.io.Disk;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -69,18 +68,22 @@ public final class SlotLayout {
           PROGRESS,
           FIRST_START);
 
-  /** The markers of {@link SlotLimit} and {@link KeeperMark}, and drafts. */
-  private static final Pattern NUMBERED =
-      Pattern.compile("limit_\\d+|(worker|pin)(_\\d+){5}|[0-9a-f-]{36}\\.tmp");
+  /** Matches the names of {@link SlotLimit} and {@link KeeperMark}. */
+  static final String MARKERS = "limit_\\d+|(worker|pin)(_\\d+){5}";
 
   private SlotLayout() {}
 
   /** Whether a name in a slot's folder is one that the slot makes. */
   static boolean isSlotName(String name) {
     return NAMES.contains(name)
-        || Stream.of(Claims.SUFFIX, LinkTrial.SUFFIX, REQUEST_SUFFIX, ACK_SUFFIX)
+        || Stream.of(
+                Claims.SUFFIX,
+                LinkTrial.SUFFIX,
+                REQUEST_SUFFIX,
+                ACK_SUFFIX,
+                SlotMetadata.DRAFT_SUFFIX)
             .anyMatch(name::endsWith)
-        || NUMBERED.matcher(name).matches();
+        || name.matches(MARKERS);
   }
 
   /** For a note's name, the name of the evicted file. Any other name is returned as it is. */

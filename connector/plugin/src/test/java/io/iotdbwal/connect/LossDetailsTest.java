@@ -16,6 +16,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What gap events and gauges say of a loss, and of the lag that leads to it. */
 class LossDetailsTest extends SlotScenario {
@@ -75,6 +77,42 @@ class LossDetailsTest extends SlotScenario {
 
     rig.commit().run(120_000);
     assertThat(rig.gauge(REGION, "SecondsBehind")).as("with only heartbeats waiting").isZero();
+  }
+
+  @Test
+  void aNoteThatIsWrittenAfterItsFileWasReclaimedDoesNotStay() throws IOException {
+    rig.start().drain();
+    rollTo(1);
+    region.delete(0);
+    rig.settle();
+    Files.writeString(slot.resolve("regions/" + REGION + "/0/_0-0-1.wal.note"), "entries=6");
+    assertThat(rig.attribute("slot", "", "EvictedFiles")).isEqualTo(1L);
+
+    for (int second = 0; second < 40; second++) {
+      rig.run(1000).commit().jobs.turn(ManualThreads.RECLAIM);
+    }
+
+    assertThat(rig.attribute("slot", "", "EvictedFiles")).isEqualTo(0L);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1000, 200000, true", "100, 100000, false"})
+  void aNearlyFullDiskLeavesNoTimeToReadALargeFile(long freeMib, long rows, boolean complete)
+      throws IOException {
+    rig.set("slot.max.bytes", 1).start().drain().commit();
+    rollTo(1);
+    region.write(
+        1, new WalWriter().segment(tablet(4, 0, 100_000)).segment(tablet(5, 0, 100_000)).sealed());
+    rig.watchers.created(region.add(2, 5, new WalWriter().live()));
+    link();
+    rig.disk.pretendSpace(1L << 40, freeMib << 20);
+    region.delete(1);
+    rig.jobs.turn(ManualThreads.LIMIT);
+
+    JsonNode contents = rig.drain().gaps().get(0).get("contents");
+
+    assertThat(contents.get("rows").asLong()).isEqualTo(rows);
+    assertThat(contents.get("complete").asBoolean()).isEqualTo(complete);
   }
 
   /** Versions 1 and 2, whose gauges must show the loss before the task has found it. */

@@ -14,6 +14,8 @@ import io.iotdbwal.node.DataNode;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.slot.SlotSettings;
+import io.iotdbwal.testing.FaultyDisk;
+import io.iotdbwal.testing.FaultyDisk.Call;
 import io.iotdbwal.testing.WalWriter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -134,6 +136,59 @@ class OpenGapsTest extends SlotScenario {
     rig.drain();
 
     assertThat(open()).flatMap(OpenGap::causes).containsExactly("missing");
+  }
+
+  @Test
+  void aGapThatWasNeverStoredStillRaisesTheTimestamp() throws IOException {
+    rig.start().drain();
+    loseVersion(1);
+    long first = gauge("LastGapTimestampSeconds");
+    refuseWrites();
+    loseVersion(3);
+    rig.commit().stop().disk.heal();
+
+    assertThat(rig.start().drain().gauge(REGION, "OpenGaps")).isEqualTo(2);
+    assertThat(gauge("LastGapTimestampSeconds")).isGreaterThan(first);
+  }
+
+  @Test
+  void aGapRaisesTheTimestampAfterTheClockWasSetBack() throws IOException {
+    long later = rig.start().drain().commit().stop().time.wallMillis() + 7_200_000;
+    Files.writeString(
+        Files.createDirectories(slot.resolve("gaps")).resolve(REGION + ".json"),
+        "{\"version\": 1, \"counted\": 0, \"gaps\": [], \"lastGapAt\": " + later + "}");
+    rig.start().drain();
+
+    loseVersion(1);
+
+    assertThat(gauge("LastGapTimestampSeconds")).isEqualTo(later / 1000 + 1);
+  }
+
+  @Test
+  void aRegionWhoseGapsCannotBeReadShowsAsStalled() throws IOException {
+    rig.start().drain();
+    loseVersion(1);
+    rig.disk.fail(Call.STAT, FaultyDisk.named(REGION + ".json"), new IOException("refused"));
+
+    assertThat(rig.restart().run(10_000).gauge(REGION, "SecondsStalled")).isGreaterThan(8);
+    assertThat(gauge("FileGap")).isEqualTo(1);
+
+    rig.disk.heal();
+    assertThat(rig.drain().gauge(REGION, "OpenGaps")).isEqualTo(1);
+  }
+
+  @Test
+  void aRemovedRegionKeepsItsOpenGapThroughAResetOfTheCounters() throws IOException {
+    rig.start().drain();
+    loseVersion(1);
+    region.remove();
+    rig.watchers.deleted(region.path());
+    link();
+    rig.settle();
+
+    resetCounters();
+
+    assertThat(rig.settle().settle().restart().settle().gauge(REGION, "OpenGaps")).isEqualTo(1);
   }
 
   @Test

@@ -124,7 +124,7 @@ final class Recovery {
     Position at = start.checkpoint().position();
     boolean wholeLog = !admitted && at.file() == 0 && at.entry() == 0;
     state.deleteInventory();
-    state.unrepaired.clear();
+    state.unrepaired.keepOnlyGaps();
     state.jobs.all().stream()
         .filter(job -> job.reason() == ResyncReason.INITIAL)
         .forEach(state.jobs::remove);

@@ -62,6 +62,12 @@ final class UnrepairedList {
     changed.run();
   }
 
+  /** A gap stays open through a reset of the offsets, so a later request must still name it. */
+  void keepOnlyGaps() {
+    entries.removeIf(entry -> entry.gaps().isEmpty());
+    changed.run();
+  }
+
   void clear() {
     entries.clear();
     changed.run();

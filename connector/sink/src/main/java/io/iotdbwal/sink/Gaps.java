@@ -42,7 +42,8 @@ final class Gaps {
     describe(event.id(), causes, detail, event.detectedAt(), gap.term());
     // An event that is newer than the repair of its id tells of a further loss.
     update(
-        "state = 'open', repaired_at = NULL WHERE id = ? AND detected_at > repaired_at",
+        "state = 'open', repaired_at = NULL WHERE id = ? AND (detected_at > repaired_at"
+            + " OR (detected_at = repaired_at AND state = 'acknowledged'))",
         event.id());
     settle(event.cluster(), event.region());
   }
@@ -120,7 +121,7 @@ final class Gaps {
       insert(key(id, news));
       update(
           "state = 'acknowledged', repaired_at = ? WHERE id = ? AND state <> 'repaired'"
-              + " AND (detected_at > ?) IS NOT TRUE",
+              + " AND (detected_at >= ?) IS NOT TRUE",
           sentAt,
           id,
           sentAt);

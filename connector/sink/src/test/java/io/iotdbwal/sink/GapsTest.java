@@ -53,7 +53,7 @@ class GapsTest extends OnDatabase {
     rig.runFor(8_000);
     assertThat(states()).containsExactly("acknowledged|slot_limit");
 
-    rig.sendTo("gaps", gap("g", rig.now));
+    rig.sendTo("gaps", gap("g", foundAt + 1));
     rig.runFor(8_000);
     assertThat(states()).containsExactly("open|slot_limit");
 

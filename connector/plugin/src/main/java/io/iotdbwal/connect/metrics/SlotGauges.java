@@ -61,7 +61,7 @@ final class SlotGauges implements SlotGaugesMBean {
 
   private synchronized SlotUsage usage() throws IOException {
     if (usage == null || time.monotonicMillis() - measuredAt >= FRESH_MILLIS) {
-      usage = slot.usage();
+      usage = slot.usage(time.wallMillis());
       measuredAt = time.monotonicMillis();
     }
     return usage;

@@ -7,6 +7,7 @@ import io.iotdbwal.io.Time;
 import io.iotdbwal.source.Gap;
 import io.iotdbwal.source.Notification;
 import io.iotdbwal.source.RegionIdentity;
+import io.iotdbwal.source.ResyncReason;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -54,26 +55,40 @@ public final class GapLedger {
    *
    * @param stored the counters in the region's stored offset
    */
-  public GapLedger(RegionIdentity region, @Nullable GapStore store, Totals stored, Time time)
+  public static GapLedger open(
+      RegionIdentity region, @Nullable GapStore store, Totals stored, Time time)
       throws IOException {
+    Stored kept = store == null ? Stored.EMPTY : store.read(region.region());
+    return new GapLedger(region, store, kept, stored, time);
+  }
+
+  /** For a region whose gaps cannot be read yet. */
+  public static GapLedger empty(RegionIdentity region, Time time) {
+    return new GapLedger(region, null, Stored.EMPTY, Totals.NONE, time);
+  }
+
+  private GapLedger(
+      RegionIdentity region, @Nullable GapStore store, Stored kept, Totals stored, Time time) {
     this.region = region;
     this.store = store;
     this.time = time;
-    saved = store == null ? Stored.EMPTY : store.read(region.region());
+    saved = kept;
     now = saved;
     List<OpenGap> gaps = new ArrayList<>(saved.gaps());
+    long lastGapAt = saved.lastGapAt();
     if (stored.fileGap() > saved.counted()) {
+      // With no earlier record, these are from before an upgrade, which must not page.
+      lastGapAt = lastGapAt == 0 ? 0 : timeOfNewGap();
       addUnrecorded(gaps, OpenGap.unrecorded(region, stored.fileGap() - saved.counted()));
     }
     // Lower counters were reset, or were not stored before a crash. Neither repairs anything.
-    set(stored.fileGap(), saved.lastGapAt(), gaps);
+    set(stored.fileGap(), lastGapAt, gaps);
     save();
   }
 
   /** Adds a gap. {@code totals} include it. */
   public void add(Gap gap, Totals totals) {
-    long at = time.wallMillis();
-    OpenGap found = OpenGap.of(region, gap, at);
+    OpenGap found = OpenGap.of(region, gap, time.wallMillis());
     List<OpenGap> gaps = new ArrayList<>(now.gaps());
     if (gaps.stream().anyMatch(each -> isRepeatedBy(each, found))) {
       set(totals.fileGap(), now.lastGapAt(), gaps);
@@ -84,13 +99,17 @@ public final class GapLedger {
     if (gaps.size() > MAX_GAPS) {
       summariseOldest(gaps);
     }
-    set(totals.fileGap(), Math.max(at, now.lastGapAt()), gaps);
+    set(totals.fileGap(), timeOfNewGap(), gaps);
   }
 
-  /** Closes the gaps that a notification names as repaired. */
+  /**
+   * Closes the gaps that a notification names as repaired, or all once the region's drop is sent.
+   */
   public void apply(Notification news) {
     List<OpenGap> gaps = new ArrayList<>(now.gaps());
-    gaps.removeIf(gap -> news.repairedGaps().contains(gap.id()));
+    boolean dropped =
+        news.reason() == ResyncReason.DROP && news.type() == Notification.Type.COMPLETED;
+    gaps.removeIf(gap -> dropped || news.repairedGaps().contains(gap.id()));
     gaps.replaceAll(
         gap -> news.partlyRepairedGaps().contains(gap.id()) ? gap.afterPartialRepair() : gap);
     set(now.counted(), now.lastGapAt(), gaps);
@@ -191,6 +210,12 @@ public final class GapLedger {
     for (OpenGap gap : gaps) {
       gap.causes().stream().filter(causes::add).forEach(causeListener);
     }
+  }
+
+  /** The alert needs the second to rise, even if the clock was set back. */
+  private long timeOfNewGap() {
+    long at = time.wallMillis();
+    return at < now.lastGapAt() ? now.lastGapAt() + 1000 : at;
   }
 
   /** A gap that is found again after a crash must not page again while it is still open. */

@@ -105,6 +105,15 @@ public final class GapStore {
     return keys;
   }
 
+  /** Whether a region has gaps that are open, or whose acknowledgement is still to be announced. */
+  public boolean mayHaveGaps(Region region) {
+    try {
+      return !read(region).gaps().isEmpty();
+    } catch (IOException e) {
+      return true;
+    }
+  }
+
   /** Closes the gaps of a region that another node now owns, and resyncs whole. */
   public void discard(Region region) {
     try {

@@ -13,12 +13,14 @@ import io.iotdbwal.io.Text;
 import io.iotdbwal.io.Watcher;
 import io.iotdbwal.node.QuietFolder;
 import io.iotdbwal.node.Region;
+import io.iotdbwal.replay.InitialPosition;
 import io.iotdbwal.resync.ResyncRequest;
 import io.iotdbwal.resync.ResyncRequests;
 import io.iotdbwal.resync.ResyncSource;
 import io.iotdbwal.resync.Start;
 import io.iotdbwal.slot.Slot;
 import io.iotdbwal.source.ChangeSource;
+import io.iotdbwal.source.Checkpoint;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -135,7 +137,7 @@ final class Regions implements Closeable {
       try {
         open(region, stored.get(region));
       } catch (IOException e) {
-        postponed.add(region);
+        postponeUnread(region, stored.get(region));
         LOG.warn("Cannot open region {}, retrying: {}", region, Text.quote(Text.describe(e)));
       }
     }
@@ -261,7 +263,7 @@ final class Regions implements Closeable {
   private void open(Region region, @Nullable RegionOffset from) throws IOException {
     Start usual = from == null ? known.startOf(region) : new Start.Resumed(from.checkpoint());
     Totals totals = from == null ? Totals.NONE : from.totals();
-    GapLedger gaps = new GapLedger(context.identity(region), gapStore, totals, context.time());
+    GapLedger gaps = GapLedger.open(context.identity(region), gapStore, totals, context.time());
     Start start = owners == null ? usual : owners.open(region, usual, hasFolder(region));
     if (from != null && start instanceof Start.Resumed) {
       new PositionCheck(context.disk(), region, context.store(region)).beforeResuming(from);
@@ -271,14 +273,27 @@ final class Regions implements Closeable {
       postponed.remove(region);
       return;
     }
+    postpone(region, usual.checkpoint(), totals, gaps);
+  }
+
+  private void postponeUnread(Region region, @Nullable RegionOffset from) {
+    GapLedger unknown = GapLedger.empty(context.identity(region), context.time());
+    if (from == null) {
+      postpone(region, InitialPosition.BEGINNING.checkpoint(), Totals.NONE, unknown);
+    } else {
+      postpone(region, from.checkpoint(), from.totals(), unknown);
+    }
+  }
+
+  /** The region shows as stalled until it is opened. */
+  private void postpone(Region region, Checkpoint at, Totals totals, GapLedger gaps) {
     postponed.add(region);
     gauges.computeIfAbsent(
         region,
         none ->
             Registration.ofRegion(
                 context.identity(region),
-                RegionGauges.stalledAt(
-                    context.time(), gaps, usual.checkpoint().position(), totals)));
+                RegionGauges.stalledAt(context.time(), gaps, at.position(), totals)));
   }
 
   private void follow(Region region, ChangeSource source, Totals totals, GapLedger gaps) {

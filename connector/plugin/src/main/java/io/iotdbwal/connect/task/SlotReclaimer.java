@@ -2,6 +2,7 @@ package io.iotdbwal.connect.task;
 
 import io.iotdbwal.connect.offset.RegionOffset;
 import io.iotdbwal.connect.offset.Totals;
+import io.iotdbwal.connect.status.GapStore;
 import io.iotdbwal.io.Threads;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.slot.Slot;
@@ -29,6 +30,9 @@ final class SlotReclaimer implements AutoCloseable {
   /** Files that IoTDB still has can stay for hours, so a quiet region is seldom looked at. */
   private static final int QUIET_ROUNDS = 60;
 
+  /** An eviction that was under way at a reclaim writes its note afterwards. This outlasts it. */
+  private static final int SECOND_PASS_ROUNDS = 30;
+
   private final TaskContext context;
   private final Regions regions;
   private final boolean keepsNodeOffset;
@@ -42,6 +46,7 @@ final class SlotReclaimer implements AutoCloseable {
   private static final class State {
     @Nullable RegionOffset stored;
     boolean reclaimed;
+    long roundsSinceReclaim;
     int rounds;
   }
 
@@ -60,7 +65,7 @@ final class SlotReclaimer implements AutoCloseable {
     return !finished.isEmpty();
   }
 
-  /** Whether the region's removal is stored, its files are gone, and its gap counters are zero. */
+  /** Whether the region's removal is stored, its files are gone, and it has no gap to show. */
   boolean takeFinished(RegionPublisher publisher) {
     // The region may have returned, and been removed again, since that removal was stored.
     Checkpoint stored = finished.remove(publisher);
@@ -119,7 +124,7 @@ final class SlotReclaimer implements AutoCloseable {
     }
     for (Region region : absent) {
       RegionOffset offset = stored.get(region);
-      if ((offset != null && canBeRetired(offset)) || hasLeft(region)) {
+      if ((offset != null && canBeRetired(region, offset)) || hasLeft(region)) {
         regions.known.forget(region);
       } else if (offset != null && offset.checkpoint().isRemoved()) {
         keptForGauges.add(region);
@@ -137,6 +142,10 @@ final class SlotReclaimer implements AutoCloseable {
       state.stored = read;
       state.reclaimed = false;
       state.rounds = 0;
+      state.roundsSinceReclaim = 0;
+    } else if (state.reclaimed && ++state.roundsSinceReclaim == SECOND_PASS_ROUNDS) {
+      state.reclaimed = false;
+      state.rounds = 0;
     }
     RegionOffset stored = state.stored;
     if (stored == null
@@ -150,7 +159,7 @@ final class SlotReclaimer implements AutoCloseable {
     }
     Slot slot = context.slot();
     state.reclaimed = slot == null || slot.reclaim(publisher.region(), stored.checkpoint());
-    if (canBeRetired(stored)) {
+    if (canBeRetired(publisher.region(), stored)) {
       finished.put(publisher, stored.checkpoint());
     }
   }
@@ -165,8 +174,11 @@ final class SlotReclaimer implements AutoCloseable {
     }
   }
 
-  private static boolean canBeRetired(RegionOffset offset) {
-    return offset.checkpoint().isRemoved() && offset.totals().equals(Totals.NONE);
+  private boolean canBeRetired(Region region, RegionOffset offset) {
+    Slot slot = context.slot();
+    return offset.checkpoint().isRemoved()
+        && offset.totals().equals(Totals.NONE)
+        && (slot == null || !new GapStore(context.disk(), slot).mayHaveGaps(region));
   }
 
   private static boolean sameFile(Checkpoint one, Checkpoint other) {

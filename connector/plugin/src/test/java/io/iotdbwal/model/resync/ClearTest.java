@@ -173,6 +173,21 @@ class ClearTest extends ResyncScenario {
   }
 
   @Test
+  void aResyncStillClosesAGapAfterTheOffsetsWereDeleted() throws IOException {
+    tree();
+    flushed(0, 1, 9);
+    rig.start().settle();
+    lose(() -> flushed(1, 1, 3));
+    rig.settle().stop();
+    rig.task.sent().forEach(record -> rig.task.offsets.put(record.sourcePartition(), null));
+    assertThat(rig.start().settle().gauge("OpenGaps")).isEqualTo(1);
+
+    rig.request(TimeRange.ALL, true);
+
+    assertThat(rig.settle().gauge("OpenGaps")).isZero();
+  }
+
+  @Test
   void aPartlyRepairedGapStaysOpenUntilAResyncClearsItsRange() throws IOException {
     tree();
     flushed(0, 1, 9);

@@ -297,6 +297,7 @@ class DropDatabaseTest extends ResyncScenario {
     rig.start().settle();
 
     assertThat(rig.task.gaps()).hasSize(1);
+    assertThat(rig.gauge("OpenGaps")).isZero();
     assertThat(rig.copy().lines()).isEmpty();
     JsonNode end = rig.task.gaps().get(0).get("end");
     assertThat(rig.records("drop").get(0).at("/source/epoch").asLong())
