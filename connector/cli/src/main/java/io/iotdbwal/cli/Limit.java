@@ -60,8 +60,14 @@ final class Limit implements Callable<Integer> {
     if (bytes != null || reset) {
       // The next process to start may take this file's value.
       long lowest = Math.min(configured, local.settings().maxBytes());
-      refuseEviction(slot.usage(now), Objects.requireNonNullElse(bytes, lowest));
+      SlotUsage before = slot.usage(now);
+      refuseEviction(before, Objects.requireNonNullElse(bytes, lowest));
       slot.limit().set(bytes);
+      if (bytes != null && bytes < before.limit()) {
+        terminal.printWarning(
+            "This has lowered the limit from %s. For more room, give a size above that"
+                .formatted(Sizes.print(before.limit())));
+      }
     }
     SlotUsage usage = slot.usage(now);
     terminal

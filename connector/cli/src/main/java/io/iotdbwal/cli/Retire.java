@@ -42,6 +42,9 @@ final class Retire implements Callable<Integer> {
 
       If the connector is already deleted, create it again with "initial_state": "STOPPED" for this.
       While Kafka is down, stop the worker instead, and do this when Kafka is back.
+
+      Give a later connector another topic.prefix. Without this slot it would use the same positions
+      for other records, and would not send the deletes of the time between.
       """;
 
   private final Terminal terminal;

@@ -7,12 +7,34 @@ import io.iotdbwal.node.Region;
 import io.iotdbwal.slot.Keeper;
 import io.iotdbwal.slot.SlotUsage;
 import java.util.List;
-import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Says what an operator should do about the state of a slot. */
 final class SlotFindings {
-  /** No resync can send what these lose. */
-  private static final Set<String> UNREPAIRABLE = Set.of("oversized_record", "region_removed");
+  /** What closes a gap. */
+  private enum Need {
+    RESYNC(""),
+    CLEAR(", whose rows were sent again but whose deletes may be lost"),
+    RESYNC_AND_ACK(" from earlier, which only ack closes"),
+    ACK(" of a row that is too large or a removed region, which no resync closes");
+
+    private final String description;
+
+    Need(String description) {
+      this.description = description;
+    }
+
+    static Need of(OpenGap gap) {
+      if (gap.causes().equals(List.of("oversized_record"))
+          || gap.causes().contains("region_removed")) {
+        return ACK;
+      } else if (gap.isSummary()) {
+        return RESYNC_AND_ACK;
+      }
+      return gap.partlyRepaired() ? CLEAR : RESYNC;
+    }
+  }
 
   private final Findings findings;
   private final SlotStatus slot;
@@ -39,34 +61,39 @@ final class SlotFindings {
     boolean resyncing =
         slot.waitingRequests(region) > 0
             || (reading != null && reading.progress().openResyncs() > 0);
-    String option = settings + " --region " + Owners.shellWord(region.folder());
-    String ack = "iotdb-wal ack " + option;
-    boolean partly = gaps.stream().allMatch(OpenGap::partlyRepaired);
-    String remedy;
-    if (gaps.stream().allMatch(gap -> UNREPAIRABLE.containsAll(gap.causes()))) {
-      remedy = "No resync can repair this. See its cause in docs/runbook.md, then run " + ack;
-    } else if (resyncing) {
-      remedy = "Wait for the region's resync, which needs the worker and Kafka";
-    } else if (partly) {
-      remedy =
-          "To send the lost deletes, run iotdb-wal resync --clear %s, which also deletes downstream what a TTL has expired. To accept them, run %s"
-              .formatted(option, ack);
-    } else if (gaps.stream().allMatch(OpenGap::isSummary)) {
-      remedy =
-          "If they were not repaired, run iotdb-wal resync %s. Then run %s".formatted(option, ack);
-    } else {
-      remedy =
-          "To repair, run iotdb-wal resync %s. To accept the loss, run %s".formatted(option, ack);
-    }
-    findings.failOrWarn(
-        !partly,
-        "gaps",
-        "Region %s has %s%s"
-            .formatted(
-                region,
-                LossText.count(slot.openGaps(region), "open gap"),
-                partly ? ", whose rows were sent again but whose deletes may be lost" : ""),
-        remedy);
+    gaps.stream()
+        .collect(Collectors.groupingBy(Need::of, TreeMap::new, Collectors.toList()))
+        .forEach(
+            (need, alike) ->
+                findings.failOrWarn(
+                    need != Need.CLEAR,
+                    "gaps",
+                    "Region %s has %s%s"
+                        .formatted(
+                            region,
+                            LossText.count(
+                                alike.stream().mapToLong(OpenGap::count).sum(), "open gap"),
+                            need.description),
+                    resyncing && need.compareTo(Need.CLEAR) <= 0
+                        ? "Wait for the region's resync, which needs the worker and Kafka"
+                        : remedy(need, region, alike)));
+  }
+
+  private String remedy(Need need, Region region, List<OpenGap> gaps) {
+    String resync =
+        "iotdb-wal resync " + settings + " --region " + Owners.shellWord(region.folder());
+    String ids = gaps.size() == 1 ? Owners.shellWord(gaps.get(0).id()) : "GAP_ID...";
+    String ack = "iotdb-wal ack " + settings + " " + ids;
+    return switch (need) {
+      case RESYNC -> "To repair, run %s. To accept the loss, run %s".formatted(resync, ack);
+      case CLEAR ->
+          ("To send the lost deletes, run %s --clear, which also deletes downstream what a TTL has"
+                  + " expired. To accept them, run %s")
+              .formatted(resync, ack);
+      case RESYNC_AND_ACK ->
+          "If they were not repaired, run %s. Then run %s".formatted(resync, ack);
+      case ACK -> "Follow its cause in docs/runbook.md. Then run " + ack;
+    };
   }
 
   private void evictions() {
@@ -93,6 +120,13 @@ final class SlotFindings {
 
   private void keepers() {
     List<Keeper> keepers = slot.keepers();
+    if (keepers.isEmpty()) {
+      findings.fail(
+          "linking",
+          "Neither a worker nor pin is linking, so IoTDB can delete files that were not read",
+          "Start iotdb-wal pin, and then the connector, which reports any gap since it stopped");
+      return;
+    }
     if (keepers.stream().noneMatch(keeper -> keeper.kind() == Keeper.Kind.WORKER)) {
       findings.warn(
           "worker",

@@ -27,7 +27,7 @@ import picocli.CommandLine.Option;
     exitCodeListHeading = "Exit codes:%n",
     exitCodeList = {
       "0:nothing found, or warnings only",
-      "1:a gap is open, files were evicted or cannot be linked, a region has no running owner,"
+      "1:a gap is open, files were evicted or are not being linked, a region has no running owner,"
           + " or something would stop the connector",
       "2:bad use"
     })
@@ -74,7 +74,7 @@ final class Status implements Callable<Integer> {
       SlotFindings.add(findings, state, options.forShell());
     } else if (limits != null) {
       SetupException missing = LocalSlot.missing(node, limits);
-      findings.unchecked("slot", missing.problem(), missing.remedy().orElseThrow());
+      findings.fail("slot", missing.problem(), missing.remedy().orElseThrow());
     } else {
       findings.unchecked(
           "slot",

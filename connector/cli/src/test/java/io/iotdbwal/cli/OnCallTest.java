@@ -61,8 +61,10 @@ class OnCallTest {
     assertThat(node.run("status").rows())
         .contains("Linking: nobody")
         .anyMatch(row -> row.startsWith(TREE) && row.endsWith("1 request waiting"))
-        .anyMatch(row -> row.startsWith("WARN pin"))
-        .anyMatch(row -> row.startsWith("WARN worker"));
+        .anyMatch(row -> row.startsWith("FAIL linking Neither a worker nor pin"));
+    node.startPin();
+    assertThat(node.run("status").rows()).anyMatch(row -> row.startsWith("WARN worker"));
+    assertThat(node.run("status", "--set=name=plnat").status()).isEqualTo(1);
   }
 
   @Test
@@ -77,6 +79,7 @@ class OnCallTest {
 
     assertThat(run.rows())
         .contains("Linking: worker (process 78)")
+        .anyMatch(row -> row.startsWith("WARN pin"))
         .contains("FAIL links WAL files cannot be linked by worker (process 78)");
     assertThat(run.status()).isEqualTo(1);
   }
@@ -137,6 +140,7 @@ class OnCallTest {
   void limitSaysWhenTheDiskIsTheNearerBound() throws Exception {
     node.startPin();
 
+    assertThat(node.run("limit", "500kB").err()).contains("lowered the limit from 10.0 GiB");
     assertThat(node.run("limit", "1MB").err()).isEmpty();
     assertThat(node.run("doctor").out())
         .contains("slot.max.bytes has no effect", "slot of 976.6 KiB");
@@ -185,7 +189,30 @@ class OnCallTest {
     assertThat(node.run("ack", "--region", TREE).rows()).containsExactly("No gap is open there.");
     assertThat(node.status().get("open_gaps").findValuesAsText("region")).containsExactly(TABLE);
     assertThat(node.run("ack", "--database", "kiln43").out()).contains(TABLE);
+    node.startPin();
     assertThat(node.run("status").status()).isZero();
+  }
+
+  @Test
+  void eachKindOfGapGetsItsOwnRemedy() throws Exception {
+    node.startPin();
+    String gap =
+        """
+        {"key": "%s", "id": "%<s", "count": 1, "partlyRepaired": %s, "causes": ["%s"], "detail": "",
+         "detectedAt": 1, "skippedFiles": 1, "written": {"from": 1, "to": 1}, "contents": null}""";
+    Files.writeString(
+        Files.createDirectories(node.slot.resolve("gaps")).resolve(TREE + ".json"),
+        "{\"version\": 1, \"counted\": 2, \"lastGapAt\": 1, \"gaps\": [%s, %s]}"
+            .formatted(
+                gap.formatted("a", true, "missing"),
+                gap.formatted("b", false, "oversized_record")));
+
+    assertThat(node.status().get("findings"))
+        .filteredOn(each -> each.get("check").asText().equals("gaps"))
+        .map(each -> each.get("level").asText() + " " + each.get("remedy").asText())
+        .satisfiesExactly(
+            partly -> assertThat(partly).matches("warn .* --clear, .* ack .* \"a\""),
+            oversized -> assertThat(oversized).matches("fail Follow its cause .* ack .* \"b\""));
   }
 
   @Test

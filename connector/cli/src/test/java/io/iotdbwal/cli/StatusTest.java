@@ -54,7 +54,7 @@ class StatusTest {
         .anyMatch(row -> row.startsWith("WARN connection Cannot reach IoTDB"))
         .anyMatch(row -> row.matches("unchecked owners .*as the slot has stored them.*"))
         .contains("-> Give --bootstrap-server HOST:PORT");
-    assertThat(run.status()).isZero();
+    assertOnlyLinkingFails(run);
     assertThat(Run.tree(home)).isEqualTo(before);
   }
 
@@ -97,7 +97,7 @@ class StatusTest {
             TREE + " publisher" + NOT_READ,
             TABLE + " publisher" + NOT_READ,
             "");
-    assertThat(run.status()).isZero();
+    assertOnlyLinkingFails(run);
     Run json =
         node.run(
             "status", PUBLISH, "--json", "--set=database.include.list=kiln43", "--set=name=new");
@@ -126,7 +126,7 @@ class StatusTest {
 
     assertThat(node.run("status").rows())
         .contains("\"a\\u000aFAIL b-3\" unknown unknown standby" + NOT_READ)
-        .noneMatch(row -> row.startsWith("FAIL"));
+        .noneMatch(row -> row.startsWith("FAIL b"));
     assertThat(JSON.readTree(node.run("status", "--json").out()).at("/regions/1/region").asText())
         .isEqualTo("a\nFAIL b-3");
   }
@@ -141,7 +141,7 @@ class StatusTest {
       assertThat(run.rows())
           .contains(TREE + " 1,2 2 standby" + NOT_READ)
           .anyMatch(row -> row.matches("WARN heartbeats .*Cannot read Kafka at.*"));
-      assertThat(run.status()).isZero();
+      assertOnlyLinkingFails(run);
     }
   }
 
@@ -150,5 +150,14 @@ class StatusTest {
     node.run("status", "--set=name=").assertRefused("Add name");
     node.run("status", "--command-config=" + home.resolve("none")).assertRefused("does not exist");
     node.run("status", "--bootstrap-server= ").assertRefused("HOST:PORT");
+  }
+
+  /** No process keeps these tests' slot. */
+  private static void assertOnlyLinkingFails(Run run) {
+    assertThat(run.rows())
+        .filteredOn(row -> row.startsWith("FAIL"))
+        .singleElement()
+        .asString()
+        .startsWith("FAIL linking");
   }
 }

@@ -20,7 +20,9 @@ class StatusIT {
     pipeline.config.putAll(s.node.cluster().root().connectorConfig());
     String kafka = "--bootstrap-server=" + s.broker.address();
 
-    assertThat(output(s.command(pipeline, "status"), 0))
+    assertThat(output(s.command(pipeline, "status"), 1))
+        .containsPattern("FAIL +slot")
+        .contains("Failures: 1.")
         .containsPattern(s.database + "-\\d+ +1:Running +1 +owner")
         .containsPattern("unchecked +heartbeats");
     assertThat(output(s.command(pipeline, "doctor", kafka), 1))
@@ -34,7 +36,9 @@ class StatusIT {
     assertThat(output(s.command(pipeline, "status", kafka), 0)).contains("and sends heartbeats");
 
     pipeline.rest().stop(pipeline.connector);
-    await("silence").until(() -> s.command(pipeline, "status", kafka).awaitExit() == 1);
+    await("the worker to leave").until(() -> s.command(pipeline, "status").awaitExit() == 1);
+    await("silence")
+        .until(() -> output(s.command(pipeline, "status", kafka), 1).contains("No running owner"));
     JsonNode region =
         JsonText.parse(output(s.command(pipeline, "status", kafka, "--json"), 1)).at("/regions/0");
     assertThat(region.required("unowned").asBoolean()).isTrue();

@@ -135,6 +135,15 @@ class ChangedOffsetTest {
   }
 
   @Test
+  void aStoredOffsetWhoseEntryWasEditedIsChecked() {
+    publishAll();
+    Map<String, Object> edited = stored();
+    edited.put("entry", 99);
+
+    assertRefused(PARTITION, edited, "not 99");
+  }
+
+  @Test
   void aFileMayBeEnteredAnywhereUpToItsEnd() throws IOException {
     alter(PARTITION, at(1, 0));
     alter(PARTITION, at(1, 9));

@@ -82,13 +82,15 @@ public final class AlteredOffsets {
 
   private void check(String partition, RegionOffset offset) {
     String problem;
+    boolean edited;
     try {
       problem = problem(partition, offset);
+      edited = offset.isEdited() || (problem != null && hasEditedEntry(partition, offset));
     } catch (IOException e) {
       warnUnchecked(Set.of(partition), Text.quote(Text.describe(e)));
       return;
     }
-    if (problem != null && offset.isEdited()) {
+    if (problem != null && edited) {
       throw new ConnectException(problem + ". No offset was changed: see docs/offsets.md");
     }
     if (problem != null) {
@@ -121,8 +123,21 @@ public final class AlteredOffsets {
       return "DataNode %d has no region %s. %s"
           .formatted(node.id(), Text.quote(folder), suggestion(folder));
     }
+    return positions(region).problem(offset.checkpoint());
+  }
+
+  private boolean hasEditedEntry(String partition, RegionOffset offset) throws IOException {
+    for (Region region : regions) {
+      if (partition.equals(node.identity() + "/" + region.folder())) {
+        return positions(region).isPastIntactFile(offset.checkpoint());
+      }
+    }
+    return false;
+  }
+
+  private PositionCheck positions(Region region) {
     WalStore store = slot == null ? WalStore.inPlace(node, region, disk) : slot.store(region);
-    return new PositionCheck(disk, region, store).problem(offset.checkpoint());
+    return new PositionCheck(disk, region, store);
   }
 
   private String suggestion(String folder) {

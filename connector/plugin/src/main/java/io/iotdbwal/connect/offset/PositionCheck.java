@@ -51,6 +51,16 @@ public record PositionCheck(Disk disk, Region region, WalStore store) {
     return look(place);
   }
 
+  /**
+   * Whether an offset lies well past the end of a file that still has all that was published. A cut
+   * could have taken only the separator after that, so no task has stored such an offset.
+   */
+  boolean isPastIntactFile(Checkpoint place) throws IOException {
+    WalFile file = store.list(place.generation()).files().get(place.position().file());
+    Long end = file == null ? null : endBefore(file, place.position().entry() - 1);
+    return end != null && place.file().published() <= end;
+  }
+
   private @Nullable String look(Checkpoint place) throws IOException {
     Position position = place.position();
     Listing listing = store.list(place.generation());
