@@ -16,7 +16,7 @@ jobs:
       matrix:
         include:
           - name: faults
-            maven: verify -Pfaults,postgres
+            maven: verify -Pfaults,postgres,runbook
           - name: recipes
             maven: verify -Precipes
           - name: upgrade

@@ -205,7 +205,7 @@
         <it.excludedPostgres>nothing</it.excludedPostgres>
       </properties>
     </profile>
-    <!-- Adds the commands of docs/runbook.md and docs/offsets.md. Needs curl, jq and promtool. -->
+    <!-- Adds the commands of docs/offsets.md, and with faults those of docs/runbook.md. Needs curl, jq and promtool. -->
     <profile>
       <id>runbook</id>
       <properties>

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Two outages of Kafka, handled with the commands of {@code docs/runbook.md} alone. */
+@Tag("faults")
 @Tag("runbook")
 @ExtendWith(EndToEnd.class)
 class RunbookIT {
