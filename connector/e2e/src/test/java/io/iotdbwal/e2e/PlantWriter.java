@@ -31,9 +31,11 @@ final class PlantWriter implements AutoCloseable {
   private final Map<Integer, Integer> nextSteps = new HashMap<>();
   private final Set<Long> deletedTimes = new HashSet<>();
   private final Map<Long, Long> appendedAt = new HashMap<>();
+  private final Map<Long, Long> changedAt = new HashMap<>();
   private final AtomicInteger rounds = new AtomicInteger();
   private List<Integer> partitions = List.of(0, 1, 2);
   private int firstStep;
+  private Duration spacing = Duration.ZERO;
   private volatile boolean flushes = true;
   private volatile boolean stopping;
   private CompletableFuture<Void> running = CompletableFuture.completedFuture(null);
@@ -53,6 +55,11 @@ final class PlantWriter implements AutoCloseable {
     firstStep = Collections.max(nextSteps.values());
     nextSteps.replaceAll((partition, next) -> firstStep);
     fill(4);
+  }
+
+  /** Keeps later rounds from overwriting or deleting a time that was changed so recently. */
+  synchronized void spaceChangesBy(Duration spacing) {
+    this.spacing = spacing;
   }
 
   void flushes(boolean on) {
@@ -137,8 +144,10 @@ final class PlantWriter implements AutoCloseable {
     appendedAt.put(Plant.time(partition, nextSteps.get(partition)), System.currentTimeMillis());
     append(partition, 1);
     for (boolean inTable : List.of(false, true)) {
-      Rows again = rows(pick(plant.devices(inTable)), List.of(partition), pastStep(partition), 3);
-      if (!again.rows().isEmpty()) {
+      Device device = pick(plant.devices(inTable));
+      int step = pastStep(partition);
+      Rows again = rows(device, List.of(partition), step, 3);
+      if (!again.rows().isEmpty() && tryChange(partition, step, 3)) {
         plant.insertBySql(again);
       }
     }
@@ -154,13 +163,18 @@ final class PlantWriter implements AutoCloseable {
 
   private void append(int partition, int steps) {
     int from = nextSteps.merge(partition, steps, Integer::sum) - steps;
+    noteChange(partition, from, steps);
     for (Device device : plant.devices) {
       plant.insertTablet(rows(device, List.of(partition), from, steps));
     }
   }
 
   private void delete(int partition, boolean inTable) {
-    long from = Plant.time(partition, pastStep(partition));
+    int step = pastStep(partition);
+    if (!tryChange(partition, step, 2)) {
+      return;
+    }
+    long from = Plant.time(partition, step);
     long to = from + Plant.STEP;
     deletedTimes.addAll(List.of(from, to));
     Device device = pick(plant.devices(inTable));
@@ -171,6 +185,24 @@ final class PlantWriter implements AutoCloseable {
     } else {
       plant.delete(device, from, to);
     }
+  }
+
+  /** Notes a change of these steps, or returns false if it would come too soon after another. */
+  private boolean tryChange(int partition, int from, int steps) {
+    long latest = System.nanoTime() - spacing.toNanos();
+    boolean spaced =
+        IntStream.range(from, from + steps)
+            .allMatch(
+                step -> changedAt.getOrDefault(Plant.time(partition, step), latest) <= latest);
+    if (spaced) {
+      noteChange(partition, from, steps);
+    }
+    return spaced;
+  }
+
+  private void noteChange(int partition, int from, int steps) {
+    IntStream.range(from, from + steps)
+        .forEach(step -> changedAt.put(Plant.time(partition, step), System.nanoTime()));
   }
 
   /** A step that has two written ones after it. Half of them are recent, and so often unflushed. */

@@ -10,6 +10,7 @@ import io.iotdbwal.testing.servers.JavaProcess;
 import io.iotdbwal.testing.servers.JsonText;
 import io.iotdbwal.testing.servers.SandboxFiles;
 import io.iotdbwal.testing.servers.TopicReader;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -33,6 +34,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ExtendWith(EndToEnd.class)
 @Tag("faults")
 class RegionOwnerIT {
+  /**
+   * Longer than IoTDB takes to replicate a write. When the leader changes, its replicas can apply
+   * two changes of a cell in different orders if they are closer together than that.
+   */
+  private static final Duration REPLICATION = Duration.ofSeconds(5);
+
   private final List<JsonNode> records = new ArrayList<>();
   private Scenario s;
   private OwnedCluster cluster;
@@ -125,7 +132,7 @@ class RegionOwnerIT {
     ReplicaSet region = cluster.regions().get(0);
     Host old = cluster.host(region.owner());
 
-    cluster.migrate(region, old);
+    migrate(region, old);
 
     awaitRepairedHandovers(List.of(region));
     assertAllEqualSelect();
@@ -147,7 +154,7 @@ class RegionOwnerIT {
     old.worker().process().kill();
     writer.awaitRounds(20);
 
-    cluster.migrate(region, old);
+    migrate(region, old);
     awaitRepairedHandovers(List.of(region));
     assertThat(SandboxFiles.list(old.slot().resolve("regions").resolve(region.region())))
         .flatMap(SandboxFiles::list)
@@ -177,6 +184,7 @@ class RegionOwnerIT {
     cluster.destroy(lost);
     writeWhileANodeIsDown();
     assertNoRunningOwner(other, owned);
+    writer.spaceChangesBy(REPLICATION);
     cluster.addNode();
     List<ReplicaSet> before = cluster.regions();
     cluster.remove(lost);
@@ -230,6 +238,11 @@ class RegionOwnerIT {
     readUntil(
         "every region's snapshot",
         () -> mirror.notifications("COMPLETED", "initial").size() == Plant.REGIONS);
+  }
+
+  private void migrate(ReplicaSet region, Host from) {
+    writer.spaceChangesBy(REPLICATION);
+    cluster.migrate(region, from);
   }
 
   /** Returns once the writes have begun. The last of them may fail. */
