@@ -49,7 +49,7 @@ record Rows(Device device, List<Row> rows) {
 
   static Rows random(Device device, List<Long> times, Random random) {
     List<Row> rows = new ArrayList<>();
-    times.forEach(time -> rows.add(new Row(time, random.nextLong(), "v" + random.nextInt(1000))));
+    times.forEach(time -> rows.add(new Row(time, random.nextLong(), "v" + random.nextInt())));
     return new Rows(device, rows);
   }
 

@@ -60,7 +60,8 @@ class UnloggedIT {
     assertThat(unlogged.missing()).as("flushed, and never logged").isNotEmpty();
 
     // Now the open memtables are in the log, so recovery makes files of them, with a load's mark.
-    rig.writer.fill(3);
+    // They hold enough rows that their repair outlasts the first rounds on a cold server.
+    rig.writer.fill(200);
     rig.catchUp();
     List<Path> open = rig.plant.files(0, 1, 2).stream().filter(file -> !isSealed(file)).toList();
     node.process().kill();
