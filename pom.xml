@@ -63,6 +63,8 @@
     <iotdb.client.version>2.0.7</iotdb.client.version>
     <thrift.version>0.14.1</thrift.version>
     <jackson.version>2.22.4</jackson.version>
+    <!-- Writes record values, since it prints a double twice as fast as Jackson 2. -->
+    <jackson3.version>3.3.0</jackson3.version>
     <lz4.version>1.14.1</lz4.version>
     <postgresql.version>42.7.15</postgresql.version>
     <!-- Not 2.0.0, which can crash when a transaction deletes rows that it has written. -->

@@ -99,6 +99,7 @@
         <include>io.iotdbwal:iotdb-wal-plugin</include>
         <include>at.yawk.lz4:lz4-java</include>
         <include>com.fasterxml.jackson.core:*</include>
+        <include>tools.jackson.core:jackson-core</include>
         <include>org.apache.iotdb:*</include>
         <include>org.apache.thrift:libthrift</include>
         <include>org.apache.tsfile:tsfile</include>

@@ -34,7 +34,7 @@ final class OurReader {
     long sum = 0;
     for (int row = 0; row < keys.length; row++) {
       if (!insert.isNull(row, column)) {
-        sum += Tally.cell(keys[row], name, insert.doubleValue(row, column));
+        sum += Tally.cell(keys[row], name, Double.longBitsToDouble(insert.bits(row, column)));
       }
     }
     return sum;

@@ -15,7 +15,7 @@ import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Writes records as JSON lines, with the bytes that a worker's JsonConverter gives. */
+/** Writes records as JSON lines, with the bytes that JsonConverter or the task itself gives. */
 final class RecordLines implements AutoCloseable {
   private static final int BUFFER_BYTES = 1 << 16;
   private static final JsonFactory JSON =
@@ -37,7 +37,12 @@ final class RecordLines implements AutoCloseable {
     json.writeStartObject();
     json.writeStringField("topic", topic);
     writeField(topic, "key", record.keySchema(), record.key());
-    writeField(topic, "value", record.valueSchema(), record.value());
+    if (record.value() instanceof byte[] encoded) {
+      json.writeFieldName("value");
+      json.writeRawValue(new String(encoded, StandardCharsets.UTF_8));
+    } else {
+      writeField(topic, "value", record.valueSchema(), record.value());
+    }
     if (!record.headers().isEmpty()) {
       json.writeObjectFieldStart("headers");
       for (Header header : record.headers()) {

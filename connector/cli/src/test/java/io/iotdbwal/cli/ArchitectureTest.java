@@ -90,7 +90,7 @@ class ArchitectureTest {
   @Test
   void recordLayoutsSeeChangesButNeitherPositionsNorTheCursor() {
     String layouts = "io.iotdbwal.connect.record.layout..";
-    useOfOursOnly(layouts, layouts, "io.iotdbwal.change..");
+    useOfOursOnly(layouts, layouts, "io.iotdbwal.change..", "io.iotdbwal.connect.json..");
   }
 
   @Test

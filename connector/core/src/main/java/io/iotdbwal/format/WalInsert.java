@@ -88,32 +88,31 @@ final class WalInsert implements Insert {
       return null;
     }
     DataType type = columns.get(column).type();
-    int at = offset(row, column, type);
+    if (!type.variableWidth()) {
+      return type.box(bits(row, column));
+    }
+    int at = offset(row, column);
     int content = at + Grammar.LENGTH_BYTES;
-    return switch (type) {
-      case BOOLEAN -> bytes[at] == Grammar.TRUE;
-      case INT32, DATE -> Bytes.int32(bytes, at);
-      case INT64, TIMESTAMP -> Bytes.int64(bytes, at);
-      case FLOAT -> Float.intBitsToFloat(Bytes.int32(bytes, at));
-      case DOUBLE -> doubleValue(row, column);
-      case TEXT, STRING ->
-          new String(bytes, content, Bytes.int32(bytes, at), StandardCharsets.UTF_8);
-      case BLOB, OBJECT -> Arrays.copyOfRange(bytes, content, content + Bytes.int32(bytes, at));
+    return type == DataType.TEXT || type == DataType.STRING
+        ? new String(bytes, content, Bytes.int32(bytes, at), StandardCharsets.UTF_8)
+        : Arrays.copyOfRange(bytes, content, content + Bytes.int32(bytes, at));
+  }
+
+  @Override
+  public long bits(int row, int column) {
+    int width = columns.get(column).type().width();
+    int at = cells.starts()[column] + width * Objects.checkIndex(row, rows);
+    return switch (width) {
+      case Long.BYTES -> Bytes.int64(bytes, at);
+      case Integer.BYTES -> Bytes.int32(bytes, at);
+      case 1 -> bytes[at] == Grammar.TRUE ? 1 : 0;
+      default -> throw new IllegalArgumentException(columns.get(column) + " has no fixed width");
     };
   }
 
   @Override
-  public double doubleValue(int row, int column) {
-    if (columns.get(column).type() != DataType.DOUBLE) {
-      throw new IllegalArgumentException(columns.get(column) + " is not a DOUBLE");
-    }
-    int at = cells.starts()[column] + Double.BYTES * Objects.checkIndex(row, rows);
-    return Double.longBitsToDouble(Bytes.int64(bytes, at));
-  }
-
-  @Override
   public byte[] textBytes(int row, int column) {
-    int at = offset(Objects.checkIndex(row, rows), column, columns.get(column).type());
+    int at = offset(Objects.checkIndex(row, rows), column);
     int content = at + Grammar.LENGTH_BYTES;
     return Arrays.copyOfRange(bytes, content, content + Bytes.int32(bytes, at));
   }
@@ -124,13 +123,12 @@ final class WalInsert implements Insert {
       return 0;
     }
     DataType type = columns.get(column).type();
-    return type.variableWidth() ? Bytes.int32(bytes, offset(row, column, type)) : type.width();
+    return type.variableWidth() ? Bytes.int32(bytes, offset(row, column)) : type.width();
   }
 
-  private int offset(int row, int column, DataType type) {
+  /** Of a cell of variable width. */
+  private int offset(int row, int column) {
     int[][] offsets = cells.offsets();
-    return type.variableWidth() && offsets != null
-        ? offsets[column][row]
-        : cells.starts()[column] + row * type.width();
+    return offsets == null ? cells.starts()[column] : offsets[column][row];
   }
 }

@@ -40,4 +40,16 @@ public enum DataType {
   public boolean variableWidth() {
     return width == 0;
   }
+
+  /** The value that {@link Insert#bits} stands for. The type must have a fixed width. */
+  public Object box(long bits) {
+    return switch (this) {
+      case BOOLEAN -> bits != 0;
+      case INT32, DATE -> (int) bits;
+      case INT64, TIMESTAMP -> bits;
+      case FLOAT -> Float.intBitsToFloat((int) bits);
+      case DOUBLE -> Double.longBitsToDouble(bits);
+      case TEXT, STRING, BLOB, OBJECT -> throw new IllegalStateException(this + " has no bits");
+    };
+  }
 }

@@ -23,8 +23,11 @@ public non-sealed interface Insert extends Change {
   /** The cell's value, of the Java type that its {@link DataType} names. */
   @Nullable Object value(int row, int column);
 
-  /** A DOUBLE cell's value, unboxed. The cell must not be {@link #isNull null}. */
-  double doubleValue(int row, int column);
+  /**
+   * The value of a cell of fixed width, unboxed: 0 or 1 for a BOOLEAN, the raw bits of a FLOAT or
+   * DOUBLE, and otherwise the number itself. The cell must not be {@link #isNull null}.
+   */
+  long bits(int row, int column);
 
   /**
    * A TEXT or STRING cell's bytes as stored, which need not be UTF-8. The cell must not be {@link

@@ -41,18 +41,12 @@ final class Cells {
   /** Takes an insert's cell, which must not be null. */
   void set(int index, Insert insert, int row, int column) {
     DataType type = insert.columns().get(column).type();
-    if (type == DataType.DOUBLE) {
-      set(index, type, Double.doubleToRawLongBits(insert.doubleValue(row, column)));
+    if (!type.variableWidth()) {
+      set(index, type, insert.bits(row, column));
     } else if (type == DataType.TEXT || type == DataType.STRING) {
       set(index, type, insert.textBytes(row, column));
     } else {
-      Object value = Objects.requireNonNull(insert.value(row, column));
-      switch (type) {
-        case BOOLEAN -> set(index, type, (Boolean) value ? 1 : 0);
-        case FLOAT -> set(index, type, Float.floatToRawIntBits((Float) value));
-        case BLOB, OBJECT -> set(index, type, (byte[]) value);
-        default -> set(index, type, ((Number) value).longValue());
-      }
+      set(index, type, (byte[]) Objects.requireNonNull(insert.value(row, column)));
     }
   }
 
@@ -91,8 +85,9 @@ final class Cells {
     return type(index).variableWidth() ? (int) bits[index] : type(index).width();
   }
 
-  double doubleValue(int index) {
-    return Double.longBitsToDouble(bits[index]);
+  /** As {@link Insert#bits} gives them. */
+  long bits(int index) {
+    return bits[index];
   }
 
   byte[] copyOfBytes(int index) {
@@ -104,13 +99,9 @@ final class Cells {
       return null;
     }
     return switch (type(index)) {
-      case BOOLEAN -> bits[index] != 0;
-      case INT32, DATE -> (int) bits[index];
-      case INT64, TIMESTAMP -> bits[index];
-      case FLOAT -> Float.intBitsToFloat((int) bits[index]);
-      case DOUBLE -> doubleValue(index);
       case TEXT, STRING -> new String(bytes[index], StandardCharsets.UTF_8);
       case BLOB, OBJECT -> copyOfBytes(index);
+      default -> type(index).box(bits[index]);
     };
   }
 

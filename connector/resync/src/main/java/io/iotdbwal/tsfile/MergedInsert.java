@@ -1,7 +1,6 @@
 package io.iotdbwal.tsfile;
 
 import io.iotdbwal.change.Columns;
-import io.iotdbwal.change.DataType;
 import io.iotdbwal.change.Insert;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
@@ -59,11 +58,11 @@ final class MergedInsert implements Insert {
   }
 
   @Override
-  public double doubleValue(int row, int column) {
-    if (columns.get(column).type() != DataType.DOUBLE) {
-      throw new IllegalArgumentException(columns.get(column) + " is not a DOUBLE");
+  public long bits(int row, int column) {
+    if (columns.get(column).type().variableWidth()) {
+      throw new IllegalArgumentException(columns.get(column) + " has no fixed width");
     }
-    return fields[column - tags].doubleValue(rows[row]);
+    return fields[column - tags].bits(rows[row]);
   }
 
   @Override

@@ -92,7 +92,7 @@ class MergedRowsTest {
     List<Insert> inserts = tree.inserts();
 
     assertThat(inserts).map(Insert::rows).containsExactly(2, 1, 2);
-    assertThat(inserts.get(1).doubleValue(0, 0)).isEqualTo(2.5);
+    assertThat(inserts.get(1).bits(0, 0)).isEqualTo(Double.doubleToRawLongBits(2.5));
     assertThat(inserts.get(2).value(0, 0)).isEqualTo(3L);
   }
 

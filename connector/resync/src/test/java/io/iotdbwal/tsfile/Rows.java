@@ -79,8 +79,14 @@ record Rows(boolean table, String target, Columns columns, List<List<Object>> co
   }
 
   @Override
-  public double doubleValue(int row, int column) {
-    return (Double) value(row, column);
+  public long bits(int row, int column) {
+    Object value = value(row, column);
+    if (value instanceof Double wide) {
+      return Double.doubleToRawLongBits(wide);
+    } else if (value instanceof Float narrow) {
+      return Float.floatToRawIntBits(narrow);
+    }
+    return value instanceof Boolean flag ? (flag ? 1 : 0) : ((Number) value).longValue();
   }
 
   @Override

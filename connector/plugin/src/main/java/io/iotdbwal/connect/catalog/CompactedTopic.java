@@ -197,7 +197,8 @@ final class CompactedTopic {
 
   /** Allows for the digits of the time, which is filled in last. */
   private long size(String key, Struct value) {
-    return producerSize.of(new RecordData(topic, Schema.STRING_SCHEMA, key, value, null, 0))
+    return producerSize.of(
+            new RecordData(topic, Schema.STRING_SCHEMA, key, value.schema(), value, null, 0))
         + Long.toString(Long.MAX_VALUE).length();
   }
 

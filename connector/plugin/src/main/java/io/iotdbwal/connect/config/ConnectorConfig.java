@@ -99,6 +99,7 @@ public final class ConnectorConfig extends AbstractConfig {
     problems.putAll(OwnerKeys.conflicts(settings));
     problems.putAll(CatalogKeys.conflicts(settings));
     problems.putAll(FlatKeys.conflicts(settings));
+    problems.putAll(Encodings.conflicts(settings));
     return problems;
   }
 
@@ -280,6 +281,11 @@ public final class ConnectorConfig extends AbstractConfig {
     } catch (ConfigException e) {
       return DEFAULT_MAX_REQUEST;
     }
+  }
+
+  /** Whether the task writes the JSON of values itself. */
+  public boolean writesJson() {
+    return Encodings.writesJson(settings);
   }
 
   public Encodings encodings() {

@@ -1,5 +1,6 @@
 package io.iotdbwal.connect.config;
 
+import io.iotdbwal.io.Text;
 import java.util.Map;
 
 /**
@@ -8,6 +9,8 @@ import java.util.Map;
  */
 public record Encodings(Encoding key, Encoding value, Encoding header) {
   private static final String STORAGE = "org.apache.kafka.connect.storage.";
+  private static final String VALUE_CONVERTER = "value.converter";
+  private static final String BYTES = "org.apache.kafka.connect.converters.ByteArrayConverter";
 
   /** What a converter writes. */
   public enum Encoding {
@@ -19,13 +22,44 @@ public record Encodings(Encoding key, Encoding value, Encoding header) {
   }
 
   static Encodings of(Map<String, String> settings) {
+    boolean json = writesJson(settings);
     if (!setting(settings, "transforms").isEmpty()) {
-      return new Encodings(Encoding.UNKNOWN, Encoding.UNKNOWN, Encoding.UNKNOWN);
+      return new Encodings(
+          Encoding.UNKNOWN, json ? Encoding.JSON : Encoding.UNKNOWN, Encoding.UNKNOWN);
     }
     return new Encodings(
         ofScalars(settings, "key.converter"),
-        ofStructs(settings, "value.converter"),
+        json ? Encoding.JSON : ofStructs(settings, VALUE_CONVERTER),
         ofScalars(settings, "header.converter"));
+  }
+
+  static boolean writesJson(Map<String, String> settings) {
+    return setting(settings, Keys.RECORD_ENCODING).equalsIgnoreCase("json");
+  }
+
+  /** What is refused, by key. The settings need not be valid. */
+  static Map<String, String> conflicts(Map<String, String> settings) {
+    String converter = setting(settings, VALUE_CONVERTER);
+    boolean takesBytes = names(converter, BYTES);
+    if (writesJson(settings) && !takesBytes) {
+      // JsonConverter would publish each value as Base64, and report nothing.
+      return Map.of(
+          Keys.RECORD_ENCODING,
+          "Values are then bytes, which %s would encode again. Set %s=%s, or %s=struct"
+              .formatted(
+                  converter.isEmpty() ? "the worker's converter" : Text.quote(converter),
+                  VALUE_CONVERTER,
+                  BYTES,
+                  Keys.RECORD_ENCODING));
+    }
+    // A transformation can turn a struct into bytes.
+    if (takesBytes && !writesJson(settings) && setting(settings, "transforms").isEmpty()) {
+      return Map.of(
+          Keys.RECORD_ENCODING,
+          "ByteArrayConverter cannot write structs. Set %s=json, or another %s"
+              .formatted(Keys.RECORD_ENCODING, VALUE_CONVERTER));
+    }
+    return Map.of();
   }
 
   private static Encoding ofScalars(Map<String, String> settings, String key) {

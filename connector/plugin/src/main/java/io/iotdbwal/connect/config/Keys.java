@@ -40,6 +40,7 @@ public final class Keys {
   public static final String RECORD_FORMAT = "record.format";
   public static final String RECORD_COLUMNS = "record.columns";
   public static final String RECORD_TYPES = "record.types";
+  public static final String RECORD_ENCODING = "record.encoding";
   public static final String RECORD_KEY = "record.key";
   public static final String RECORD_MAX_BYTES = "record.max.bytes";
   public static final String NAME_ADJUSTMENT = "field.name.adjustment.mode";

@@ -18,6 +18,12 @@ final class RecordKeys {
         "tablet",
         "flat");
     keys.choice(
+        Keys.RECORD_ENCODING,
+        Importance.MEDIUM,
+        "`struct` gives Connect's structs to any converter and transformation. With `json`, the task writes each value as `JsonConverter` would without schemas, which is faster. `value.converter` must then be `org.apache.kafka.connect.converters.ByteArrayConverter`, and transformations cannot read a value's fields.",
+        "struct",
+        "json");
+    keys.choice(
         Keys.RECORD_COLUMNS,
         Importance.MEDIUM,
         "`insert` gives a row or tablet the columns that its insert named. `table` adds the table's other tags and fields as nulls, so that each version of a table has one schema. It needs `iotdb.node.urls`, and `flat` refuses it.",

@@ -1,11 +1,5 @@
 package io.iotdbwal.connect.json;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.core.util.ByteArrayBuilder;
-import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.common.config.ConfigDef;
@@ -17,6 +11,7 @@ import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.storage.Converter;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 
 /**
  * Writes the JSON that Kafka's {@code JsonConverter} writes with {@code schemas.enable=false}, but
@@ -28,17 +23,8 @@ public final class StreamingJsonConverter implements Converter, Versioned {
   private static final String DECIMALS = "decimal.format";
   private static final String DEFAULTS = "replace.null.with.default";
   private static final String OTHER = "org.apache.kafka.connect.json.JsonConverter";
-  private static final JsonFactory JSON =
-      new JsonFactoryBuilder()
-          .rootValueSeparator((String) null)
-          .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
-          .build();
 
-  private final ByteArrayBuilder bytes = new ByteArrayBuilder();
-  private ValueWriter writer = new ValueWriter(false, true);
-
-  /** Used for record after record. One that failed inside a value is dropped. */
-  private @Nullable JsonGenerator reusable;
+  private JsonWriter writer = new JsonWriter();
 
   /** For Connect's plugin loader. */
   public StreamingJsonConverter() {}
@@ -85,7 +71,7 @@ public final class StreamingJsonConverter implements Converter, Versioned {
   public synchronized void configure(Map<String, ?> configs, boolean isKey) {
     Map<String, Object> parsed = config().parse(configs);
     writer =
-        new ValueWriter(
+        new JsonWriter(
             "NUMERIC".equalsIgnoreCase((String) parsed.get(DECIMALS)),
             Boolean.TRUE.equals(parsed.get(DEFAULTS)));
   }
@@ -97,16 +83,9 @@ public final class StreamingJsonConverter implements Converter, Versioned {
       return null;
     }
     try {
-      JsonGenerator generator = reusable == null ? JSON.createGenerator(bytes) : reusable;
-      reusable = null;
-      writer.write(generator, schema, value);
-      generator.flush();
-      reusable = generator;
-      return bytes.toByteArray();
-    } catch (IOException | ClassCastException e) {
+      return writer.toBytes(out -> out.write(schema, value));
+    } catch (JacksonException | ClassCastException e) {
       throw new DataException("A record for topic " + topic + " cannot be written as JSON", e);
-    } finally {
-      bytes.reset();
     }
   }
 

@@ -1,8 +1,5 @@
 package io.iotdbwal.connect.json;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.io.SerializedString;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.Collection;
@@ -19,6 +16,7 @@ import org.apache.kafka.connect.data.Time;
 import org.apache.kafka.connect.data.Timestamp;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
 
 /** Writes Connect's values as JSON. A value of the wrong type gives a ClassCastException. */
 final class ValueWriter {
@@ -28,8 +26,7 @@ final class ValueWriter {
   private final boolean writesDefaults;
 
   /** Each struct schema's field names. By identity, since hashing a schema walks all of it. */
-  private final IdentityHashMap<Schema, @Nullable SerializedString[]> names =
-      new IdentityHashMap<>();
+  private final IdentityHashMap<Schema, JsonName[]> names = new IdentityHashMap<>();
 
   private int cachedNames;
 
@@ -38,8 +35,7 @@ final class ValueWriter {
     this.writesDefaults = writesDefaults;
   }
 
-  void write(JsonGenerator out, @Nullable Schema schema, @Nullable Object value)
-      throws IOException {
+  void write(JsonGenerator out, @Nullable Schema schema, @Nullable Object value) {
     if (value == null) {
       writeNull(out, schema);
       return;
@@ -77,7 +73,7 @@ final class ValueWriter {
     return value instanceof ByteBuffer buffer ? buffer.array() : (byte[]) value;
   }
 
-  private void writeNull(JsonGenerator out, @Nullable Schema schema) throws IOException {
+  private void writeNull(JsonGenerator out, @Nullable Schema schema) {
     Object replacement = replacementOfNull(schema);
     if (replacement == null) {
       out.writeNull();
@@ -95,7 +91,7 @@ final class ValueWriter {
     return replacement;
   }
 
-  private boolean writeLogical(JsonGenerator out, Schema schema, Object value) throws IOException {
+  private boolean writeLogical(JsonGenerator out, Schema schema, Object value) {
     switch (schema.name()) {
       case Date.LOGICAL_NAME -> out.writeNumber(Date.fromLogical(schema, (java.util.Date) value));
       case Time.LOGICAL_NAME -> out.writeNumber(Time.fromLogical(schema, (java.util.Date) value));
@@ -115,8 +111,7 @@ final class ValueWriter {
     return true;
   }
 
-  private void writeArray(JsonGenerator out, @Nullable Schema schema, Collection<?> items)
-      throws IOException {
+  private void writeArray(JsonGenerator out, @Nullable Schema schema, Collection<?> items) {
     Schema itemSchema = schema == null ? null : schema.valueSchema();
     out.writeStartArray();
     for (Object item : items) {
@@ -126,8 +121,7 @@ final class ValueWriter {
   }
 
   /** An object if the keys are strings, and otherwise an array of pairs. */
-  private void writeMap(JsonGenerator out, @Nullable Schema schema, Map<?, ?> map)
-      throws IOException {
+  private void writeMap(JsonGenerator out, @Nullable Schema schema, Map<?, ?> map) {
     Schema keySchema = schema == null ? null : schema.keySchema();
     Schema valueSchema = schema == null ? null : schema.valueSchema();
     if (keySchema == null
@@ -136,7 +130,7 @@ final class ValueWriter {
       out.writeStartObject();
       for (Map.Entry<?, ?> entry : map.entrySet()) {
         Object key = entry.getKey() == null ? replacementOfNull(keySchema) : entry.getKey();
-        out.writeFieldName(String.valueOf((CharSequence) key));
+        out.writeName(String.valueOf((CharSequence) key));
         write(out, valueSchema, entry.getValue());
       }
       out.writeEndObject();
@@ -152,47 +146,37 @@ final class ValueWriter {
     out.writeEndArray();
   }
 
-  private void writeStruct(JsonGenerator out, @Nullable Schema schema, Struct struct)
-      throws IOException {
+  private void writeStruct(JsonGenerator out, @Nullable Schema schema, Struct struct) {
     if (schema == null || !struct.schema().equals(schema)) {
       throw new DataException("A struct does not have the schema that it is given with");
     }
     List<Field> fields = schema.fields();
-    @Nullable SerializedString[] encoded = names(schema);
+    JsonName[] encoded = names(schema);
     out.writeStartObject();
     for (int i = 0; i < encoded.length; i++) {
       Field field = fields.get(i);
-      if (encoded[i] == null) {
-        out.writeFieldName(field.name());
-      } else {
-        out.writeFieldName(encoded[i]);
-      }
+      encoded[i].write(out);
       Object value = writesDefaults ? struct.get(field) : struct.getWithoutDefault(field.name());
       write(out, field.schema(), value);
     }
     out.writeEndObject();
   }
 
-  private @Nullable SerializedString[] names(Schema schema) {
-    @Nullable SerializedString[] encoded = names.get(schema);
+  private JsonName[] names(Schema schema) {
+    JsonName[] encoded = names.get(schema);
     // A SchemaBuilder is a schema too, and can have grown.
     if (encoded == null || encoded.length != schema.fields().size()) {
       if (cachedNames > MAX_CACHED_NAMES) {
         names.clear();
         cachedNames = 0;
       }
-      encoded = schema.fields().stream().map(ValueWriter::name).toArray(SerializedString[]::new);
+      encoded =
+          schema.fields().stream()
+              .map(field -> new JsonName(field.name()))
+              .toArray(JsonName[]::new);
       names.put(schema, encoded);
       cachedNames += encoded.length + 1;
     }
     return encoded;
-  }
-
-  /** Null for a name with surrogates, which JsonConverter escapes and SerializedString does not. */
-  private static @Nullable SerializedString name(Field field) {
-    String name = field.name();
-    return name.chars().anyMatch(c -> Character.isSurrogate((char) c))
-        ? null
-        : new SerializedString(name);
   }
 }

@@ -1,4 +1,6 @@
-/** A converter that writes JSON without building a tree. It knows nothing of IoTDB. */
+/**
+ * Writes JSON without building a tree, in a converter or in the task. It knows nothing of IoTDB.
+ */
 @NullMarked
 package io.iotdbwal.connect.json;
 

@@ -8,7 +8,8 @@ import com.fasterxml.jackson.core.io.CharacterEscapes;
 import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import io.iotdbwal.change.Column;
-import io.iotdbwal.connect.record.layout.Row;
+import io.iotdbwal.change.DataType;
+import io.iotdbwal.connect.record.layout.Rows;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -51,6 +52,12 @@ final class CellNotes {
         : cell instanceof Float narrow && isSpecialFloat(narrow.doubleValue());
   }
 
+  static boolean isSpecialFloat(DataType type, long bits) {
+    return type == DataType.DOUBLE
+        ? isSpecialFloat(Double.longBitsToDouble(bits))
+        : type == DataType.FLOAT && isSpecialFloat(Float.intBitsToFloat((int) bits));
+  }
+
   private static boolean isSpecialFloat(double value) {
     return !Double.isFinite(value) || Double.doubleToRawLongBits(value) == NEGATIVE_ZERO;
   }
@@ -69,12 +76,14 @@ final class CellNotes {
     return nullifies && !Double.isFinite(((Number) cell).doubleValue()) ? null : cell;
   }
 
-  /** Notes the row's special cells, and replaces each with what to publish for it. */
-  void note(Row row, int rowInRecord, List<Column> fields) {
-    List<@Nullable Object> cells = row.cells();
-    for (int i = 0; i < cells.size(); i++) {
-      if (isSpecialFloat(cells.get(i)) || cells.get(i) instanceof InvalidText) {
-        cells.set(i, note(cells.get(i), rowInRecord, fields.get(i).name()));
+  /** Notes the special cells, and replaces each with what to publish for it. */
+  void note(Rows rows, List<Column> fields) {
+    for (int row = 0; rows.hasObjects() && row < rows.size(); row++) {
+      for (int field = 0; field < fields.size(); field++) {
+        Object cell = rows.object(row, field);
+        if (isSpecialFloat(cell) || cell instanceof InvalidText) {
+          rows.setObject(row, field, note(cell, row, fields.get(field).name()));
+        }
       }
     }
   }

@@ -3,7 +3,6 @@ package io.iotdbwal.connect.record;
 import io.iotdbwal.source.Position;
 import io.iotdbwal.source.SkippedFile;
 import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.header.Headers;
 import org.jspecify.annotations.Nullable;
 
@@ -12,13 +11,15 @@ public sealed interface FormatResult {
   /**
    * A record without its offset.
    *
+   * @param value a struct, or its JSON as bytes
    * @param bytes roughly the memory that it takes, as objects and as JSON
    */
   record RecordData(
       String topic,
       Schema keySchema,
       Object key,
-      Struct value,
+      Schema valueSchema,
+      Object value,
       @Nullable Headers headers,
       long bytes)
       implements FormatResult {}

@@ -95,8 +95,8 @@ final class InsertView implements Insert {
   }
 
   @Override
-  public double doubleValue(int row, int column) {
-    return whole.doubleValue(firstRow + row, indexes[column]);
+  public long bits(int row, int column) {
+    return whole.bits(firstRow + row, indexes[column]);
   }
 
   @Override

@@ -29,7 +29,9 @@ public final class ProducerSize {
     long bytes =
         FRAMING_BYTES
             + of(encodings.key(), record.keySchema(), record.key())
-            + of(encodings.value(), record.value().schema(), record.value());
+            + (record.value() instanceof byte[] json
+                ? LENGTH_BYTES + json.length
+                : of(encodings.value(), record.valueSchema(), record.value()));
     Headers headers = record.headers();
     if (headers != null) {
       for (Header header : headers) {

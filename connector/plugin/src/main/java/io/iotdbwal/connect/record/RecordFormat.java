@@ -3,17 +3,15 @@ package io.iotdbwal.connect.record;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.record.layout.Cell;
 import io.iotdbwal.connect.record.layout.Deletes;
+import io.iotdbwal.connect.record.layout.Envelope;
 import io.iotdbwal.connect.record.layout.FlatLayout;
 import io.iotdbwal.connect.record.layout.PointLayout;
 import io.iotdbwal.connect.record.layout.RecordLayout;
-import io.iotdbwal.connect.record.layout.Row;
 import io.iotdbwal.connect.record.layout.RowLayout;
 import io.iotdbwal.connect.record.layout.RowOptions;
 import io.iotdbwal.connect.record.layout.StringKey;
-import io.iotdbwal.connect.record.layout.TabletLayout;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import org.apache.kafka.connect.data.Schema;
 
 /** A value of {@code record.format}: how much of an insert a record holds, and the layouts. */
 sealed interface RecordFormat {
@@ -25,44 +23,51 @@ sealed interface RecordFormat {
       implements RecordFormat {}
 
   /** A record for each row. {@code omitsNulls} leaves its null cells out of the record's schema. */
-  record PerRow(RowLayouts<Row> rows, boolean omitsNulls, RecordLayout<Deletes> deletes)
+  record PerRow(RowLayouts rows, boolean omitsNulls, RecordLayout<Deletes> deletes)
       implements RecordFormat {}
 
   /** A record for each run of rows that share their target, columns and key. */
-  record PerRun(RowLayouts<List<Row>> runs, RecordLayout<Deletes> deletes)
+  record PerRun(RowLayouts runs, StringKey key, RecordLayout<Deletes> deletes)
       implements RecordFormat {}
 
-  static RecordFormat of(ConnectorConfig config, Schema source, boolean knowsTimeUnit) {
+  static RecordFormat of(ConnectorConfig config, boolean knowsTimeUnit) {
+    Envelope envelope =
+        new Envelope(config.format() == ConnectorConfig.Format.POINT, config.hasRegionOwners());
     StringKey key = config.keysByDevice() ? StringKey.DEVICE : StringKey.REGION;
     UnaryOperator<String> names =
         config.adjustsNamesForAvro() ? AvroNames::escape : UnaryOperator.identity();
-    RowOptions options = new RowOptions(source, key, config.hasTableColumns(), config.namesTypes());
+    RowOptions options =
+        new RowOptions(envelope, key, config.hasTableColumns(), config.namesTypes());
     return switch (config.format()) {
       case ROW ->
           new PerRow(
-              new RowLayouts<>(
-                  names, false, (table, fields) -> new RowLayout(options, table, fields)),
+              new RowLayouts(
+                  names, false, (table, fields) -> RowLayout.ROW.inserts(options, table, fields)),
               false,
-              RowLayout.deletes(source, names));
+              RowLayout.ROW.deletes(envelope, names));
       case TABLET ->
           new PerRun(
-              new RowLayouts<>(
-                  names, false, (table, fields) -> new TabletLayout(options, table, fields)),
-              TabletLayout.deletes(source, names));
+              new RowLayouts(
+                  names,
+                  false,
+                  (table, fields) -> RowLayout.TABLET.inserts(options, table, fields)),
+              key,
+              RowLayout.TABLET.deletes(envelope, names));
       case FLAT -> {
         UnaryOperator<String> flatNames = name -> FlatLayout.fieldName(names.apply(name));
         yield new PerRow(
-            new RowLayouts<>(
+            new RowLayouts(
                 flatNames,
                 true,
                 (table, fields) ->
-                    new FlatLayout(table, fields, knowsTimeUnit, config.hasRegionOwners())),
+                    FlatLayout.of(table, fields, knowsTimeUnit, config.hasRegionOwners())),
             true,
-            RowLayout.deletes(source, flatNames));
+            RowLayout.ROW.deletes(envelope, flatNames));
       }
       case POINT -> {
-        PointLayout points = new PointLayout(source, key);
-        yield new PerCell(points, new RecordSizer(points, List.of()), points.deletes());
+        PointLayout points = new PointLayout(envelope, key);
+        yield new PerCell(
+            points.inserts(), new RecordSizer(points.inserts(), List.of()), points.deletes());
       }
     };
   }

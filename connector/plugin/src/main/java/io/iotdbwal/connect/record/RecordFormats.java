@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class RecordFormats {
   private final ConnectorConfig config;
   private final @Nullable TableColumns tables;
-  private final SourceInfo source;
+  private final RecordBuilder builder;
 
   /** By whether the time unit is known. */
   private final Map<Boolean, RecordFormat> formats = new HashMap<>();
@@ -29,15 +29,13 @@ public final class RecordFormats {
       ConnectorConfig config, @Nullable CatalogFeed catalog, List<Table> remembered) {
     this.config = config;
     this.tables = config.hasTableColumns() ? new TableColumns(catalog, remembered) : null;
-    this.source =
-        new SourceInfo(config.format() == ConnectorConfig.Format.POINT, config.hasRegionOwners());
+    this.builder = new RecordBuilder(config);
   }
 
   /** {@code term} gives that of the next record, or null if the region has no owner. */
   public RecordSplitter forRegion(RegionIdentity region, Supplier<@Nullable Long> term) {
     RecordFormat format =
-        formats.computeIfAbsent(
-            region.timeUnit() != null, known -> RecordFormat.of(config, source.schema(), known));
-    return new RecordSplitter(config, format, tables, source, region, term);
+        formats.computeIfAbsent(region.timeUnit() != null, known -> RecordFormat.of(config, known));
+    return new RecordSplitter(config, format, tables, builder, region, term);
   }
 }

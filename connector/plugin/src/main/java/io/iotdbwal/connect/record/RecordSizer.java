@@ -5,7 +5,7 @@ import io.iotdbwal.connect.record.FormatResult.RecordData;
 import io.iotdbwal.connect.record.layout.Cell;
 import io.iotdbwal.connect.record.layout.CellSchemas;
 import io.iotdbwal.connect.record.layout.RecordLayout;
-import io.iotdbwal.connect.record.layout.Row;
+import io.iotdbwal.connect.record.layout.Rows;
 import io.iotdbwal.source.RegionIdentity;
 import io.iotdbwal.source.SourceEvent;
 import java.util.List;
@@ -130,10 +130,10 @@ public final class RecordSizer {
   }
 
   /** The most that a row adds to a run whose layout has each cell once, as an item of an array. */
-  long encodedInRun(Row row) {
+  long encodedInRun(Rows rows, int row) {
     long bytes = widestEmptyRow;
-    for (int i = 0; i < fields.size(); i++) {
-      Object cell = row.cells().get(i);
+    for (int i = 0; rows.hasObjects() && i < fields.size(); i++) {
+      Object cell = rows.object(row, i);
       if (cell instanceof String || cell instanceof byte[]) {
         bytes += JsonSize.of(cell);
       } else if (CellNotes.isSpecialFloat(cell)) {
@@ -172,6 +172,11 @@ public final class RecordSizer {
   long memoryOfRun(int rows, long encodedRows) {
     long variableBytes = encodedRows - rows * widestEmptyRow;
     return widestEmptyRecord + rows * rowMemory + MEMORY_PER_BYTE * variableBytes;
+  }
+
+  /** A record whose value is JSON already holds little else. */
+  static long memoryOfJson(Object key, byte[] value, @Nullable Headers headers) {
+    return RECORD_MEMORY + JsonSize.atMost(key) + value.length + ofHeaders(headers);
   }
 
   /** A map's schema does not show its keys, so they are counted apart. */

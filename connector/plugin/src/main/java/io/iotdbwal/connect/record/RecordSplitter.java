@@ -1,17 +1,17 @@
 package io.iotdbwal.connect.record;
 
 import io.iotdbwal.change.Change;
-import io.iotdbwal.change.Column;
 import io.iotdbwal.change.Columns;
 import io.iotdbwal.change.Insert;
 import io.iotdbwal.change.TableDelete;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.record.FormatResult.RecordData;
-import io.iotdbwal.connect.record.layout.Cell;
+import io.iotdbwal.connect.record.RecordBuilder.Address;
 import io.iotdbwal.connect.record.layout.Deletes;
+import io.iotdbwal.connect.record.layout.Device;
 import io.iotdbwal.connect.record.layout.RecordContext;
 import io.iotdbwal.connect.record.layout.RecordLayout;
-import io.iotdbwal.connect.record.layout.Row;
+import io.iotdbwal.connect.record.layout.Rows;
 import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.Position;
 import io.iotdbwal.source.RegionIdentity;
@@ -42,19 +42,17 @@ public final class RecordSplitter {
   private final String regionKey;
   private final ChangeFilter filter;
   private final TopicRouter router;
-  private final SourceInfo source;
+  private final RecordBuilder builder;
   private final Supplier<@Nullable Long> term;
   private final RecordSizer deleteSizer;
-  private final ProducerSize producerSize;
-  private final CellReader cellReader;
   private final int maxBytes;
-  private final boolean nullifiesFloats;
 
   private @Nullable RowCursor cursor;
 
   /** The index of the last change that passed the filter, which its other rows need not repeat. */
   private int accepted;
 
+  private int lastRunRows;
   private String topic = "";
   private Map<String, List<String>> tagNames = Map.of();
 
@@ -63,23 +61,20 @@ public final class RecordSplitter {
       ConnectorConfig config,
       RecordFormat format,
       @Nullable TableColumns tables,
-      SourceInfo source,
+      RecordBuilder builder,
       RegionIdentity region,
       Supplier<@Nullable Long> term) {
     this.format = format;
     this.tables = tables;
     this.region = region;
-    this.source = source;
+    this.builder = builder;
     this.term = term;
     regionKey = config.regionKey(region);
     filter = new ChangeFilter(config, region.region().database());
     router =
         new TopicRouter(config.topicPrefix(), region.region().database(), config.deletesTopic());
     deleteSizer = new RecordSizer(format.deletes(), List.of());
-    producerSize = new ProducerSize(config.encodings());
-    cellReader = new CellReader(config.keepsTextBytes());
     maxBytes = config.maxRecordBytes();
-    nullifiesFloats = config.nullifiesSpecialFloats();
   }
 
   /**
@@ -153,12 +148,12 @@ public final class RecordSplitter {
       return null;
     }
     InsertPart part = at.part(!atCell);
-    RecordContext context = context(at);
+    Address address = address(at, part.at());
     int index = at.changeIndex();
     if (!atCell || !at.seekCell(at.column() + 1)) {
       at.passRow();
     }
-    FormatResult result = format(part, context, at);
+    FormatResult result = format(part, address, at);
     RowCursor split =
         result instanceof FormatResult.RejectedRow && !perCell ? at.splitting(index, part) : null;
     if (split == null) {
@@ -169,142 +164,94 @@ public final class RecordSplitter {
     return null;
   }
 
-  private FormatResult format(InsertPart part, RecordContext context, RowCursor at) {
+  private FormatResult format(InsertPart part, Address address, RowCursor at) {
     try {
       if (format instanceof RecordFormat.PerCell cells) {
-        return cell(part, context, cells);
+        return builder.cell(part, address, cells);
       }
       if (tables != null && part.insert().table()) {
-        Columns padding = tables.of(context.database(), part.insert());
+        Columns padding = tables.of(region.region().database(), part.insert());
         // A row that only its padding makes too large goes without it.
-        if (rows(part, context, padding, at) instanceof RecordData padded) {
+        if (rows(part, address, padding, at) instanceof RecordData padded) {
           return padded;
         }
       }
-      return rows(part, context, NO_PADDING, at);
+      return rows(part, address, NO_PADDING, at);
     } catch (InvalidCellException e) {
       return Rejections.invalid(part, e);
     }
   }
 
   /** A rejection leaves the cursor where it was. */
-  private FormatResult rows(InsertPart part, RecordContext context, Columns padding, RowCursor at)
+  private FormatResult rows(InsertPart part, Address address, Columns padding, RowCursor at)
       throws InvalidCellException {
     return format instanceof RecordFormat.PerRow rows
-        ? row(part, context, rows, padding)
-        : run(part, context, ((RecordFormat.PerRun) format).runs().of(part.insert(), padding), at);
-  }
-
-  private FormatResult cell(InsertPart part, RecordContext context, RecordFormat.PerCell cells)
-      throws InvalidCellException {
-    Insert insert = part.insert();
-    int index = part.at().column();
-    long valueBytes = part.wholeRow() ? 0 : insert.length(part.row(), index);
-    long variableBytes = valueBytes > maxBytes ? valueBytes : valueBytes + part.device().tagBytes();
-    if (variableBytes > maxBytes) {
-      return Rejections.oversized(part, variableBytes, maxBytes);
-    }
-    CellNotes notes = new CellNotes(nullifiesFloats);
-    noteTags(part, notes);
-    Column column = part.wholeRow() ? null : insert.columns().get(index);
-    Object value =
-        column == null
-            ? null
-            : notes.note(cellReader.read(insert, part.row(), index), 0, column.name());
-    Cell cell = new Cell(part.device(), insert.time(part.row()), column, value);
-    long memory = RecordSizer.memoryOfCell(cell, valueBytes);
-    RecordData record = record(cells.cells(), cell, context, notes.headers(), memory);
-    return withinLimit(record, cells.sizer(), part);
-  }
-
-  private void noteTags(InsertPart part, CellNotes notes) throws InvalidCellException {
-    boolean suspect = false;
-    for (String tag : part.device().tags().values()) {
-      suspect |= CellReader.hasReplacement(tag);
-    }
-    List<Column> columns = part.insert().columns();
-    for (int i = 0; suspect && i < columns.size(); i++) {
-      if (columns.get(i).category() == Column.Category.TAG) {
-        notes.note(cellReader.read(part.insert(), part.row(), i), 0, columns.get(i).name());
-      }
-    }
-  }
-
-  private FormatResult row(
-      InsertPart part, RecordContext context, RecordFormat.PerRow perRow, Columns padding)
-      throws InvalidCellException {
-    RowLayouts.Entry<Row> rows = perRow.rows().of(part.insert(), padding);
-    long variableBytes = rows.reader().variableBytes(part.insert(), part.row());
-    if (variableBytes > maxBytes) {
-      return Rejections.oversized(part, variableBytes, maxBytes);
-    }
-    Row row = rows.reader().read(part.insert(), part.row(), cellReader);
-    RowLayouts.Shape<Row> shape = rows.shape();
-    // A NaN that is nullified after this keeps its field, so that it replaces an older value.
-    if (perRow.omitsNulls() && row.cells().contains(null)) {
-      shape = perRow.rows().shape(part.insert().table(), row.whereSet(shape.fields()));
-      row = new Row(row.device(), row.time(), row.whereSet(row.cells()));
-    }
-    Headers headers = noteCells(List.of(row), shape.fields());
-    long memory = shape.sizer().memoryOfRow(variableBytes, headers) + perRow.rows().takeNewMemory();
-    return withinLimit(record(shape.layout(), row, context, headers, memory), shape.sizer(), part);
+        ? builder.row(part, address, rows, padding)
+        : run(part, address, (RecordFormat.PerRun) format, padding, at);
   }
 
   /** The first row, with as many from the cursor on as can share its record. */
   private FormatResult run(
-      InsertPart first, RecordContext context, RowLayouts.Entry<List<Row>> runs, RowCursor at)
+      InsertPart first, Address address, RecordFormat.PerRun runs, Columns padding, RowCursor at)
       throws InvalidCellException {
-    long variableBytes = runs.reader().variableBytes(first.insert(), first.row());
+    Insert like = first.insert();
+    RowLayouts.Entry entry = runs.runs().of(like, padding);
+    RowReader reader = entry.reader();
+    long variableBytes = reader.variableBytes(like, first.row());
     if (variableBytes > maxBytes) {
       return Rejections.oversized(first, variableBytes, maxBytes);
     }
-    List<Row> rows =
-        new ArrayList<>(List.of(runs.reader().read(first.insert(), first.row(), cellReader)));
-    RowLayouts.Shape<List<Row>> shape = runs.shape();
-    Object key = shape.layout().key(rows, context);
-    long room = maxBytes - shape.sizer().encodedEmptyRun(region, first.insert().target(), key);
-    long used = shape.sizer().encodedInRun(rows.get(0));
-    while (!at.done()) {
-      Row row = rowLike(first.insert(), at, runs.reader());
-      if (row == null || !shape.layout().key(List.of(row), context).equals(key)) {
-        break;
-      }
-      long more = shape.sizer().encodedInRun(row);
+    RecordSizer sizer = entry.shape().sizer();
+    String key = runs.key().of(first.device(), address.context());
+    long room = maxBytes - sizer.encodedEmptyRun(region, like.target(), key);
+    // A key or a text can end a run after any row, so the last run is the guess at this one's size.
+    int capacity = Math.min(like.rows() - first.row(), lastRunRows + 1);
+    Rows rows = new Rows(first.device(), reader.fields().size(), capacity);
+    builder.read(reader, like, first.row(), rows);
+    long used = sizer.encodedInRun(rows, 0);
+    int taken = 1;
+    while (!at.done()
+        && at.change() instanceof Insert insert
+        && isLike(insert, like)
+        && reader.variableBytes(insert, at.row()) <= maxBytes
+        && runs.key().of(new Device(insert, at.row()), address.context()).equals(key)
+        && tryRead(reader, insert, at.row(), rows)) {
+      long more = sizer.encodedInRun(rows, taken);
       if (used + more > room) {
         break;
       }
       used += more;
-      rows.add(row);
+      taken++;
       at.passRow();
     }
-    Headers headers = noteCells(rows, shape.fields());
-    long memory = shape.sizer().memoryOfRun(rows.size(), used);
-    RecordData record = record(shape.layout(), rows, context, headers, memory);
+    rows.truncate(taken);
+    lastRunRows = taken;
+    RecordData record = builder.run(rows, address, entry.shape(), used);
     // Only a first row can exceed the room, and then the run has no other.
-    return used <= room ? record : withinLimit(record, shape.sizer(), first);
+    return used <= room ? record : builder.withinLimit(record, sizer, first);
   }
 
-  /** The row at the cursor, or null unless it is valid and has this insert's target and columns. */
-  private @Nullable Row rowLike(Insert first, RowCursor at, RowReader reader) {
-    if (!(at.change() instanceof Insert insert)
-        || insert.table() != first.table()
-        || !insert.target().equals(first.target())
-        || !insert.columns().equals(first.columns())
-        || reader.variableBytes(insert, at.row()) > maxBytes) {
-      return null;
-    }
+  private static boolean isLike(Insert insert, Insert other) {
+    return insert.table() == other.table()
+        && insert.target().equals(other.target())
+        && insert.columns().equals(other.columns());
+  }
+
+  private boolean tryRead(RowReader reader, Insert insert, int row, Rows into) {
     try {
-      return reader.read(insert, at.row(), cellReader);
+      builder.read(reader, insert, row, into);
+      return true;
     } catch (InvalidCellException e) {
-      return null; // The next call begins with this row, and rejects it.
+      return false; // The next call begins with this row, and rejects it.
     }
   }
 
   /** Takes the delete at the cursor, and as many of the following as can share its record. */
   private FormatResult takeDeletes(RowCursor at) {
     RecordLayout<Deletes> layout = format.deletes();
-    RecordContext context = context(at);
     Position start = at.position();
+    Address address = address(at, start);
+    RecordContext context = address.context();
     String table = tableOf(at.change());
     List<String> tags = table == null ? List.of() : tagNames.getOrDefault(table, List.of());
     Deletes none = new Deletes(table, tags, List.of());
@@ -324,9 +271,10 @@ public final class RecordSplitter {
       at.passRow();
     }
     Headers headers = new ConnectHeaders().addBoolean(DELETE_HEADER, true);
-    RecordData record = record(layout, new Deletes(table, tags, taken), context, headers, bytes);
+    RecordData record =
+        builder.record(layout, new Deletes(table, tags, taken), address, headers, bytes);
     // Only a first delete can exceed the limit, and then the record has no other.
-    long produced = bytes <= maxBytes ? bytes : producerSize.of(record);
+    long produced = bytes <= maxBytes ? bytes : builder.producedBytes(record);
     return produced <= maxBytes
         ? record
         : Rejections.oversizedDelete(start, taken.get(0), produced, maxBytes);
@@ -336,36 +284,23 @@ public final class RecordSplitter {
     return delete instanceof TableDelete inTable ? inTable.table() : null;
   }
 
-  private RecordContext context(RowCursor at) {
-    Struct value = source.value(region, at.position(), at.searchIndex(), at.snapshot(), term.get());
-    return new RecordContext(region.region().database(), regionKey, value);
-  }
-
-  private @Nullable Headers noteCells(List<Row> rows, List<Column> fields) {
-    CellNotes notes = new CellNotes(nullifiesFloats);
-    for (int i = 0; i < rows.size(); i++) {
-      notes.note(rows.get(i), i, fields);
-    }
-    return notes.headers();
-  }
-
-  private <T> RecordData record(
-      RecordLayout<T> layout,
-      T content,
-      RecordContext context,
-      @Nullable Headers headers,
-      long memory) {
-    Object key = layout.key(content, context);
-    return new RecordData(
-        topic, layout.keySchema(), key, layout.value(content, context), headers, memory);
-  }
-
-  /** The record, or the rejection of its one cell or row if it is too large. */
-  private FormatResult withinLimit(RecordData record, RecordSizer sizer, InsertPart part) {
-    if (sizer.encodedAtMost(record) <= maxBytes) {
-      return record;
-    }
-    long bytes = producerSize.of(record);
-    return bytes <= maxBytes ? record : Rejections.oversized(part, bytes, maxBytes);
+  private Address address(RowCursor cursor, Position at) {
+    return new Address(
+        topic,
+        new RecordContext(
+            region.region().database(),
+            regionKey,
+            region.cluster(),
+            region.node(),
+            region.region().folder(),
+            at.epoch(),
+            at.file(),
+            at.entry(),
+            at.row(),
+            at.column(),
+            cursor.searchIndex() == SourceEvent.Changes.NO_INDEX ? null : cursor.searchIndex(),
+            region.timeUnit(),
+            cursor.snapshot(),
+            term.get()));
   }
 }

@@ -4,6 +4,7 @@ import io.iotdbwal.change.Column;
 import io.iotdbwal.change.Columns;
 import io.iotdbwal.change.Insert;
 import io.iotdbwal.connect.record.layout.RecordLayout;
+import io.iotdbwal.connect.record.layout.Rows;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -11,37 +12,37 @@ import java.util.function.UnaryOperator;
  * The layout for each list of columns. Each is made once, since converters are fast only for a
  * schema instance that they have seen.
  */
-final class RowLayouts<T> {
+final class RowLayouts {
   /** Bounds the memory. Each layout also counts as {@link #ENVELOPE_COLUMNS} more. */
   private static final int MAX_COLUMNS = 100_000;
 
   private static final int ENVELOPE_COLUMNS = 15;
 
-  /** The heap that a layout takes for each column: a field of its schema, in a list and a map. */
+  /** The heap that a schema takes for each column: a field, in a list and a map. */
   private static final int COLUMN_MEMORY = 90;
 
   /** Makes the layout for the tree or the table model, and for {@link RowReader#fields}. */
-  interface Factory<T> {
-    RecordLayout<T> create(boolean table, List<Column> fields);
+  interface Factory {
+    RecordLayout<Rows> create(boolean table, List<Column> fields);
   }
 
   /** What the records with one list of fields need. */
-  record Shape<T>(List<Column> fields, RecordLayout<T> layout, RecordSizer sizer) {}
+  record Shape(List<Column> fields, RecordLayout<Rows> layout, RecordSizer sizer) {}
 
   /** What the inserts with one list of columns need. */
-  record Entry<T>(RowReader reader, Shape<T> shape) {}
+  record Entry(RowReader reader, Shape shape) {}
 
   private record Key(boolean table, Columns columns, Columns padding) {}
 
   private record Fields(boolean table, List<Column> fields) {}
 
-  private final BoundedCache<Fields, Shape<T>> shapes;
-  private final BoundedCache<Key, Entry<T>> entries;
+  private final BoundedCache<Fields, Shape> shapes;
+  private final BoundedCache<Key, Entry> entries;
 
   private long newMemory;
 
   /** {@code oneLevel} says that the columns of all categories share one set of names. */
-  RowLayouts(UnaryOperator<String> fieldName, boolean oneLevel, Factory<T> factory) {
+  RowLayouts(UnaryOperator<String> fieldName, boolean oneLevel, Factory factory) {
     // Inserts that are padded to the same fields share a layout.
     shapes =
         new BoundedCache<>(
@@ -49,8 +50,8 @@ final class RowLayouts<T> {
             (key, shape) -> ENVELOPE_COLUMNS + key.fields().size(),
             key -> {
               newMemory += (long) COLUMN_MEMORY * (ENVELOPE_COLUMNS + key.fields().size());
-              RecordLayout<T> layout = factory.create(key.table(), key.fields());
-              return new Shape<>(key.fields(), layout, new RecordSizer(layout, key.fields()));
+              RecordLayout<Rows> layout = factory.create(key.table(), key.fields());
+              return new Shape(key.fields(), layout, new RecordSizer(layout, key.fields()));
             });
     entries =
         new BoundedCache<>(
@@ -58,17 +59,17 @@ final class RowLayouts<T> {
             (key, entry) -> ENVELOPE_COLUMNS + entry.reader().fields().size(),
             key -> {
               RowReader reader = new RowReader(key.columns(), key.padding(), fieldName, oneLevel);
-              return new Entry<>(reader, shape(key.table(), reader.fields()));
+              return new Entry(reader, shape(key.table(), reader.fields()));
             });
   }
 
   /** {@code padding} are columns that come first, whether or not the insert has them. */
-  Entry<T> of(Insert insert, Columns padding) {
+  Entry of(Insert insert, Columns padding) {
     return entries.get(new Key(insert.table(), insert.columns(), padding));
   }
 
   /** {@code fields} are some of those of a reader, and must not change afterwards. */
-  Shape<T> shape(boolean table, List<Column> fields) {
+  Shape shape(boolean table, List<Column> fields) {
     return shapes.get(new Fields(table, fields));
   }
 

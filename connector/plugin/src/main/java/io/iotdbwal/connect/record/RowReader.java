@@ -2,18 +2,16 @@ package io.iotdbwal.connect.record;
 
 import io.iotdbwal.change.Column;
 import io.iotdbwal.change.Column.Category;
+import io.iotdbwal.change.DataType;
 import io.iotdbwal.change.Insert;
 import io.iotdbwal.connect.record.layout.CellSchemas;
-import io.iotdbwal.connect.record.layout.Device;
-import io.iotdbwal.connect.record.layout.Row;
+import io.iotdbwal.connect.record.layout.Rows;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the rows of inserts that have one list of columns. Columns of the same name and category
@@ -25,6 +23,7 @@ final class RowReader {
 
   private final List<Column> fields = new ArrayList<>();
   private final int[] fieldOfColumn;
+  private final DataType[] types;
   private final int[] variableWidthColumns;
 
   /**
@@ -64,6 +63,7 @@ final class RowReader {
         fields.set(field, new Column(first.name(), column.type(), category));
       }
     }
+    types = columns.stream().map(Column::type).toArray(DataType[]::new);
     variableWidthColumns =
         IntStream.range(0, columns.size())
             .filter(i -> columns.get(i).type().variableWidth())
@@ -74,7 +74,7 @@ final class RowReader {
     return oneLevel ? List.of(name) : List.of(category, name);
   }
 
-  /** The columns as records have them, in the order of {@link Row#cells}. */
+  /** The columns as records have them, in the order of their cells in {@link Rows}. */
   List<Column> fields() {
     return fields;
   }
@@ -88,17 +88,27 @@ final class RowReader {
     return bytes;
   }
 
-  Row read(Insert insert, int row, CellReader reader) throws InvalidCellException {
-    @Nullable Object[] cells = new Object[fields.size()];
+  /** Adds a row. If it is invalid, a part of it may have been added. */
+  void read(Insert insert, int row, CellReader reader, Rows into) throws InvalidCellException {
+    int added = into.add(insert.time(row));
     for (int column = 0; column < fieldOfColumn.length; column++) {
-      Object cell = reader.read(insert, row, column);
-      if (cell != null) {
-        if (fieldOfColumn[column] == TYPE_CLASH) {
-          throw new InvalidCellException(column, "is logged twice, with different types");
-        }
-        cells[fieldOfColumn[column]] = cell;
+      if (insert.isNull(row, column)) {
+        continue;
       }
+      int field = fieldOfColumn[column];
+      if (field == TYPE_CLASH) {
+        throw new InvalidCellException(column, "is logged twice, with different types");
+      }
+      DataType type = types[column];
+      if (!type.variableWidth() && type != DataType.DATE) {
+        long bits = insert.bits(row, column);
+        if (!CellNotes.isSpecialFloat(type, bits)) {
+          into.setBits(added, field, bits);
+          continue;
+        }
+      }
+      // Only these cells can need a note, or more room than their type shows.
+      into.setObject(added, field, reader.read(insert, row, column));
     }
-    return new Row(new Device(insert, row), insert.time(row), Arrays.asList(cells));
   }
 }

@@ -47,7 +47,14 @@ final class RegionRecords {
   }
 
   SourceRecord data(FormatResult.RecordData data, RegionOffset offset) {
-    return record(offset, data.topic(), data.keySchema(), data.key(), data.value(), data.headers());
+    return record(
+        offset,
+        data.topic(),
+        data.keySchema(),
+        data.key(),
+        data.valueSchema(),
+        data.value(),
+        data.headers());
   }
 
   SourceRecord gap(Gap gap, RegionOffset offset) {
@@ -66,7 +73,7 @@ final class RegionRecords {
   }
 
   SourceRecord control(RegionOffset offset, String topic, Struct value) {
-    return record(offset, topic, Schema.STRING_SCHEMA, key, value, null);
+    return record(offset, topic, Schema.STRING_SCHEMA, key, value.schema(), value, null);
   }
 
   private SourceRecord record(
@@ -74,11 +81,12 @@ final class RegionRecords {
       String topic,
       Schema keySchema,
       Object key,
-      Struct value,
+      Schema valueSchema,
+      Object value,
       @Nullable Headers headers) {
     lastOffset = offset;
     // No timestamp: brokers refuse or expire records by it, so IoTDB's time stays in the value.
     return new SourceRecord(
-        partition, offset, topic, null, keySchema, key, value.schema(), value, null, headers);
+        partition, offset, topic, null, keySchema, key, valueSchema, value, null, headers);
   }
 }

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,7 @@ public final class RunningTask {
   private final OffsetStorageReader store;
   private final DeferredFailure failure = new DeferredFailure();
   private final InFlightLimiter inFlight;
+  private final UnaryOperator<SourceRecord> encoder;
   private final @Nullable SlotLease lease;
   private final Watcher watcher;
   private final Regions regions;
@@ -64,6 +66,7 @@ public final class RunningTask {
     inFlight =
         new InFlightLimiter(
             config.maxUnacknowledgedBytes(), config.heartbeatTopic(), platform.time());
+    encoder = config.writesJson() ? new JsonValues() : UnaryOperator.identity();
     DataNode node = config.dataNode(disk);
     NodeOffset.read(store, node); // Another node's folder must not get a slot.
     watcher = disk.watcher(true);
@@ -206,6 +209,6 @@ public final class RunningTask {
     if (!room && !inFlight.shouldSendKeepAlive()) {
       return List.of();
     }
-    return inFlight.track(room ? scheduler.poll() : scheduler.heartbeat());
+    return inFlight.track(room ? scheduler.poll() : scheduler.heartbeat(), encoder);
   }
 }

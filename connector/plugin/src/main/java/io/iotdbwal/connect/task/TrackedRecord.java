@@ -14,8 +14,14 @@ final class TrackedRecord extends SourceRecord {
   private final AtomicInteger missingInBatch;
   private boolean acknowledged;
 
-  /** {@code number} counts the task's records, in the order in which they are sent. */
-  TrackedRecord(SourceRecord original, long number, AtomicInteger missingInBatch) {
+  /**
+   * Makes the record.
+   *
+   * @param encoded the original, or a copy whose value is encoded
+   * @param number counts the task's records, in the order in which they are sent
+   */
+  TrackedRecord(
+      SourceRecord original, SourceRecord encoded, long number, AtomicInteger missingInBatch) {
     super(
         original.sourcePartition(),
         original.sourceOffset(),
@@ -23,8 +29,8 @@ final class TrackedRecord extends SourceRecord {
         original.kafkaPartition(),
         original.keySchema(),
         original.key(),
-        original.valueSchema(),
-        original.value(),
+        encoded.valueSchema(),
+        encoded.value(),
         original.timestamp(),
         original.headers());
     this.original = original;

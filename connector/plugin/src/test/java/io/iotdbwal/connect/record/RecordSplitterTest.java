@@ -12,9 +12,7 @@ import io.iotdbwal.change.Insert;
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.record.FormatResult.RecordData;
 import io.iotdbwal.connect.record.FormatResult.RejectedRow;
-import io.iotdbwal.connect.record.layout.RecordContext;
-import io.iotdbwal.connect.record.layout.RecordLayout;
-import io.iotdbwal.connect.record.layout.Row;
+import io.iotdbwal.connect.record.layout.KeyedByLine;
 import io.iotdbwal.node.Region;
 import io.iotdbwal.source.Checkpoint;
 import io.iotdbwal.source.Position;
@@ -29,8 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.Test;
@@ -40,7 +36,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The splitter takes rows from any source, and gives them to any layout. */
 class RecordSplitterTest {
-  private static final SourceInfo SOURCE = new SourceInfo(false, false);
   private static final RegionIdentity REGION =
       new RegionIdentity("plant", "c", 1, new Region("plant-1", "plant", 1), "ms");
   private static final Columns COLUMNS =
@@ -94,10 +89,11 @@ class RecordSplitterTest {
     ConnectorConfig config = config(Map.of("record.max.bytes", "4096"));
     RecordFormat format =
         new RecordFormat.PerRow(
-            new RowLayouts<>(UnaryOperator.identity(), false, (table, fields) -> new KeyedByLine()),
+            new RowLayouts(UnaryOperator.identity(), false, (table, fields) -> KeyedByLine.LAYOUT),
             false,
-            RecordFormat.of(config, SOURCE.schema(), true).deletes());
-    RecordSplitter splitter = new RecordSplitter(config, format, null, SOURCE, REGION, () -> null);
+            RecordFormat.of(config, true).deletes());
+    RecordSplitter splitter =
+        new RecordSplitter(config, format, null, new RecordBuilder(config), REGION, () -> null);
     Object[] lines = IntStream.range(3000, 4100).mapToObj("x"::repeat).toArray();
     Object[] nulls = new Object[lines.length];
 
@@ -109,7 +105,8 @@ class RecordSplitterTest {
       records.add(published(data));
     }
     assertThat(records.get(0).key())
-        .isEqualTo(new Struct(KeyedByLine.KEY).put("line", lines[0]).put("time", 1L));
+        .isEqualTo(
+            new Struct(KeyedByLine.LAYOUT.keySchema()).put("line", lines[0]).put("time", 1L));
     assertThat(json(records.get(0)).get("database").asText()).isEqualTo("plant");
     assertThat(SizeTest.produced(records.get(records.size() - 1))).isBetween(4096 - 400, 4096);
     assertThat(((RejectedRow) result).at().row()).isEqualTo(records.size());
@@ -149,7 +146,7 @@ class RecordSplitterTest {
         null,
         data.keySchema(),
         data.key(),
-        data.value().schema(),
+        data.valueSchema(),
         data.value(),
         null,
         data.headers());
@@ -193,8 +190,9 @@ class RecordSplitterTest {
     }
 
     @Override
-    public double doubleValue(int row, int column) {
-      return (Double) value(row, column);
+    public long bits(int row, int column) {
+      Object value = value(row, column);
+      return value instanceof Double wide ? Double.doubleToRawLongBits(wide) : (Integer) value;
     }
 
     @Override
@@ -208,38 +206,6 @@ class RecordSplitterTest {
         return text.getBytes(StandardCharsets.UTF_8).length;
       }
       return isNull(row, column) ? 0 : COLUMNS.get(column).type().width();
-    }
-  }
-
-  /** A layout whose key is a struct, and whose value has no cells. */
-  private static final class KeyedByLine implements RecordLayout<Row> {
-    static final Schema KEY =
-        SchemaBuilder.struct()
-            .name("a.Name.that.takes.more.room.than.the.framing.has.to.spare".repeat(5))
-            .field("line", Schema.STRING_SCHEMA)
-            .field("time", Schema.INT64_SCHEMA)
-            .build();
-    static final Schema VALUE =
-        SchemaBuilder.struct().field("database", Schema.STRING_SCHEMA).build();
-
-    @Override
-    public Schema keySchema() {
-      return KEY;
-    }
-
-    @Override
-    public Schema valueSchema() {
-      return VALUE;
-    }
-
-    @Override
-    public Struct key(Row row, RecordContext context) {
-      return new Struct(KEY).put("line", row.device().tags().get("line")).put("time", row.time());
-    }
-
-    @Override
-    public Struct value(Row row, RecordContext context) {
-      return new Struct(VALUE).put("database", context.database());
     }
   }
 }

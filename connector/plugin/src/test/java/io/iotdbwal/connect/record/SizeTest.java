@@ -23,7 +23,6 @@ import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.common.record.AbstractRecords;
 import org.apache.kafka.common.record.CompressionType;
 import org.apache.kafka.common.record.RecordBatch;
-import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.json.JsonConverter;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.Test;
@@ -83,7 +82,8 @@ class SizeTest {
                 record.topic(),
                 record.keySchema(),
                 record.key(),
-                (Struct) record.value(),
+                record.valueSchema(),
+                record.value(),
                 record.headers(),
                 0);
         long measured = new ProducerSize(new Encodings(UNKNOWN, UNKNOWN, UNKNOWN)).of(data);

@@ -15,7 +15,7 @@ import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 
 /** A delete as a list of alternatives. Paths with the same time range share one. */
-public final class DeleteLayout implements RecordLayout<Deletes> {
+final class DeleteLayout {
   private static final Schema STRINGS =
       SchemaBuilder.array(Schema.STRING_SCHEMA).optional().build();
   private static final Schema CONDITION =
@@ -41,46 +41,44 @@ public final class DeleteLayout implements RecordLayout<Deletes> {
   static final Schema ALTERNATIVES = SchemaBuilder.array(ALTERNATIVE).optional().build();
 
   private final Envelope envelope;
+  private final Schema schema;
   private final UnaryOperator<String> fieldName;
 
-  /** {@code fieldName} gives the name that a column has in the records of inserts. */
-  DeleteLayout(Envelope envelope, UnaryOperator<String> fieldName) {
+  private DeleteLayout(Envelope envelope, Schema schema, UnaryOperator<String> fieldName) {
     this.envelope = envelope;
+    this.schema = schema;
     this.fieldName = fieldName;
   }
 
+  /**
+   * A delete can cover many devices, so its key is always the region's.
+   *
+   * @param schema from the envelope, with the fields {@code table} and {@code delete}
+   * @param fieldName gives the name that a column has in the records of inserts
+   */
+  static RecordLayout<Deletes> of(
+      Envelope envelope, Schema schema, UnaryOperator<String> fieldName) {
+    return new RecordLayout<>(
+        Part.of(Schema.STRING_SCHEMA, (deletes, at) -> at.regionKey()),
+        Part.of(schema, new DeleteLayout(envelope, schema, fieldName)::value));
+  }
+
   /** Takes the name of the inserts' schema, so that a schema registry sees versions of one type. */
-  static DeleteLayout named(String name, Schema source, UnaryOperator<String> fieldName) {
-    Envelope envelope =
-        new Envelope(
+  static RecordLayout<Deletes> named(
+      String name, Envelope envelope, UnaryOperator<String> fieldName) {
+    Part<Object> empty =
+        envelope.insert(
             name,
-            source,
             body ->
-                body.field("table", Schema.OPTIONAL_STRING_SCHEMA).field("delete", ALTERNATIVES));
-    return new DeleteLayout(envelope, fieldName);
+                body.field("table", Schema.OPTIONAL_STRING_SCHEMA, (content, at) -> null)
+                    .field("delete", ALTERNATIVES, (content, at) -> null));
+    return of(envelope, empty.schema(), fieldName);
   }
 
-  @Override
-  public Schema keySchema() {
-    return Schema.STRING_SCHEMA;
-  }
-
-  @Override
-  public Schema valueSchema() {
-    return envelope.schema();
-  }
-
-  /** A delete can cover many devices, so its key is always the region's. */
-  @Override
-  public String key(Deletes deletes, RecordContext context) {
-    return context.regionKey();
-  }
-
-  @Override
-  public Struct value(Deletes deletes, RecordContext context) {
+  private Struct value(Deletes deletes, RecordContext context) {
     List<Struct> alternatives = alternatives(deletes);
     return envelope
-        .newDelete(context)
+        .newDelete(schema, deletes, context)
         .put("table", deletes.table())
         .put("delete", alternatives.isEmpty() ? null : alternatives);
   }

@@ -1,52 +1,56 @@
 package io.iotdbwal.connect.record.layout;
 
 import java.util.function.Consumer;
-import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 
-/** A value that begins with {@code op} and {@code database}, and ends with {@code source}. */
-final class Envelope {
-  private final Schema schema;
-  private final Field op;
-  private final Field database;
-  private final Field source;
+/**
+ * What inserts and deletes share: a value begins with {@code op} and {@code database}, and ends
+ * with {@code source}, which identifies a change for consumers that remove duplicates.
+ */
+public final class Envelope {
+  private static final Part<Object> INSERT = Part.constant(Schema.STRING_SCHEMA, "insert");
+  private static final Part<Object> DATABASE =
+      Part.of(Schema.STRING_SCHEMA, (content, at) -> at.database());
 
-  /** {@code body} adds the fields that lie between. */
-  Envelope(String name, Schema sourceSchema, Consumer<SchemaBuilder> body) {
-    SchemaBuilder builder =
-        SchemaBuilder.struct()
-            .name(name)
-            .field("op", Schema.STRING_SCHEMA)
-            .field("database", Schema.STRING_SCHEMA);
-    body.accept(builder);
-    schema = builder.field("source", sourceSchema).build();
-    op = schema.field("op");
-    database = schema.field("database");
-    source = schema.field("source");
+  private final Part<Object> source;
+
+  /** {@code hasColumn} is for records of one cell, and {@code hasTerm} for those of an owner. */
+  public Envelope(boolean hasColumn, boolean hasTerm) {
+    StructPart.Builder<Object> fields =
+        StructPart.named(hasColumn ? "io.iotdbwal.PointSource" : "io.iotdbwal.Source")
+            .field("cluster", Schema.STRING_SCHEMA, (content, at) -> at.cluster())
+            .field("node", Schema.INT32_SCHEMA, (content, at) -> at.node())
+            .field("region", Schema.STRING_SCHEMA, (content, at) -> at.region())
+            .field("epoch", Schema.INT64_SCHEMA, (content, at) -> at.epoch())
+            .field("file", Schema.INT64_SCHEMA, (content, at) -> at.file())
+            .field("entry", Schema.INT64_SCHEMA, (content, at) -> at.entry())
+            .field("row", Schema.INT32_SCHEMA, (content, at) -> at.row());
+    if (hasColumn) {
+      fields.field("column", Schema.INT32_SCHEMA, (content, at) -> at.column());
+    }
+    fields
+        .field("search_index", Schema.OPTIONAL_INT64_SCHEMA, (content, at) -> at.searchIndex())
+        .field("time_unit", Schema.OPTIONAL_STRING_SCHEMA, (content, at) -> at.timeUnit())
+        .field("snapshot", Schema.OPTIONAL_STRING_SCHEMA, (content, at) -> at.snapshot());
+    if (hasTerm) {
+      fields.field("term", Schema.OPTIONAL_INT64_SCHEMA, (content, at) -> at.term());
+    }
+    source = fields.build();
   }
 
-  Schema schema() {
-    return schema;
+  /** The value of an insert. {@code body} adds the fields that lie between. */
+  <T> Part<T> insert(String name, Consumer<StructPart.Builder<T>> body) {
+    StructPart.Builder<T> fields = StructPart.named(name);
+    body.accept(fields.field("op", INSERT).field("database", DATABASE));
+    return fields.field("source", source).build();
   }
 
-  Field field(String name) {
-    return schema.field(name);
-  }
-
-  Struct newInsert(RecordContext context) {
-    return newValue("insert", context);
-  }
-
-  Struct newDelete(RecordContext context) {
-    return newValue("delete", context);
-  }
-
-  private Struct newValue(String operation, RecordContext context) {
+  /** Begins a delete that has a schema from {@link #insert}. */
+  Struct newDelete(Schema schema, Deletes deletes, RecordContext context) {
     return new Struct(schema)
-        .put(op, operation)
-        .put(database, context.database())
-        .put(source, context.source());
+        .put("op", "delete")
+        .put("database", context.database())
+        .put("source", source.value(deletes, context));
   }
 }

@@ -4,67 +4,52 @@ import io.iotdbwal.change.Column;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.data.SchemaBuilder;
-import org.apache.kafka.connect.data.Struct;
 
 /**
  * One row on one level, under a key that names the row. Such a record suits upsert sinks, which
  * write every field of its schema, so a layout is made for just the cells that a row sets.
  */
-public final class FlatLayout implements RecordLayout<Row> {
-  private static final String DEVICE = "device";
-  private static final String TIME = "time";
-  private static final Schema KEY =
-      SchemaBuilder.struct()
-          .name("io.iotdbwal.FlatKey")
-          .field(DEVICE, Schema.STRING_SCHEMA)
-          .field(TIME, Schema.INT64_SCHEMA)
-          .build();
+public final class FlatLayout {
+  private static final Part<Rows> KEY = identified("io.iotdbwal.FlatKey").build();
 
   /** Letter case does not count, since SQL databases fold it. */
   private static final Pattern RESERVED = Pattern.compile("(?is)(device|time)_*|__.*");
 
-  private final Schema schema;
-  private final Field[] cells;
-  private final boolean table;
-  private final boolean hasTimeUnit;
-  private final boolean hasOwner;
+  private FlatLayout() {}
 
   /** The columns must have distinct names, which {@link #fieldName} has given them. */
-  public FlatLayout(boolean table, List<Column> columns, boolean hasTimeUnit, boolean hasOwner) {
-    this.hasOwner = hasOwner;
-    this.table = table;
-    this.hasTimeUnit = hasTimeUnit;
-    SchemaBuilder builder =
-        SchemaBuilder.struct()
-            .name("io.iotdbwal.FlatRow")
-            .field(DEVICE, Schema.STRING_SCHEMA)
-            .field(TIME, Schema.INT64_SCHEMA);
+  public static RecordLayout<Rows> of(
+      boolean table, List<Column> columns, boolean hasTimeUnit, boolean hasOwner) {
+    StructPart.Builder<Rows> value = identified("io.iotdbwal.FlatRow");
     // Fields that some records lack are optional, or a sink could not add them to its table.
-    columns.forEach(column -> builder.field(column.name(), CellSchemas.of(column.type())));
-    builder.field("__database", Schema.STRING_SCHEMA);
-    if (table) {
-      builder.field("__table", Schema.OPTIONAL_STRING_SCHEMA);
+    for (int i = 0; i < columns.size(); i++) {
+      value.field(columns.get(i).name(), RowPart.cell(i, columns.get(i).type()));
     }
-    builder
-        .field("__region", Schema.STRING_SCHEMA)
-        .field("__epoch", Schema.INT64_SCHEMA)
-        .field("__file", Schema.INT64_SCHEMA)
-        .field("__entry", Schema.INT64_SCHEMA)
-        .field("__row", Schema.INT32_SCHEMA)
-        .field("__snapshot", Schema.STRING_SCHEMA);
+    value.field("__database", Schema.STRING_SCHEMA, (row, at) -> at.database());
+    if (table) {
+      value.field("__table", Schema.OPTIONAL_STRING_SCHEMA, (row, at) -> row.device().target());
+    }
+    value
+        .field("__region", Schema.STRING_SCHEMA, (row, at) -> at.regionKey())
+        .field("__epoch", Schema.INT64_SCHEMA, (row, at) -> at.epoch())
+        .field("__file", Schema.INT64_SCHEMA, (row, at) -> at.file())
+        .field("__entry", Schema.INT64_SCHEMA, (row, at) -> at.entry())
+        .field("__row", Schema.INT32_SCHEMA, (row, at) -> at.row())
+        // If the log's records left this out, an upsert would keep the reason of an older resync.
+        .field(
+            "__snapshot",
+            Schema.STRING_SCHEMA,
+            (row, at) -> Objects.requireNonNullElse(at.snapshot(), "false"));
     if (hasTimeUnit) {
-      builder.field("__time_unit", Schema.OPTIONAL_STRING_SCHEMA);
+      value.field("__time_unit", Schema.OPTIONAL_STRING_SCHEMA, (row, at) -> at.timeUnit());
     }
     if (hasOwner) {
-      builder
-          .field("__node", Schema.OPTIONAL_INT32_SCHEMA)
-          .field("__term", Schema.OPTIONAL_INT64_SCHEMA);
+      value
+          .field("__node", Schema.OPTIONAL_INT32_SCHEMA, (row, at) -> at.node())
+          .field("__term", Schema.OPTIONAL_INT64_SCHEMA, (row, at) -> at.term());
     }
-    schema = builder.build();
-    cells = columns.stream().map(column -> schema.field(column.name())).toArray(Field[]::new);
+    return new RecordLayout<>(KEY, value.build());
   }
 
   /**
@@ -75,47 +60,9 @@ public final class FlatLayout implements RecordLayout<Row> {
     return RESERVED.matcher(column).matches() ? column + "_" : column;
   }
 
-  @Override
-  public Schema keySchema() {
-    return KEY;
-  }
-
-  @Override
-  public Schema valueSchema() {
-    return schema;
-  }
-
-  @Override
-  public Struct key(Row row, RecordContext context) {
-    return identified(KEY, row);
-  }
-
-  @Override
-  public Struct value(Row row, RecordContext context) {
-    Struct value = identified(schema, row);
-    for (int i = 0; i < cells.length; i++) {
-      value.put(cells[i], row.cells().get(i));
-    }
-    Struct source = context.source();
-    value
-        .put("__database", context.database())
-        .put("__region", context.regionKey())
-        .put("__epoch", source.get("epoch"))
-        .put("__file", source.get("file"))
-        .put("__entry", source.get("entry"))
-        .put("__row", source.get("row"))
-        // If the log's records left this out, an upsert would keep the reason of an older resync.
-        .put("__snapshot", Objects.requireNonNullElse(source.get("snapshot"), "false"));
-    if (table) {
-      value.put("__table", row.device().target());
-    }
-    if (hasOwner) {
-      value.put("__node", source.get("node")).put("__term", source.get("term"));
-    }
-    return hasTimeUnit ? value.put("__time_unit", source.get("time_unit")) : value;
-  }
-
-  private static Struct identified(Schema schema, Row row) {
-    return new Struct(schema).put(DEVICE, row.device().key()).put(TIME, row.time());
+  private static StructPart.Builder<Rows> identified(String name) {
+    return StructPart.<Rows>named(name)
+        .field("device", Schema.STRING_SCHEMA, (row, at) -> row.device().key())
+        .field("time", RowPart.time(Schema.INT64_SCHEMA));
   }
 }

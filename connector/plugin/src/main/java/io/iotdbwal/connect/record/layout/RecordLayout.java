@@ -1,20 +1,42 @@
 package io.iotdbwal.connect.record.layout;
 
+import io.iotdbwal.connect.json.JsonWriter;
+import java.util.Objects;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 
 /**
  * Makes the key and the value of a record. A layout is immutable, and has one schema for each.
  *
- * @param <T> what one record holds: a {@link Cell}, a {@link Row}, a list of rows or {@link
- *     Deletes}
+ * @param <T> what one record holds: a {@link Cell}, {@link Rows} or {@link Deletes}
  */
-public interface RecordLayout<T> {
-  Schema keySchema();
+public final class RecordLayout<T> {
+  private final Part<T> key;
+  private final Part<T> value;
 
-  Schema valueSchema();
+  RecordLayout(Part<T> key, Part<T> value) {
+    this.key = key;
+    this.value = value;
+  }
 
-  Object key(T content, RecordContext context);
+  public Schema keySchema() {
+    return key.schema();
+  }
 
-  Struct value(T content, RecordContext context);
+  public Schema valueSchema() {
+    return value.schema();
+  }
+
+  public Object key(T content, RecordContext context) {
+    return Objects.requireNonNull(key.value(content, context));
+  }
+
+  public Struct value(T content, RecordContext context) {
+    return (Struct) Objects.requireNonNull(value.value(content, context));
+  }
+
+  /** What a converter would make of {@link #value}. */
+  public byte[] json(T content, RecordContext context, JsonWriter writer) {
+    return writer.toBytes(out -> value.write(content, context, out));
+  }
 }

@@ -5,7 +5,7 @@ public enum StringKey {
   REGION,
   DEVICE;
 
-  String of(Device device, RecordContext context) {
+  public String of(Device device, RecordContext context) {
     return this == DEVICE ? device.key() : context.regionKey();
   }
 }

@@ -1,0 +1,59 @@
+package io.iotdbwal.connect.json;
+
+import java.util.function.Consumer;
+import org.apache.kafka.connect.data.Schema;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.core.util.ByteArrayBuilder;
+
+/** Writes one value after another as {@code JsonConverter} would. For one thread at a time. */
+public final class JsonWriter {
+  private static final JsonFactory JSON =
+      JsonFactory.builder()
+          .rootValueSeparator((String) null)
+          .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+          .disable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+          .build();
+
+  private final ByteArrayBuilder bytes = new ByteArrayBuilder();
+  private final ValueWriter values;
+  private JsonGenerator generator = JSON.createGenerator(ObjectWriteContext.empty(), bytes);
+
+  /** With the defaults of {@code JsonConverter}. */
+  public JsonWriter() {
+    this(false, true);
+  }
+
+  JsonWriter(boolean numericDecimals, boolean writesDefaults) {
+    values = new ValueWriter(numericDecimals, writesDefaults);
+  }
+
+  /** The JSON of the one value that {@code value} writes to this. */
+  public byte[] toBytes(Consumer<JsonWriter> value) {
+    try {
+      value.accept(this);
+      generator.flush();
+      return bytes.toByteArray();
+    } catch (RuntimeException e) {
+      // The old one stands inside the value.
+      generator = JSON.createGenerator(ObjectWriteContext.empty(), bytes);
+      throw e;
+    } finally {
+      bytes.reset();
+    }
+  }
+
+  /** Writes one of Connect's values, within {@link #toBytes}. */
+  public void write(@Nullable Schema schema, @Nullable Object value) {
+    values.write(generator, schema, value);
+  }
+
+  /** For use within {@link #toBytes}. */
+  public JsonGenerator generator() {
+    return generator;
+  }
+}
