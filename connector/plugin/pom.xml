@@ -63,7 +63,7 @@
       <artifactId>kafka-clients</artifactId>
       <version>${kafka.api.version}</version>
       <scope>provided</scope>
-      <!-- The versions of these codecs would replace those that the plugin ships. -->
+      <!-- The versions of these codecs would replace those that the plugin is built with. -->
       <exclusions>
         <exclusion>
           <groupId>org.lz4</groupId>
@@ -78,6 +78,13 @@
           <artifactId>snappy-java</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <!-- Kafka's client brings it, and it loads its native code only from the worker's class path. -->
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>${lz4.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

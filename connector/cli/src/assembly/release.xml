@@ -97,7 +97,6 @@
         <include>io.iotdbwal:iotdb-wal-resync</include>
         <include>io.iotdbwal:iotdb-wal-connection</include>
         <include>io.iotdbwal:iotdb-wal-plugin</include>
-        <include>at.yawk.lz4:lz4-java</include>
         <include>com.fasterxml.jackson.core:*</include>
         <include>tools.jackson.core:jackson-core</include>
         <include>org.apache.iotdb:*</include>

@@ -92,9 +92,10 @@ class ArchiveIT {
     }
     assertThat(classes)
         .contains("io/iotdbwal/connect/IoTDBWalSourceConnector.class")
-        .containsOnlyOnce(
-            "org/apache/tsfile/enums/ColumnCategory.class", "net/jpountz/lz4/LZ4Factory.class")
-        .noneMatch(Pattern.compile("org/apache/kafka/|org/slf4j/|ch/qos/logback/").asPredicate())
+        .containsOnlyOnce("org/apache/tsfile/enums/ColumnCategory.class")
+        .noneMatch(
+            Pattern.compile("org/apache/kafka/|net/jpountz/|org/slf4j/|ch/qos/logback/")
+                .asPredicate())
         .filteredOn(name -> name.startsWith("org/apache/iotdb/") && name.endsWith(".class"))
         .isNotEmpty()
         .allMatch(name -> name.contains("/rpc/thrift/"));

@@ -7,7 +7,7 @@ import net.jpountz.lz4.LZ4SafeDecompressor;
 /** Decompresses whole LZ4 blocks. */
 final class Lz4 {
   private static final LZ4SafeDecompressor DECOMPRESSOR =
-      LZ4Factory.safeInstance().safeDecompressor();
+      LZ4Factory.fastestInstance().safeDecompressor();
 
   /** No server with default settings writes a larger segment. */
   static final int USUAL_MAX = 12 << 20;

@@ -43,13 +43,14 @@ class LicensesIT {
   @Test
   void releaseArchive() throws Exception {
     unpack("tar", "-xzf", MODULES.resolve("cli/target/iotdb-wal-" + VERSION + ".tar.gz"));
-    assertCoveredWithCodecs(folder.resolve("iotdb-wal-" + VERSION));
+    Path archive = folder.resolve("iotdb-wal-" + VERSION);
+    assertCoveredWithCodecs(archive);
+    assertThat(archive.resolve("licenses/lz4-java/BUNDLED.txt")).content().contains("Yann Collet");
   }
 
   private static void assertCoveredWithCodecs(Path download) throws IOException {
     assertCovered(download);
     Path licenses = download.resolve("licenses");
-    assertThat(licenses.resolve("lz4-java/BUNDLED.txt")).content().contains("Yann Collet");
     assertThat(licenses.resolve("zstd-jni/BUNDLED.txt")).content().contains("Luben Karavelov");
     assertThat(licenses.resolve("snappy-java/BUNDLED.txt")).content().contains("Google Inc.");
   }
