@@ -186,8 +186,24 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <excludeArtifactIds>jmx_prometheus_javaagent</excludeArtifactIds>
+              <excludeGroupIds>tools.jackson</excludeGroupIds>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
               <!-- So that a new version replaces the old one. -->
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+            </configuration>
+          </execution>
+          <!-- Without its version, it would have the name of Jackson 2's jar. -->
+          <execution>
+            <id>lib-jackson3</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeGroupIds>tools.jackson</includeGroupIds>
+              <outputDirectory>${project.build.directory}/lib</outputDirectory>
+              <prependGroupId>true</prependGroupId>
               <stripVersion>true</stripVersion>
               <overWriteReleases>true</overWriteReleases>
             </configuration>

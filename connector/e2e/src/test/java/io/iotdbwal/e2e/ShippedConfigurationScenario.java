@@ -155,6 +155,8 @@ abstract class ShippedConfigurationScenario {
     // The worker fails a task whose transformation cannot handle a record.
     String name = "odd \"温度\", *";
     connector.put("name", name);
+    connector.put("record.encoding", "struct");
+    connector.remove("value.converter");
     connector.put("transforms", "broken");
     connector.put(
         "transforms.broken.type", "org.apache.kafka.connect.transforms.ExtractField$Value");

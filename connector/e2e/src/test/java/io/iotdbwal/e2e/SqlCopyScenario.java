@@ -43,6 +43,7 @@ abstract class SqlCopyScenario {
             Map.of("value.converter", "org.apache.kafka.connect.converters.ByteArrayConverter")));
     Map<String, String> untyped = new HashMap<>(JSON_WITH_SCHEMAS);
     untyped.put("record.types", "false");
+    untyped.put("record.encoding", "struct");
     copies.add(copy(s, "tablet", untyped, JSON_WITH_SCHEMAS));
     awaitEqual(s, copies, "after the snapshot", data::select);
 

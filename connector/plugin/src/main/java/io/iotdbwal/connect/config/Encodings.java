@@ -2,6 +2,7 @@ package io.iotdbwal.connect.config;
 
 import io.iotdbwal.io.Text;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /**
  * How Connect will write the parts of a record, as far as the connector's own settings show. A task
@@ -11,6 +12,10 @@ public record Encodings(Encoding key, Encoding value, Encoding header) {
   private static final String STORAGE = "org.apache.kafka.connect.storage.";
   private static final String VALUE_CONVERTER = "value.converter";
   private static final String BYTES = "org.apache.kafka.connect.converters.ByteArrayConverter";
+
+  /** Those of Kafka's own transformations that cannot work on bytes. */
+  private static final Pattern READS_FIELDS =
+      Pattern.compile("(org\\.apache\\.kafka\\.connect\\.transforms\\.)?(\\w+\\$Value|ValueToKey)");
 
   /** What a converter writes. */
   public enum Encoding {
@@ -51,6 +56,15 @@ public record Encodings(Encoding key, Encoding value, Encoding header) {
                   VALUE_CONVERTER,
                   BYTES,
                   Keys.RECORD_ENCODING));
+    }
+    for (String name : setting(settings, "transforms").split(",", -1)) {
+      String type = setting(settings, "transforms." + name.trim() + ".type");
+      if (writesJson(settings) && READS_FIELDS.matcher(type).matches()) {
+        return Map.of(
+            Keys.RECORD_ENCODING,
+            "The transformation %s reads a value's fields. Set %s=struct, and a %s for structs"
+                .formatted(Text.quote(name.trim()), Keys.RECORD_ENCODING, VALUE_CONVERTER));
+      }
     }
     // A transformation can turn a struct into bytes.
     if (takesBytes && !writesJson(settings) && setting(settings, "transforms").isEmpty()) {

@@ -1,6 +1,5 @@
 package io.iotdbwal.connect.json;
 
-import java.util.function.Consumer;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
@@ -32,10 +31,9 @@ public final class JsonWriter {
     values = new ValueWriter(numericDecimals, writesDefaults);
   }
 
-  /** The JSON of the one value that {@code value} writes to this. */
-  public byte[] toBytes(Consumer<JsonWriter> value) {
+  public byte[] toBytes(JsonValue value) {
     try {
-      value.accept(this);
+      value.writeTo(this);
       generator.flush();
       return bytes.toByteArray();
     } catch (RuntimeException e) {

@@ -11,7 +11,7 @@ public sealed interface FormatResult {
   /**
    * A record without its offset.
    *
-   * @param value a struct, or its JSON as bytes
+   * @param value a struct, or its JSON as a {@link io.iotdbwal.connect.json.JsonValue} or as bytes
    * @param bytes roughly the memory that it takes, as objects and as JSON
    */
   record RecordData(
@@ -22,7 +22,11 @@ public sealed interface FormatResult {
       Object value,
       @Nullable Headers headers,
       long bytes)
-      implements FormatResult {}
+      implements FormatResult {
+    RecordData withValue(Object other) {
+      return new RecordData(topic, keySchema, key, valueSchema, other, headers, bytes);
+    }
+  }
 
   /** A row, cell or delete that no record can carry, and that must be reported as a gap. */
   record RejectedRow(SkippedFile.Cause cause, Position at, String reason) implements FormatResult {}

@@ -4,6 +4,7 @@ import io.iotdbwal.change.Column;
 import io.iotdbwal.change.Columns;
 import io.iotdbwal.change.Insert;
 import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connect.json.JsonValue;
 import io.iotdbwal.connect.json.JsonWriter;
 import io.iotdbwal.connect.record.FormatResult.RecordData;
 import io.iotdbwal.connect.record.layout.Cell;
@@ -22,16 +23,15 @@ final class RecordBuilder {
   private final CellReader cellReader;
   private final int maxBytes;
   private final boolean nullifiesFloats;
-
-  /** Null if values are structs. */
-  private final @Nullable JsonWriter json;
+  private final boolean writesJson;
+  private final JsonWriter writer = new JsonWriter();
 
   RecordBuilder(ConnectorConfig config) {
     producerSize = new ProducerSize(config.encodings());
     cellReader = new CellReader(config.keepsTextBytes());
     maxBytes = config.maxRecordBytes();
     nullifiesFloats = config.nullifiesSpecialFloats();
-    json = config.writesJson() ? new JsonWriter() : null;
+    writesJson = config.writesJson();
   }
 
   /** Where a record goes, and where its content comes from. */
@@ -78,7 +78,12 @@ final class RecordBuilder {
     }
     Headers headers = noteCells(row, shape.fields());
     long memory = shape.sizer().memoryOfRow(variableBytes, headers) + format.rows().takeNewMemory();
-    return withinLimit(record(shape.layout(), row, address, headers, memory), shape.sizer(), part);
+    RecordData record = record(shape.layout(), row, address, headers, memory);
+    long textLength =
+        variableBytes + part.device().target().length() + address.context().textLength();
+    return shape.sizer().encodedRowAtMost(textLength, headers) <= maxBytes
+        ? record
+        : withinLimit(record, shape.sizer(), part);
   }
 
   void read(RowReader reader, Insert insert, int row, Rows into) throws InvalidCellException {
@@ -92,33 +97,38 @@ final class RecordBuilder {
     return record(shape.layout(), rows, address, headers, memory);
   }
 
-  /** {@code memory} is what the record takes if its value is a struct. */
   <T> RecordData record(
       RecordLayout<T> layout, T content, Address address, @Nullable Headers headers, long memory) {
-    String topic = address.topic();
-    Object key = layout.key(content, address.context());
-    if (json == null) {
-      Object value = layout.value(content, address.context());
-      return new RecordData(
-          topic, layout.keySchema(), key, layout.valueSchema(), value, headers, memory);
-    }
-    byte[] value = layout.json(content, address.context(), json);
-    long bytes = RecordSizer.memoryOfJson(key, value, headers);
+    RecordContext context = address.context();
     return new RecordData(
-        topic, layout.keySchema(), key, Schema.BYTES_SCHEMA, value, headers, bytes);
+        address.topic(),
+        layout.keySchema(),
+        layout.key(content, context),
+        writesJson ? Schema.BYTES_SCHEMA : layout.valueSchema(),
+        writesJson ? layout.json(content, context) : layout.value(content, context),
+        headers,
+        memory);
   }
 
   /** The record, or the rejection of its one cell or row if it is too large. */
-  FormatResult withinLimit(RecordData record, RecordSizer sizer, InsertPart part) {
+  FormatResult withinLimit(RecordData unwritten, RecordSizer sizer, InsertPart part) {
+    RecordData record = written(unwritten);
     if (sizer.encodedAtMost(record) <= maxBytes) {
       return record;
     }
-    long bytes = producedBytes(record);
+    long bytes = producerSize.of(record);
     return bytes <= maxBytes ? record : Rejections.oversized(part, bytes, maxBytes);
   }
 
   long producedBytes(RecordData record) {
-    return producerSize.of(record);
+    return producerSize.of(written(record));
+  }
+
+  /** JSON has no size until it is written. */
+  private RecordData written(RecordData record) {
+    return record.value() instanceof JsonValue json
+        ? record.withValue(writer.toBytes(json))
+        : record;
   }
 
   private static int[] setFields(Rows row, int width) {

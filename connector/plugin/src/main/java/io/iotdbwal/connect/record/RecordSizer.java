@@ -42,6 +42,9 @@ public final class RecordSizer {
   /** The header is JSON in a JSON string, so the backslash of an escape is escaped again. */
   private static final long NOTE_BYTES_PER_CHAR = JsonSize.WIDEST_CHAR + 1;
 
+  /** A flat record has a tag in its key, in its {@code device}, and in a field. */
+  private static final int MAX_REPEATS = 3;
+
   /** The record, its offset, its envelope and its {@code source}. */
   private static final int RECORD_MEMORY = 500;
 
@@ -100,9 +103,11 @@ public final class RecordSizer {
 
   /**
    * What reading an event counts towards a batch, which so ends even if filters drop everything.
+   *
+   * @param writesJson whether the event stays in memory until the batch's JSON is written
    */
-  public static long memoryOfReading(SourceEvent.Changes event) {
-    return event.bytes() / READ_BYTES_PER_MEMORY;
+  public static long memoryOfReading(SourceEvent.Changes event, boolean writesJson) {
+    return writesJson ? event.bytes() : event.bytes() / READ_BYTES_PER_MEMORY;
   }
 
   /** The encoded size of a delete, whose header is within {@link #FRAMING_BYTES}. */
@@ -116,6 +121,16 @@ public final class RecordSizer {
         + JsonSize.atMost(record.key())
         + JsonSize.atMost(record.value())
         + ofHeaders(record.headers());
+  }
+
+  /**
+   * A far looser bound for the record of one row, which need not be looked at.
+   *
+   * @param textLength of the row's texts and BLOBs, its target and its context
+   */
+  long encodedRowAtMost(long textLength, @Nullable Headers headers) {
+    long chars = textLength + fieldNameBytes + widestEmptyRow;
+    return widestEmptyRecord + MAX_REPEATS * JsonSize.WIDEST_CHAR * chars + ofHeaders(headers);
   }
 
   /** An upper bound on the encoded size of a run before its first row. */
@@ -172,11 +187,6 @@ public final class RecordSizer {
   long memoryOfRun(int rows, long encodedRows) {
     long variableBytes = encodedRows - rows * widestEmptyRow;
     return widestEmptyRecord + rows * rowMemory + MEMORY_PER_BYTE * variableBytes;
-  }
-
-  /** A record whose value is JSON already holds little else. */
-  static long memoryOfJson(Object key, byte[] value, @Nullable Headers headers) {
-    return RECORD_MEMORY + JsonSize.atMost(key) + value.length + ofHeaders(headers);
   }
 
   /** A map's schema does not show its keys, so they are counted apart. */

@@ -3,6 +3,7 @@ package io.iotdbwal.connect.task;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
 
 /** The records of one poll, bounded in number and in memory. */
 final class Batch {
@@ -10,10 +11,22 @@ final class Batch {
 
   private final List<SourceRecord> records = new ArrayList<>();
   private final int maxRecords;
+  private final @Nullable JsonBatch json;
   private long bytes;
 
+  /** A batch whose values stay as they are. */
   Batch(int maxRecords) {
+    this(maxRecords, null);
+  }
+
+  Batch(int maxRecords, @Nullable JsonBatch json) {
     this.maxRecords = maxRecords;
+    this.json = json;
+  }
+
+  /** A record's value as JSON, or null if values stay as they are. */
+  JsonBatch.@Nullable Value json(int index) {
+    return json == null ? null : json.value(index);
   }
 
   List<SourceRecord> records() {
@@ -22,6 +35,9 @@ final class Batch {
 
   void add(SourceRecord record) {
     records.add(record);
+    if (json != null) {
+      json.add(record, bytes);
+    }
   }
 
   /** Counts work that gave no record too, so that a poll through filtered data still returns. */

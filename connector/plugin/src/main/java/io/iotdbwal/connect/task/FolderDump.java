@@ -2,6 +2,8 @@ package io.iotdbwal.connect.task;
 
 import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.connect.control.AwaitedRecord;
+import io.iotdbwal.connect.json.JsonValue;
+import io.iotdbwal.connect.json.JsonWriter;
 import io.iotdbwal.connect.offset.RegionOffset;
 import io.iotdbwal.connect.offset.Totals;
 import io.iotdbwal.format.UnsupportedWalException;
@@ -160,12 +162,15 @@ public final class FolderDump {
   private static @Nullable String drain(
       Region region, ChangeSource source, RegionStream stream, Sink sink)
       throws IOException, InterruptedException {
+    JsonWriter writer = new JsonWriter();
     while (true) {
       Batch batch = new Batch(1);
       boolean more = stream.advance(batch);
       for (SourceRecord record : batch.records()) {
         if (record instanceof AwaitedRecord notification) {
           notification.acknowledged();
+        } else if (record.value() instanceof JsonValue json) {
+          sink.accept(withValue(record, writer.toBytes(json)));
         } else {
           sink.accept(record);
         }
@@ -196,5 +201,16 @@ public final class FolderDump {
           Text.quote(obstacle));
     }
     return null;
+  }
+
+  private static SourceRecord withValue(SourceRecord record, byte[] value) {
+    return record.newRecord(
+        record.topic(),
+        record.kafkaPartition(),
+        record.keySchema(),
+        record.key(),
+        record.valueSchema(),
+        value,
+        record.timestamp());
   }
 }

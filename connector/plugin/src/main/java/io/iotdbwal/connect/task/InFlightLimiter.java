@@ -14,7 +14,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.slf4j.Logger;
@@ -76,8 +75,8 @@ final class InFlightLimiter {
     this.time = time;
   }
 
-  /** Counts a batch, and returns the encoded records to give to Connect in its place. */
-  List<SourceRecord> track(Batch batch, UnaryOperator<SourceRecord> encoder) {
+  /** Counts a batch, and returns the records to give to Connect in its place. */
+  List<SourceRecord> track(Batch batch) {
     int size = batch.records().size();
     if (size == 0) {
       return List.of();
@@ -85,7 +84,7 @@ final class InFlightLimiter {
     AtomicInteger missing = new AtomicInteger(size);
     List<TrackedRecord> records = new ArrayList<>(size);
     for (SourceRecord record : batch.records()) {
-      records.add(new TrackedRecord(record, encoder.apply(record), sent++, missing));
+      records.add(new TrackedRecord(record, batch.json(records.size()), sent++, missing));
     }
     if (batches.isEmpty()) {
       restartWait();

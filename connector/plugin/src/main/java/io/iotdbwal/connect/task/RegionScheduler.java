@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -56,8 +57,8 @@ final class RegionScheduler {
   }
 
   /** The next records, after a short wait if there are none. */
-  Batch poll() throws InterruptedException {
-    Batch batch = new Batch(context.config().maxBatchSize());
+  Batch poll(@Nullable JsonBatch json) throws InterruptedException {
+    Batch batch = new Batch(context.config().maxBatchSize(), json);
     long started = now();
     long wait = 0;
     while (true) {
@@ -74,8 +75,8 @@ final class RegionScheduler {
   }
 
   /** One heartbeat of any region. Nothing is read for it. */
-  Batch heartbeat() {
-    Batch batch = new Batch(1);
+  Batch heartbeat(@Nullable JsonBatch json) {
+    Batch batch = new Batch(1, json);
     regions.all().stream().findAny().ifPresent(publisher -> publisher.heartbeat(batch));
     idleUntil = Long.MIN_VALUE;
     return batch;

@@ -37,6 +37,7 @@ final class RegionStream {
 
   private final RegionRecords records;
   private final Listener listener;
+  private final boolean writesJson;
   private final NotificationChannels notifications;
 
   private SourceEvent.@Nullable Changes splitting;
@@ -77,6 +78,7 @@ final class RegionStream {
     this.wait = waits != null && needsCatalog ? waits.forRegion() : null;
     this.records = records;
     this.listener = listener;
+    this.writesJson = context.config().writesJson();
     this.notifications = new NotificationChannels(context.config(), records, jmx);
     this.checkpoint = records.lastOffset().checkpoint();
     this.totals = records.lastOffset().totals();
@@ -140,7 +142,7 @@ final class RegionStream {
         wait.begin(() -> splitter.knowsColumns(changes), large);
       }
       bytesRead += changes.bytes();
-      batch.charge(RecordSizer.memoryOfReading(changes));
+      batch.charge(RecordSizer.memoryOfReading(changes, writesJson));
     } else if (event instanceof SourceEvent.Skipped skipped) {
       checkpoint = skipped.after();
       tags.forget();

@@ -22,7 +22,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.BiFunction;
-import java.util.function.UnaryOperator;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +35,7 @@ public final class RunningTask {
   private final OffsetStorageReader store;
   private final DeferredFailure failure = new DeferredFailure();
   private final InFlightLimiter inFlight;
-  private final UnaryOperator<SourceRecord> encoder;
+  private final @Nullable JsonEncoder encoder;
   private final @Nullable SlotLease lease;
   private final Watcher watcher;
   private final Regions regions;
@@ -66,7 +65,6 @@ public final class RunningTask {
     inFlight =
         new InFlightLimiter(
             config.maxUnacknowledgedBytes(), config.heartbeatTopic(), platform.time());
-    encoder = config.writesJson() ? new JsonValues() : UnaryOperator.identity();
     DataNode node = config.dataNode(disk);
     NodeOffset.read(store, node); // Another node's folder must not get a slot.
     watcher = disk.watcher(true);
@@ -137,6 +135,7 @@ public final class RunningTask {
             failure,
             assignment.task() == 0 ? this::publishForNode : batch -> {});
     reclaimer.start(platform.threads());
+    encoder = config.writesJson() ? new JsonEncoder(config.name(), platform.threads()) : null;
     progress =
         lease == null
             ? null
@@ -164,6 +163,9 @@ public final class RunningTask {
 
   public void stop() {
     reclaimer.close();
+    if (encoder != null) {
+      encoder.close();
+    }
     if (progress != null) {
       progress.close();
     }
@@ -209,6 +211,7 @@ public final class RunningTask {
     if (!room && !inFlight.shouldSendKeepAlive()) {
       return List.of();
     }
-    return inFlight.track(room ? scheduler.poll() : scheduler.heartbeat(), encoder);
+    JsonBatch json = encoder == null ? null : encoder.newBatch();
+    return inFlight.track(room ? scheduler.poll(json) : scheduler.heartbeat(json));
   }
 }

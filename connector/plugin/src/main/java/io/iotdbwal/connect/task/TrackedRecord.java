@@ -1,6 +1,8 @@
 package io.iotdbwal.connect.task;
 
+import io.iotdbwal.connect.json.JsonValue;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +11,10 @@ import org.jspecify.annotations.Nullable;
  * nothing has to be looked up.
  */
 final class TrackedRecord extends SourceRecord {
-  private final SourceRecord original;
+  /** Null if its value was yet to be written, since that holds on to the insert. */
+  private final @Nullable SourceRecord original;
+
+  private final JsonBatch.@Nullable Value json;
   private final long number;
   private final AtomicInteger missingInBatch;
   private boolean acknowledged;
@@ -17,11 +22,14 @@ final class TrackedRecord extends SourceRecord {
   /**
    * Makes the record.
    *
-   * @param encoded the original, or a copy whose value is encoded
+   * @param json null unless the value is to be sent as JSON
    * @param number counts the task's records, in the order in which they are sent
    */
   TrackedRecord(
-      SourceRecord original, SourceRecord encoded, long number, AtomicInteger missingInBatch) {
+      SourceRecord original,
+      JsonBatch.@Nullable Value json,
+      long number,
+      AtomicInteger missingInBatch) {
     super(
         original.sourcePartition(),
         original.sourceOffset(),
@@ -29,17 +37,23 @@ final class TrackedRecord extends SourceRecord {
         original.kafkaPartition(),
         original.keySchema(),
         original.key(),
-        encoded.valueSchema(),
-        encoded.value(),
+        json == null ? original.valueSchema() : Schema.OPTIONAL_BYTES_SCHEMA,
+        json == null ? original.value() : null,
         original.timestamp(),
         original.headers());
-    this.original = original;
+    this.original = original.value() instanceof JsonValue ? null : original;
+    this.json = json;
     this.number = number;
     this.missingInBatch = missingInBatch;
   }
 
+  @Override
+  public @Nullable Object value() {
+    return json == null ? super.value() : json.get();
+  }
+
   SourceRecord original() {
-    return original;
+    return original == null ? this : original;
   }
 
   long number() {

@@ -217,7 +217,7 @@ class SizeTest {
         headers.toArray(new Header[0]));
   }
 
-  private static byte[] arbitraryTablet(Random random) {
+  static byte[] arbitraryTablet(Random random) {
     int rows = 1 + random.nextInt(12);
     TabletEntry entry = new TabletEntry(text(random, 30)).times(random.longs(rows).toArray());
     entry.tag(

@@ -18,7 +18,7 @@ class InFlightLimiterTest {
     ExecutorService producer = Executors.newSingleThreadExecutor();
     try {
       for (int i = 0; i < 5000; i++) {
-        SourceRecord sent = unacknowledged.track(batch, record -> record).get(0);
+        SourceRecord sent = unacknowledged.track(batch).get(0);
         producer.execute(() -> unacknowledged.acknowledge(sent));
         assertThat(unacknowledged.awaitRoom(60_000)).isTrue();
       }

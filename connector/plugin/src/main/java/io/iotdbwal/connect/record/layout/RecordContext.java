@@ -21,4 +21,14 @@ public record RecordContext(
     @Nullable Long searchIndex,
     @Nullable String timeUnit,
     @Nullable String snapshot,
-    @Nullable Long term) {}
+    @Nullable Long term) {
+  /** The characters of all its texts. */
+  public int textLength() {
+    return database.length()
+        + regionKey.length()
+        + cluster.length()
+        + region.length()
+        + (timeUnit == null ? 0 : timeUnit.length())
+        + (snapshot == null ? 0 : snapshot.length());
+  }
+}

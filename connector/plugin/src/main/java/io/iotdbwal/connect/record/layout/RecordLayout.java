@@ -1,6 +1,6 @@
 package io.iotdbwal.connect.record.layout;
 
-import io.iotdbwal.connect.json.JsonWriter;
+import io.iotdbwal.connect.json.JsonValue;
 import java.util.Objects;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
@@ -35,8 +35,8 @@ public final class RecordLayout<T> {
     return (Struct) Objects.requireNonNull(value.value(content, context));
   }
 
-  /** What a converter would make of {@link #value}. */
-  public byte[] json(T content, RecordContext context, JsonWriter writer) {
-    return writer.toBytes(out -> value.write(content, context, out));
+  /** What a converter would make of {@link #value}. The content must not change afterwards. */
+  public JsonValue json(T content, RecordContext context) {
+    return out -> value.write(content, context, out);
   }
 }
