@@ -24,9 +24,16 @@
       <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-io</artifactId>
     </dependency>
+    <!-- As in a worker, the LZ4 library is that of kafka-clients. -->
     <dependency>
       <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-core</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>at.yawk.lz4</groupId>
+          <artifactId>lz4-java</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- This class path has the older TsFile of IoTDB's client, so a resync must run in a worker. -->
     <dependency>
@@ -68,6 +75,12 @@
       <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-testkit-files</artifactId>
       <scope>compile</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>at.yawk.lz4</groupId>
+          <artifactId>lz4-java</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.iotdbwal</groupId>
@@ -131,11 +144,23 @@
       <version>${jackson.version}</version>
     </dependency>
     <dependency>
-      <!-- The benchmark decodes with the plugin's version, not with that of kafka-clients. -->
-      <groupId>at.yawk.lz4</groupId>
-      <artifactId>lz4-java</artifactId>
-      <version>${lz4.version}</version>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>${jackson3.version}</version>
+    </dependency>
+    <!-- For ExportData, which runs on this class path. It is named here to be built first. -->
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-classpath-iotdb-tools</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
       <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

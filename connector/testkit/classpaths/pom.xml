@@ -14,6 +14,7 @@
 
   <modules>
     <module>iotdb</module>
+    <module>iotdb-tools</module>
     <module>kafka3</module>
     <module>kafka4</module>
   </modules>

@@ -29,17 +29,21 @@ import picocli.CommandLine.Option;
     footer = {
       "  decode        The decoder against IoTDB's own reader, with JMH",
       "  throughput    Into Kafka, against Connect's limit and IoTDB's subscription",
+      "  history       A snapshot against the subscription, and on ten times the data",
       "  shapes        Single-row inserts, and a table of 200 columns",
       "  backlog       Ten times the backlog, in a heap of 256 MB",
       "  regions       200 regions in a heap of 512 MB, and their idle CPU",
       "  restart       What a restart deep in a backlog reads",
       "  latency       From IoTDB's acknowledgement to a consumer, at 500 rows a second",
       "Only when named:",
+      "  encodings     The task's own JSON against structs and each JSON converter",
+      "  tasks         One task against two, on two busy regions",
+      "  export        A snapshot against IoTDB's ExportData",
       "  snapshot      20 million rows as tablets, in a heap of 256 MB, beside live writes",
       "  snapshot_row  The same in row format",
       "  verify        The verify command on 20 million rows, in a heap of 256 MB",
       "  settings      The producer's and the worker's settings in config/ against others",
-      "  profile       Where the task's thread spends its time, with each converter"
+      "  profile       Where the task's thread spends its time"
     },
     sortOptions = false,
     exitCodeListHeading = "%nExit status:%n",
@@ -53,11 +57,15 @@ public final class Bench implements Callable<Integer> {
   enum Part {
     DECODE,
     THROUGHPUT,
+    HISTORY,
     SHAPES,
     BACKLOG,
     REGIONS,
     RESTART,
     LATENCY,
+    ENCODINGS,
+    TASKS,
+    EXPORT,
     SNAPSHOT,
     SNAPSHOT_ROW,
     VERIFY,
@@ -81,8 +89,8 @@ public final class Bench implements Callable<Integer> {
   @Option(
       names = "--rounds",
       paramLabel = "N",
-      description = "Measured runs after the warm-up, 1 to 20. The median counts. Default: 2.")
-  private int rounds = 2;
+      description = "Measured runs after the warm-up, 1 to 20. The median counts. Default: 3.")
+  private int rounds = 3;
 
   @Option(
       names = "--settle",
@@ -182,6 +190,10 @@ public final class Bench implements Callable<Integer> {
     switch (part) {
       case DECODE -> Decoding.run(rig);
       case THROUGHPUT -> Throughput.againstPeers(rig);
+      case HISTORY -> History.againstSubscription(rig);
+      case ENCODINGS -> Throughput.encodings(rig);
+      case TASKS -> Throughput.twoTasks(rig);
+      case EXPORT -> History.againstExport(rig);
       case SHAPES -> Throughput.otherShapes(rig);
       case BACKLOG -> Memory.tenfoldBacklog(rig);
       case REGIONS -> Memory.manyRegions(rig, Duration.ofSeconds(settle));

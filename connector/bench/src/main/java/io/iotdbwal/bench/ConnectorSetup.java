@@ -1,15 +1,17 @@
 package io.iotdbwal.bench;
 
+import io.iotdbwal.connect.config.ConnectorConfig;
 import io.iotdbwal.testing.servers.IotdbNode;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 
 /**
- * What a worker runs: a source of records in some format, and a converter.
+ * What a worker runs: a source of records in some format.
  *
  * @param changes settings that differ from those of {@code config/}
  */
-record ConnectorSetup(Source source, String converter, Map<String, String> changes) {
+record ConnectorSetup(Source source, String label, Map<String, String> changes) {
   enum Source {
     ROW("iotdb-wal row"),
     TABLET("iotdb-wal tablet"),
@@ -22,22 +24,29 @@ record ConnectorSetup(Source source, String converter, Map<String, String> chang
     }
   }
 
-  ConnectorSetup(Source source, String converter) {
-    this(source, converter, Map.of());
+  /** With the settings of {@code config/}. */
+  static ConnectorSetup shipped(Source source) {
+    return new ConnectorSetup(source, source.label, Map.of());
   }
 
-  /** With the converter of {@code config/}. */
-  static ConnectorSetup shipped(Source source) {
-    return new ConnectorSetup(source, ShippedSettings.converter());
+  /** With structs for a JSON converter, in place of the task's own JSON. */
+  ConnectorSetup withConverter(String converter) {
+    return changed(
+        ShippedSettings.shortName(converter),
+        Map.of(
+            "record.encoding", "struct",
+            "value.converter", converter,
+            "value.converter.schemas.enable", "false"));
   }
 
   ConnectorSetup with(Map.Entry<String, String> change) {
-    return new ConnectorSetup(source, converter, Map.ofEntries(change));
+    return changed(change.toString().replace("producer.override.", ""), Map.ofEntries(change));
   }
 
-  String label() {
-    String label = source.label + ", " + ShippedSettings.shortName(converter);
-    return changes.isEmpty() ? label : label + ", " + changes;
+  private ConnectorSetup changed(String how, Map<String, String> more) {
+    Map<String, String> all = new HashMap<>(changes);
+    all.putAll(more);
+    return new ConnectorSetup(source, label + ", " + how, all);
   }
 
   /** The connector of {@code config/} on the log alone, with topics that start with its name. */
@@ -52,8 +61,6 @@ record ConnectorSetup(Source source, String converter, Map<String, String> chang
     config.put("gap.policy", "fail");
     config.put("snapshot.mode", "no_data");
     config.put("record.format", source == Source.TABLET ? "tablet" : "row");
-    config.put("value.converter", converter);
-    config.put("value.converter.schemas.enable", "false");
     config.putAll(changes);
     return config;
   }
@@ -61,6 +68,7 @@ record ConnectorSetup(Source source, String converter, Map<String, String> chang
   Map<String, String> config(String name, RecordedBacklog backlog) {
     Map<String, String> config = config(name, backlog.dataNode());
     if (source == Source.MEMORY) {
+      config.put("max.batch.size", String.valueOf(new ConnectorConfig(config).maxBatchSize()));
       config.putAll(MemoryScript.write(backlog, name));
     }
     return config;

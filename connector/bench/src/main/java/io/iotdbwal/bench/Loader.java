@@ -99,7 +99,7 @@ final class Loader implements AutoCloseable {
   private void insertRow(int device, long time) {
     List<Object> values = new ArrayList<>();
     for (int column = 0; column < names.size(); column++) {
-      values.add(Workload.value(device, time, column));
+      values.add(workload.value(device, time, column));
     }
     try {
       client.session().insertAlignedRecord(workload.deviceName(device), time, names, types, values);
@@ -119,7 +119,7 @@ final class Loader implements AutoCloseable {
         tablet.addValue(row, 0, workload.deviceName(device));
       }
       for (int column = 0; column < names.size(); column++) {
-        tablet.addValue(row, tags + column, Workload.value(device, time, column));
+        tablet.addValue(row, tags + column, workload.value(device, time, column));
       }
     }
     return tablet;

@@ -21,7 +21,7 @@ final class Memory {
     RecordedBacklog usual = rig.usual();
     ConnectorSetup setup = ConnectorSetup.shipped(Source.ROW);
     ConnectWorker worker = rig.newWorker("256m", Map.of());
-    ConnectRun.run(rig, worker, setup, rig.warmUp());
+    ConnectRun.run(rig, worker, setup, usual.repeated(2));
     // The long backlog runs first, so that any remaining JIT warm-up lowers the ratio.
     double tenfold = ConnectRun.run(rig, worker, setup, usual.repeated(10)).rate();
     List<Double> once = new ArrayList<>();

@@ -9,49 +9,61 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.data.SchemaBuilder;
-import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.source.SourceTask;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.io.SerializedString;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.ByteArrayBuilder;
 
 /**
  * Connect's own limit: a task that makes the connector's {@code row} records without reading or
  * decoding anything. The benchmark compares the bytes that the two put into Kafka.
  */
 public final class MemoryTask extends SourceTask {
-  private static final int BATCH = 2000;
   private static final Workload SHAPE = Workload.tablets("", 1);
-  private static final Schema VALUES = valuesSchema();
-  private static final Schema SOURCE =
-      SchemaBuilder.struct()
-          .field("cluster", Schema.STRING_SCHEMA)
-          .field("node", Schema.INT32_SCHEMA)
-          .field("region", Schema.STRING_SCHEMA)
-          .field("epoch", Schema.INT64_SCHEMA)
-          .field("file", Schema.INT64_SCHEMA)
-          .field("entry", Schema.INT64_SCHEMA)
-          .field("row", Schema.INT32_SCHEMA)
-          .field("search_index", Schema.OPTIONAL_INT64_SCHEMA)
-          .field("time_unit", Schema.OPTIONAL_STRING_SCHEMA)
-          .field("snapshot", Schema.OPTIONAL_STRING_SCHEMA)
+  private static final JsonFactory JSON =
+      JsonFactory.builder()
+          .rootValueSeparator((String) null)
+          .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
           .build();
-  private static final Schema ROW =
-      SchemaBuilder.struct()
-          .field("op", Schema.STRING_SCHEMA)
-          .field("database", Schema.STRING_SCHEMA)
-          .field("device", Schema.OPTIONAL_STRING_SCHEMA)
-          .field("time", Schema.OPTIONAL_INT64_SCHEMA)
-          .field("values", VALUES)
-          .field("source", SOURCE)
-          .build();
+  private static final List<SerializedString> COLUMNS =
+      SHAPE.columnNames().stream().map(SerializedString::new).toList();
 
+  private final ByteArrayBuilder buffer = new ByteArrayBuilder();
+  private final JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), buffer);
   private Map<String, String> config = Map.of();
   private Iterator<Insert> inserts = Collections.emptyIterator();
+
+  /** The fields of a record but its columns. */
+  private enum Name {
+    OP,
+    DATABASE,
+    DEVICE,
+    TIME,
+    VALUES,
+    SOURCE,
+    CLUSTER,
+    NODE,
+    REGION,
+    EPOCH,
+    FILE,
+    ENTRY,
+    ROW,
+    SEARCH_INDEX,
+    TIME_UNIT,
+    SNAPSHOT;
+
+    @SuppressWarnings("ImmutableEnumChecker") // It only caches its bytes.
+    private final SerializedString encoded = new SerializedString(name().toLowerCase(Locale.ROOT));
+  }
 
   /** A line of {@link MemoryScript}. */
   private record Insert(int device, long time, long file, long entry, long searchIndex) {
@@ -83,8 +95,9 @@ public final class MemoryTask extends SourceTask {
       Thread.sleep(100);
       return null;
     }
-    List<SourceRecord> records = new ArrayList<>(BATCH);
-    while (records.size() < BATCH && inserts.hasNext()) {
+    int batch = Integer.parseInt(setting("max.batch.size"));
+    List<SourceRecord> records = new ArrayList<>(batch);
+    while (records.size() < batch && inserts.hasNext()) {
       addRows(inserts.next(), records);
     }
     return records;
@@ -106,45 +119,41 @@ public final class MemoryTask extends SourceTask {
     Map<String, Long> offset = Map.of("file", insert.file(), "entry", insert.entry());
     for (int row = 0; row < SHAPE.rowsPerInsert(); row++) {
       long time = insert.time() + row * Workload.TIME_STEP;
-      Struct source =
-          struct(
-              SOURCE,
-              cluster,
-              node,
-              region,
-              0L,
-              insert.file(),
-              insert.entry(),
-              row,
-              insert.searchIndex(),
-              "ms");
-      // Attached while empty, so that Struct.put does not validate each cell a second time.
-      Struct values = new Struct(VALUES);
-      Struct value = struct(ROW, "insert", database, device, time, values, source);
-      for (Field column : VALUES.fields()) {
-        values.put(column, Workload.value(insert.device(), time, column.index()));
+      json.writeStartObject();
+      field(Name.OP).writeString("insert");
+      field(Name.DATABASE).writeString(database);
+      field(Name.DEVICE).writeString(device);
+      field(Name.TIME).writeNumber(time);
+      field(Name.VALUES).writeStartObject();
+      for (int column = 0; column < COLUMNS.size(); column++) {
+        json.writeName(COLUMNS.get(column)).writeNumber(SHAPE.value(insert.device(), time, column));
       }
+      json.writeEndObject();
+      field(Name.SOURCE).writeStartObject();
+      field(Name.CLUSTER).writeString(cluster);
+      field(Name.NODE).writeNumber(node);
+      field(Name.REGION).writeString(region);
+      field(Name.EPOCH).writeNumber(0);
+      field(Name.FILE).writeNumber(insert.file());
+      field(Name.ENTRY).writeNumber(insert.entry());
+      field(Name.ROW).writeNumber(row);
+      field(Name.SEARCH_INDEX).writeNumber(insert.searchIndex());
+      field(Name.TIME_UNIT).writeString("ms");
+      field(Name.SNAPSHOT).writeNull();
+      json.writeEndObject().writeEndObject().flush();
+      byte[] value = buffer.toByteArray();
+      buffer.reset();
       records.add(
-          new SourceRecord(partition, offset, topic, Schema.STRING_SCHEMA, key, ROW, value));
+          new SourceRecord(
+              partition, offset, topic, Schema.STRING_SCHEMA, key, Schema.BYTES_SCHEMA, value));
     }
+  }
+
+  private JsonGenerator field(Name name) {
+    return json.writeName(name.encoded);
   }
 
   private String setting(String key) {
     return Objects.requireNonNull(config.get(key), key);
-  }
-
-  /** Fields beyond the given values stay null. */
-  private static Struct struct(Schema schema, Object... values) {
-    Struct struct = new Struct(schema);
-    for (int i = 0; i < values.length; i++) {
-      struct.put(schema.fields().get(i), values[i]);
-    }
-    return struct;
-  }
-
-  private static Schema valuesSchema() {
-    SchemaBuilder builder = SchemaBuilder.struct().optional();
-    SHAPE.columnNames().forEach(name -> builder.field(name, Schema.OPTIONAL_FLOAT64_SCHEMA));
-    return builder.build();
   }
 }

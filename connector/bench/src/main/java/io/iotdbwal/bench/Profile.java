@@ -28,15 +28,10 @@ final class Profile {
 
   static void run(Rig rig) {
     rig.report.line("Samples of the task's thread in Java code:");
-    sample(rig, new ConnectorSetup(Source.ROW, ShippedSettings.STOCK_CONVERTER), rig.warmUp());
-    sample(
-        rig,
-        new ConnectorSetup(Source.ROW, ShippedSettings.STREAMING_CONVERTER),
-        rig.warmUp().repeated(3));
-    sample(
-        rig,
-        new ConnectorSetup(Source.TABLET, ShippedSettings.STREAMING_CONVERTER),
-        rig.warmUp().repeated(5));
+    ConnectorSetup row = ConnectorSetup.shipped(Source.ROW);
+    ConnectorSetup tablet = ConnectorSetup.shipped(Source.TABLET);
+    sample(rig, row, rig.usual().repeated(2));
+    sample(rig, tablet, rig.usual().repeated(5));
   }
 
   /** The second recording counts, since starting the recorder throws compiled code away. */

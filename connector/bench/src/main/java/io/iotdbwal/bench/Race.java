@@ -44,8 +44,15 @@ final class Race {
                   .computeIfAbsent(label, key -> new ArrayList<>())
                   .add(contestant.send(measured)));
     }
-    rig.report.line("%s, into Kafka:", title);
+    rig.report.line("%s:", title);
     labels().forEach(label -> rig.report.rate(label, "rows/s", rates(label)));
+  }
+
+  /** Gives each contestant a bar in a panel of the chart. */
+  void chart(String panel) {
+    for (String label : labels()) {
+      rig.report.bar(new Chart.Bar(panel, label, rate(label), label.startsWith("iotdb-wal")));
+    }
   }
 
   Set<String> labels() {

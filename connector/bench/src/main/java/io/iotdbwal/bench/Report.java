@@ -14,11 +14,15 @@ final class Report {
   /** The ratios that have targets. They are the last lines, in this order. */
   private static final List<String> HEADLINE =
       List.of(
-          "decode_vs_iotdb",
-          "row_vs_connect_limit",
           "row_vs_subscription",
+          "row_vs_subscription_full_precision",
           "tablet_vs_subscription",
-          "backlog_10x_rate");
+          "snapshot_vs_subscription",
+          "snapshot_10x_rate",
+          "sink_vs_debezium_jdbc",
+          "row_vs_connect_limit",
+          "backlog_10x_rate",
+          "decode_vs_iotdb");
 
   private final PrintStream out;
   private final PrintStream err;

@@ -38,7 +38,10 @@ final class Restart implements OffsetStorageReader {
   private final String topic;
 
   private Restart(String name, RecordedBacklog backlog) {
-    config = ConnectorSetup.shipped(Source.ROW).config(name, backlog);
+    config =
+        ConnectorSetup.shipped(Source.ROW)
+            .withConverter(ShippedSettings.STREAMING_CONVERTER)
+            .config(name, backlog);
     // A whole batch could reach into the next file.
     config.put("max.batch.size", "1");
     topic = backlog.workload().topic(name);

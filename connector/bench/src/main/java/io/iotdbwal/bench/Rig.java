@@ -7,11 +7,15 @@ import io.iotdbwal.testing.servers.KafkaBroker;
 import io.iotdbwal.testing.servers.KafkaRelease;
 import io.iotdbwal.testing.servers.Sandbox;
 import io.iotdbwal.testing.servers.SandboxException;
+import java.io.IOException;
 import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.json.JsonFactory;
 
 /** The servers and backlogs of one run. Each is made when a part first asks for it. */
 final class Rig {
@@ -50,6 +54,10 @@ final class Rig {
 
   RecordedBacklog warmUp() {
     return backlog(Workload.tablets("warmup", scaled(1_000_000)));
+  }
+
+  RecordedBacklog fullPrecision() {
+    return backlog(Workload.tablets("precise", scaled(2_000_000)).atFullPrecision());
   }
 
   /** At full scale, one segment of nearly the largest size that IoTDB writes. */
@@ -140,7 +148,7 @@ final class Rig {
         .heap(heap)
         .jvmOption("-Xms" + heap)
         .jvmOption("-Xlog:gc:file=" + Heap.LOG)
-        .plugin(ownJar())
+        .plugin(memoryPlugin())
         .property("offset.flush.interval.ms", ShippedSettings.worker("offset.flush.interval.ms"))
         // Kafka's defaults, where the sandbox has shorter ones.
         .property("session.timeout.ms", "10000")
@@ -167,12 +175,20 @@ final class Rig {
     return backlog;
   }
 
-  /** The jar that holds {@link MemoryConnector}. */
-  private static Path ownJar() {
+  /** A plugin path with the jars that {@link MemoryConnector} needs. */
+  private Path memoryPlugin() {
+    Path path = sandbox.dir().resolve("memory-plugin");
     try {
-      return Path.of(Rig.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    } catch (URISyntaxException e) {
-      throw new SandboxException("Cannot find the benchmark's jar", e);
+      Path plugin = Files.createDirectories(path.resolve("memory"));
+      for (Class<?> type : List.of(MemoryConnector.class, JsonFactory.class)) {
+        Path jar = Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
+        if (Files.notExists(plugin.resolve(jar.getFileName()))) {
+          Files.copy(jar, plugin.resolve(jar.getFileName()));
+        }
+      }
+      return path;
+    } catch (IOException | URISyntaxException e) {
+      throw new SandboxException("Cannot copy the benchmark's jars to " + path, e);
     }
   }
 }

@@ -21,14 +21,16 @@ final class SettingsComparison {
           Map.entry("producer.override.linger.ms", "5"),
           Map.entry("producer.override.linger.ms", "50"),
           Map.entry("producer.override.max.in.flight.requests.per.connection", "5"),
-          Map.entry("max.batch.size", "256"));
+          Map.entry("max.batch.size", "256"),
+          Map.entry("max.batch.size", "8192"),
+          Map.entry("record.types", "true"));
 
   private static final List<Map.Entry<String, String>> OF_WORKER =
       List.of(
           Map.entry("offset.flush.interval.ms", "60000"),
           Map.entry("topic.tracking.enable", "false"));
 
-  /** Runs of the warm-up backlog after which a new worker's compiler has little left to do. */
+  /** Runs of the usual backlog after which a new worker's compiler has little left to do. */
   private static final int RUNS_TO_WARM = 4;
 
   private SettingsComparison() {}
@@ -39,10 +41,10 @@ final class SettingsComparison {
     Race connectors = new Race(rig);
     connectors.enter(SHIPPED, usual, shipped);
     for (Map.Entry<String, String> setting : OF_CONNECTOR) {
-      String label = setting.toString().replace("producer.override.", "");
-      connectors.enter(label, usual, shipped.with(setting));
+      ConnectorSetup changed = shipped.with(setting);
+      connectors.enter(changed.label(), usual, changed);
     }
-    connectors.run("Settings of the connector and its producer", rig.warmUp(), rig.warmUp());
+    connectors.run("Settings of the connector and its producer", rig.warmUp(), rig.usual());
     usual.process().kill();
 
     // A new one, since the first has by now had a longer warm-up than its rivals get.
@@ -54,14 +56,14 @@ final class SettingsComparison {
       started.add(worker);
       workers.enter(setting.toString(), worker, shipped);
     }
-    workers.run("Settings of the worker", rig.warmUp(), rig.warmUp());
+    workers.run("Settings of the worker", rig.warmUp(), rig.usual());
     started.forEach(worker -> worker.process().kill());
   }
 
   private static ConnectWorker warmWorker(Rig rig, Map<String, String> settings) {
     ConnectWorker worker = rig.newWorker("1g", settings);
     for (int run = 0; run < RUNS_TO_WARM; run++) {
-      ConnectRun.run(rig, worker, ConnectorSetup.shipped(Source.ROW), rig.warmUp());
+      ConnectRun.run(rig, worker, ConnectorSetup.shipped(Source.ROW), rig.usual());
     }
     return worker;
   }

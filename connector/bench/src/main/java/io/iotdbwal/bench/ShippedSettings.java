@@ -26,10 +26,6 @@ final class ShippedSettings {
         Checkout.configProperties("connect-distributed.properties").get(key), key);
   }
 
-  static String converter() {
-    return connector().getOrDefault("value.converter", worker("value.converter"));
-  }
-
   /** The connector's producer settings, for a producer outside Connect. */
   static Map<String, Object> producer() {
     Map<String, Object> settings = new HashMap<>();

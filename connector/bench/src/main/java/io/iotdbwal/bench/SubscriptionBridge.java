@@ -2,15 +2,11 @@ package io.iotdbwal.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteFeature;
 import io.iotdbwal.testing.servers.IotdbClient;
 import io.iotdbwal.testing.servers.IotdbNode;
 import io.iotdbwal.testing.servers.SandboxException;
 import io.iotdbwal.testing.servers.Wait;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -23,11 +19,15 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.tsfile.write.record.Tablet;
 import org.apache.tsfile.write.schema.IMeasurementSchema;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.json.JsonFactory;
 
 /**
  * What a user would write instead: IoTDB's pull consumer feeding a Kafka producer. It is written
- * for speed. It reads tablets' arrays, streams its JSON, has no {@code source} field, and commits
- * without waiting for Kafka.
+ * for speed. It reads tablets' arrays, streams its JSON with the same Jackson as the connector, has
+ * no {@code source} field, and commits without waiting for Kafka.
  */
 final class SubscriptionBridge {
   static final String LABEL = "IoTDB subscription to a producer";
@@ -36,7 +36,10 @@ final class SubscriptionBridge {
   private static final Duration POLL = Duration.ofSeconds(10);
 
   private static final JsonFactory JSON =
-      JsonFactory.builder().enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER).build();
+      JsonFactory.builder()
+          .rootValueSeparator((String) null)
+          .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+          .build();
 
   private final Producer<byte[], byte[]> producer;
   private final String topic;
@@ -44,12 +47,11 @@ final class SubscriptionBridge {
   private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
   private final JsonGenerator json;
 
-  private SubscriptionBridge(Producer<byte[], byte[]> producer, String topic, String database)
-      throws IOException {
+  private SubscriptionBridge(Producer<byte[], byte[]> producer, String topic, String database) {
     this.producer = producer;
     this.topic = topic;
     this.database = database;
-    this.json = JSON.createGenerator(buffer).setRootValueSeparator(null);
+    this.json = JSON.createGenerator(ObjectWriteContext.empty(), buffer);
   }
 
   /** Subscribes to the history of the database that the backlog was made from. */
@@ -77,8 +79,6 @@ final class SubscriptionBridge {
       Delivery.Checked result = topic.drainInto(new Delivery()).check(backlog.expected(), LABEL);
       rig.report.progress("%s: %,d rows at %,.0f a second", LABEL, workload.rows(), result.rate());
       return result;
-    } catch (IOException e) {
-      throw new SandboxException("Cannot write JSON", e);
     }
   }
 
@@ -95,7 +95,7 @@ final class SubscriptionBridge {
         .buildPullConsumer();
   }
 
-  private void forward(SubscriptionPullConsumer consumer, long rows) throws IOException {
+  private void forward(SubscriptionPullConsumer consumer, long rows) {
     long movedAt = System.nanoTime();
     for (long sent = 0; sent < rows; ) {
       List<SubscriptionMessage> messages = consumer.poll(POLL);
@@ -113,20 +113,20 @@ final class SubscriptionBridge {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // A send that fails shows in the count of rows.
-  private int send(Tablet tablet) throws IOException {
+  private int send(Tablet tablet) {
     byte[] key = tablet.getDeviceId().getBytes(UTF_8);
     List<IMeasurementSchema> schemas = tablet.getSchemas();
     for (int row = 0; row < tablet.getRowSize(); row++) {
       json.writeStartObject();
-      json.writeStringField("op", "insert");
-      json.writeStringField("database", database);
-      json.writeStringField("device", tablet.getDeviceId());
-      json.writeNumberField("time", tablet.getTimestamp(row));
-      json.writeObjectFieldStart("values");
+      json.writeStringProperty("op", "insert");
+      json.writeStringProperty("database", database);
+      json.writeStringProperty("device", tablet.getDeviceId());
+      json.writeNumberProperty("time", tablet.getTimestamp(row));
+      json.writeObjectPropertyStart("values");
       for (int column = 0; column < schemas.size(); column++) {
         if (!tablet.isNull(row, column)) {
           double value = ((double[]) tablet.getValues()[column])[row];
-          json.writeNumberField(schemas.get(column).getMeasurementName(), value);
+          json.writeNumberProperty(schemas.get(column).getMeasurementName(), value);
         }
       }
       json.writeEndObject();

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
+import java.util.function.LongPredicate;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -50,12 +51,17 @@ final class Topic implements AutoCloseable {
 
   /** Waits for so many records without reading them, which would take CPU from the run. */
   void awaitRecords(long count, Runnable whenStalled) {
+    await(count + " records", records -> records >= count, whenStalled);
+  }
+
+  /** Waits for as long as records come, until {@code done} holds for their number. */
+  void await(String what, LongPredicate done, Runnable whenStalled) {
     long movedAt = System.nanoTime();
-    for (long before = 0, now = end(); now < count; before = now, now = end()) {
+    for (long before = 0, now = end(); !done.test(now); before = now, now = end()) {
       if (now > before) {
         movedAt = System.nanoTime();
       } else if (System.nanoTime() - movedAt > Wait.TIMEOUT.toNanos()) {
-        throw new SandboxException(name() + " stays at " + now + " of " + count + " records");
+        throw new SandboxException(name() + " stays at " + now + " records, before " + what);
       } else {
         whenStalled.run();
       }

@@ -8,9 +8,16 @@ import java.util.stream.IntStream;
  * device, time and column, so the expected checksum is independent of the readers that it checks.
  *
  * @param table whether the rows go into a table with the device as its tag, not into a tree
+ * @param fullPrecision whether values have all the digits of a double, and not two decimals
  */
 record Workload(
-    String name, boolean table, int columns, int rowsPerInsert, int inserts, int devices) {
+    String name,
+    boolean table,
+    int columns,
+    int rowsPerInsert,
+    int inserts,
+    int devices,
+    boolean fullPrecision) {
   static final int DEVICES = 100;
   static final int TABLET_ROWS = 100;
   static final String TABLE = "readings";
@@ -19,7 +26,7 @@ record Workload(
   static final long TIME_STEP = 1000;
 
   Workload(String name, boolean table, int columns, int rowsPerInsert, int inserts) {
-    this(name, table, columns, rowsPerInsert, inserts, DEVICES);
+    this(name, table, columns, rowsPerInsert, inserts, DEVICES, false);
   }
 
   /** Aligned tablets of 100 rows and 10 columns. */
@@ -35,19 +42,28 @@ record Workload(
     return new Workload(name, true, 200, TABLET_ROWS, Math.max(1, rows / TABLET_ROWS));
   }
 
-  /** A sensor's reading: two decimals, from 0 to 99.99, with no pattern to compress. */
-  static double value(int device, long time, int column) {
+  /**
+   * A sensor's reading, with no pattern to compress. It has two decimals, from 0 to 99.99. At full
+   * precision it lies between 100 and 128, where six of seven doubles need 17 digits.
+   */
+  double value(int device, long time, int column) {
     long hash = (time * 1_000_003 + device * 1009L + column) * 0x9E3779B97F4A7C15L;
     hash = (hash ^ (hash >>> 32)) * 0xD6E8FEB86659FD93L;
-    return (((hash >>> 32) * 10_000) >>> 32) / 100.0;
+    return fullPrecision
+        ? 100 + 28 * 0x1p-53 * (hash >>> 11)
+        : (((hash >>> 32) * 10_000) >>> 32) / 100.0;
   }
 
   Workload over(int otherDevices) {
-    return new Workload(name, table, columns, rowsPerInsert, inserts, otherDevices);
+    return new Workload(name, table, columns, rowsPerInsert, inserts, otherDevices, fullPrecision);
+  }
+
+  Workload atFullPrecision() {
+    return new Workload(name, table, columns, rowsPerInsert, inserts, devices, true);
   }
 
   Workload inTable() {
-    return new Workload(name, true, columns, rowsPerInsert, inserts, devices);
+    return new Workload(name, true, columns, rowsPerInsert, inserts, devices, fullPrecision);
   }
 
   long rows() {

@@ -97,7 +97,7 @@ class ChecksTest {
 
     assertThat(out.toString(UTF_8).lines())
         .containsExactly(
-            "ratio another 12.50", "ratio decode_vs_iotdb 2.00", "ratio backlog_10x_rate 0.99");
+            "ratio another 12.50", "ratio backlog_10x_rate 0.99", "ratio decode_vs_iotdb 2.00");
   }
 
   private void assertFails(String message) {
@@ -149,6 +149,6 @@ class ChecksTest {
   }
 
   private static double value(int device, int row, int column) {
-    return Workload.value(device, time(row), column);
+    return WORKLOAD.value(device, time(row), column);
   }
 }

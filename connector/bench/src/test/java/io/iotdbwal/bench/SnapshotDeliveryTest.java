@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 /** A snapshot run whose rows are wrong or late gives no figure. */
 class SnapshotDeliveryTest {
   /** Inserts 0 to 2 exist, of one row each, on two devices. Inserts 4 and 5 are live. */
-  private static final Workload WORKLOAD = new Workload("t", false, 1, 1, 3, 2);
+  private static final Workload WORKLOAD = new Workload("t", false, 1, 1, 3).over(2);
 
   private static final List<Long> ACKNOWLEDGED = List.of(100L, 110L);
   private static final String LOG = "null";
@@ -87,7 +87,7 @@ class SnapshotDeliveryTest {
             .formatted(
                 WORKLOAD.deviceName(device),
                 times,
-                times.stream().map(time -> Workload.value(device, time, 0)).toList(),
+                times.stream().map(time -> WORKLOAD.value(device, time, 0)).toList(),
                 epoch,
                 snapshot);
     return new ConsumerRecord<>("t", 0, 0, new byte[0], json.getBytes(UTF_8)) {
