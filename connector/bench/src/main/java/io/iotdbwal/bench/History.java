@@ -37,7 +37,7 @@ final class History {
 
   static void againstExport(Rig rig) {
     // A snapshot is so short that the race's one run would give the compiler too little time.
-    for (int run = 0; run < 5; run++) {
+    for (int run = 0; run < 10; run++) {
       snapshot(rig, rig.usual().workload());
     }
     Race race = new Race(rig);
