@@ -1,5 +1,6 @@
 package io.iotdbwal.client.apply;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import java.time.LocalDate;
 import java.util.Base64;
 import java.util.HashMap;
@@ -9,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 /** Turns JSON values into the values of cells. */
 final class Cells {
   private static final String DATE_SCHEMA = "org.apache.kafka.connect.data.Date";
+
+  /** Jackson's own parser rounds as the JDK's does. */
+  private static final boolean FAST_PARSER = true;
 
   private Cells() {}
 
@@ -68,8 +72,8 @@ final class Cells {
       case BOOLEAN -> JsonObject.as(Boolean.class, name, json);
       case INT32 -> int32(name, json);
       case INT64, TIMESTAMP -> JsonObject.as(Long.class, name, json);
-      case FLOAT -> Float.valueOf(digits(name, json));
-      case DOUBLE -> Double.valueOf(digits(name, json));
+      case FLOAT -> NumberInput.parseFloat(digits(name, json), FAST_PARSER);
+      case DOUBLE -> NumberInput.parseDouble(digits(name, json), FAST_PARSER);
       case TEXT, STRING -> JsonObject.as(String.class, name, json);
       case DATE -> LocalDate.ofEpochDay(int32(name, json));
       case BLOB, OBJECT -> bytes(name, json);
@@ -78,7 +82,7 @@ final class Cells {
 
   private static Object untyped(String name, Object json) {
     if (json instanceof JsonObject.Decimal decimal) {
-      return Double.valueOf(decimal.digits());
+      return NumberInput.parseDouble(decimal.digits(), FAST_PARSER);
     }
     if (json instanceof Long || json instanceof String || json instanceof Boolean) {
       return json;

@@ -48,6 +48,9 @@ public record Device(
 
   @Override
   public boolean equals(@Nullable Object other) {
+    if (this == other) {
+      return true;
+    }
     return other instanceof Device that
         && Objects.equals(path, that.path)
         && Objects.equals(table, that.table)

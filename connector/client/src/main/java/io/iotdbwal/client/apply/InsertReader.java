@@ -100,8 +100,12 @@ final class InsertReader {
   }
 
   private static boolean sameAsBefore(List<Insert.Column> tags, int row) {
-    return tags.stream()
-        .allMatch(tag -> Objects.equals(tag.cells().get(row), tag.cells().get(row - 1)));
+    for (Insert.Column tag : tags) {
+      if (!Objects.equals(tag.cells().get(row), tag.cells().get(row - 1))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static Map<String, String> tagsOf(List<Insert.Column> tags, int row) {

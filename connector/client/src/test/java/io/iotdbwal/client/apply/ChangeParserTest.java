@@ -8,7 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
+import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +49,30 @@ class ChangeParserTest {
     assertThat(IntStream.range(0, 3).mapToObj(field -> insert.value(0, field)))
         .containsExactly(LocalDate.of(1970, 1, 2), Float.NaN, 2L);
     assertThat(insert.type(2)).isEqualTo(FieldType.TIMESTAMP);
+  }
+
+  @Test
+  void numbersAreRoundedAsTheJdkRoundsThem() {
+    Random random = new Random(1);
+    List<String> numbers =
+        new ArrayList<>(List.of("-0", "-0.0", "1e400", "1e-400", "2.2250738585072011e-308"));
+    for (int i = 0; i < 2_000; i++) {
+      double wide = Double.longBitsToDouble(random.nextLong(0x7FEF_FFFF_FFFF_FFFFL));
+      float narrow = Float.intBitsToFloat(random.nextInt(0x7F7F_FFFF));
+      numbers.add(Double.toString(-wide));
+      numbers.add(Float.toString(narrow));
+      numbers.add(halfway(wide, Math.nextUp(wide)));
+      numbers.add(halfway(narrow, Math.nextUp(narrow)));
+    }
+
+    for (String number : numbers) {
+      Insert insert =
+          insert(
+              "'device':'d','time':1,'values':{'f':%s,'d':%1$s},'types':{'f':'FLOAT','d':'DOUBLE'}"
+                  .formatted(number));
+      assertThat(insert.value(0, 0)).as(number).isEqualTo(Float.valueOf(number));
+      assertThat(insert.value(0, 1)).as(number).isEqualTo(Double.valueOf(number));
+    }
   }
 
   @Test
@@ -108,6 +136,10 @@ class ChangeParserTest {
     assertThatThrownBy(() -> new ChangeParser().parse(null))
         .isInstanceOf(MalformedRecordException.class)
         .hasMessageContaining("no value");
+  }
+
+  private static String halfway(double low, double high) {
+    return new BigDecimal(low).add(new BigDecimal(high)).divide(BigDecimal.valueOf(2)).toString();
   }
 
   private static void assertRefused(String json, String reason) {
