@@ -46,8 +46,7 @@ final class BulkInsert {
               .formatted(database.table(table), names, values, onConflict),
           columns.values().toArray());
     } catch (SQLException e) {
-      throw new SQLException(
-          "In the table " + Json.quote(table) + ": " + e.getMessage(), e.getSQLState(), e);
+      throw Database.inTable(table, e);
     }
   }
 }

@@ -47,6 +47,12 @@ final class Database implements AutoCloseable {
     dialect = config.dialect();
   }
 
+  /** The same error, naming the table that was being written. */
+  static SQLException inTable(String table, SQLException e) {
+    return new SQLException(
+        "In the table " + Json.quote(table) + ": " + e.getMessage(), e.getSQLState(), e);
+  }
+
   Dialect dialect() {
     return dialect;
   }

@@ -26,14 +26,16 @@ enum Dialect {
 
     /**
      * A waiting ALTER TABLE blocks readers, and a vanished worker's locks block its successor. A
-     * plan that was made for one device takes quadratic time for many.
+     * plan that was made for one device takes quadratic time for many. Compiling a plan takes
+     * longer than running it.
      */
     @Override
     List<String> transactionSettings() {
       return List.of(
           "SET LOCAL lock_timeout = '10s'",
           "SET LOCAL idle_in_transaction_session_timeout = '120s'",
-          "SET LOCAL plan_cache_mode = force_custom_plan");
+          "SET LOCAL plan_cache_mode = force_custom_plan",
+          "SET LOCAL jit = off");
     }
 
     @Override

@@ -14,7 +14,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -52,34 +51,15 @@ final class Rows {
     Scope scope = new Scope(table, origins.add(insert.source()));
     mergeOrigins(insert);
     PendingRows rows = pending.computeIfAbsent(table, PendingRows::new);
+    InsertedRows inserted = new InsertedRows(insert, scope, series, rows);
     for (int row = 0; row < insert.rows(); row++) {
-      // A table's row exists even if it has no value. In the tree model, each value is a row.
-      PendingRows.Row whole = insert.table() == null ? null : row(rows, scope, insert, row, null);
-      for (int field = 0; field < insert.fields().size(); field++) {
-        Object value = insert.value(row, field);
-        if (value == null) {
-          continue;
-        }
-        String name = insert.fields().get(field);
-        SqlType type = SqlType.of(Objects.requireNonNull(insert.type(field)), value);
-        if (whole != null) {
-          whole.set(table.column(Category.FIELD, name, type), value);
-        } else {
-          row(rows, scope, insert, row, name)
-              .set(table.column(Category.FIELD, SqlTable.VALUE, type), value);
-        }
-      }
+      inserted.add(row);
       if (rows.isFull()) {
         rows.flush(database);
         series.flush();
+        inserted = new InsertedRows(insert, scope, series, rows);
       }
     }
-  }
-
-  private PendingRows.Row row(
-      PendingRows rows, Scope scope, Insert insert, int row, @Nullable String measurement) {
-    Series owner = new Series(insert.device(row), measurement);
-    return rows.row(owner, series.add(scope, owner), scope.origin(), insert.time(row));
   }
 
   /** Null if it reaches no row of the table, since IoTDB logs a delete in other regions too. */

@@ -45,7 +45,7 @@ enum SqlType {
 
   /** The array element for a cell's value. */
   Object toElement(Object value) {
-    if (value instanceof LocalDate date) {
+    if (this == DATE && value instanceof LocalDate date) {
       return Math.toIntExact(date.toEpochDay());
     }
     return this == BYTES && value instanceof String text ? SqlText.bytes(text) : value;

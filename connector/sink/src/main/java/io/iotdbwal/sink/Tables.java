@@ -97,6 +97,10 @@ final class Tables {
       return;
     }
     for (int row = 0; row < insert.rows(); row++) {
+      // All rows name the same attributes, so only another device can need a column.
+      if (row > 0 && insert.device(row).equals(insert.device(row - 1))) {
+        continue;
+      }
       Collection<String> tags = insert.device(row).tags().keySet();
       ensureTexts(table, Category.TAG, tags);
       Collection<String> attributes = insert.attributes(row).keySet();
@@ -106,12 +110,15 @@ final class Tables {
     }
     for (int field = 0; field < insert.fields().size(); field++) {
       FieldType type = Objects.requireNonNull(insert.type(field));
-      EnumSet<SqlType> needed = EnumSet.of(SqlType.of(type, null));
-      for (int row = 0; row < insert.rows(); row++) {
-        needed.add(SqlType.of(type, insert.value(row, field)));
-      }
-      for (SqlType each : needed) {
-        ensure(table, Category.FIELD, insert.fields().get(field), each);
+      String name = insert.fields().get(field);
+      SqlType usual = SqlType.of(type, null);
+      ensure(table, Category.FIELD, name, usual);
+      // Only a text's column depends on its value.
+      for (int row = 0; usual == SqlType.STRING && row < insert.rows(); row++) {
+        SqlType needed = SqlType.of(type, insert.value(row, field));
+        if (needed != usual) {
+          ensure(table, Category.FIELD, name, needed);
+        }
       }
     }
   }

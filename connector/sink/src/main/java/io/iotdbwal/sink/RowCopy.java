@@ -1,0 +1,61 @@
+package io.iotdbwal.sink;
+
+import io.iotdbwal.sink.SqlTable.Category;
+import io.iotdbwal.sink.SqlTable.Column;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Writes rows with PostgreSQL's COPY, which fails if the table has one of their keys. */
+final class RowCopy {
+  private RowCopy() {}
+
+  /** {@code fields} has the column for each of a row's elements. */
+  static void write(Database database, SqlTable table, List<Column> fields, List<SeriesRows> all)
+      throws SQLException {
+    if (all.isEmpty()) {
+      return;
+    }
+    List<Column> tags =
+        table.columns().stream().filter(column -> column.category() == Category.TAG).toList();
+    List<String> names = new ArrayList<>(List.of(table.subject.kind().idColumn, "_origin", "time"));
+    tags.forEach(column -> names.add(column.sqlName()));
+    fields.forEach(column -> names.add(column.sqlName()));
+    try {
+      BinaryCopy copy = new BinaryCopy(database, table.name, names);
+      for (SeriesRows rows : all) {
+        write(copy, tags, fields, rows);
+      }
+      copy.finish();
+    } catch (SQLException e) {
+      throw Database.inTable(table.name, e);
+    }
+  }
+
+  private static void write(
+      BinaryCopy copy, List<Column> tags, List<Column> fields, SeriesRows rows)
+      throws SQLException {
+    UUID id = UUID.fromString(rows.id);
+    Map<String, String> named = rows.series.tags();
+    List<byte @Nullable []> texts = new ArrayList<>(tags.size());
+    for (Column tag : tags) {
+      String text = named.get(tag.name());
+      texts.add(text == null ? null : SqlText.bytes(SqlText.readable(text)));
+    }
+    for (SeriesRows.Row row : rows.rows()) {
+      copy.startRow();
+      copy.uuid(id);
+      copy.int32(rows.origin);
+      copy.int64(row.time);
+      for (byte[] text : texts) {
+        copy.element(SqlType.BYTES, text);
+      }
+      for (int slot = 0; slot < fields.size(); slot++) {
+        copy.element(fields.get(slot).type(), row.get(slot));
+      }
+    }
+  }
+}
