@@ -46,9 +46,9 @@ final class Batch {
     return Math.abs(now - startedAt) >= lingerMillis;
   }
 
-  void writeTo(Target target) throws SQLException {
+  void handTo(BatchWriter writer) throws SQLException {
     if (!isEmpty()) {
-      target.write(messages, offsets);
+      writer.start(List.copyOf(messages), Map.copyOf(offsets));
       messages.clear();
       offsets.clear();
       bytes = 0;

@@ -39,6 +39,10 @@ final class Offsets {
     return stored.getOrDefault(partition, Last.NONE);
   }
 
+  Map<TopicPartition, Last> all() {
+    return Map.copyOf(stored);
+  }
+
   boolean anyHasMarkers() {
     return stored.values().stream().anyMatch(Last::hasMarkers);
   }

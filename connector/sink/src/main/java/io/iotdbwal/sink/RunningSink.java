@@ -97,7 +97,7 @@ final class RunningSink implements AutoCloseable {
     Map<TopicPartition, OffsetAndMetadata> applied = new HashMap<>();
     run(
         current -> {
-          current.flush();
+          current.flushUnlessBusy();
           consumed.forEach(
               (partition, position) -> {
                 long next = Math.min(current.nextOffset(partition), position.offset());
@@ -109,7 +109,10 @@ final class RunningSink implements AutoCloseable {
 
   @Override
   public void close() {
-    session = null;
+    if (session != null) {
+      session.close();
+      session = null;
+    }
     database.close();
   }
 

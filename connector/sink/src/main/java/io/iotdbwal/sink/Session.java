@@ -33,6 +33,7 @@ final class Session {
   private final TagNames tagNames;
   private final GapTopicCheck gapTopic;
   private final Batch batch;
+  private final BatchWriter writer;
   private final Map<TopicPartition, Cursor> cursors = new HashMap<>();
   private final Map<TopicPartition, Hold> holds = new HashMap<>();
   private final Backlog backlog = new Backlog();
@@ -45,12 +46,14 @@ final class Session {
     tagNames = new TagNames(config, target, clock.millis());
     gapTopic = new GapTopicCheck(config);
     batch = new Batch(config);
+    writer = new BatchWriter(target, config.connectorName());
   }
 
   void put(Collection<SinkRecord> records) throws SQLException {
     long now = clock.millis();
     for (TopicPartition partition : partitions.assigned()) {
       if (!cursors.containsKey(partition)) {
+        writer.await();
         Cursor cursor = new Cursor(target.offset(partition), target.hasSeenMarkers());
         cursors.put(partition, cursor);
         rewind(partition, cursor);
@@ -64,7 +67,7 @@ final class Session {
       for (SinkRecord record : records) {
         accept(record, now);
         if (batch.isFull()) {
-          flush();
+          batch.handTo(writer);
         }
       }
     } catch (DataException refused) {
@@ -72,17 +75,34 @@ final class Session {
       throw refused;
     }
     if (batch.hasLingered(now)) {
+      batch.handTo(writer);
+    }
+    if (records.isEmpty()) {
+      writer.await();
+    }
+  }
+
+  /** Returns when the target has committed all that was read. */
+  void flush() throws SQLException {
+    batch.handTo(writer);
+    writer.await();
+  }
+
+  /** Under load, a flush would leave the database idle until the next batch is read. */
+  void flushUnlessBusy() throws SQLException {
+    if (!writer.isBusy()) {
       flush();
     }
   }
 
-  void flush() throws SQLException {
-    batch.writeTo(target);
+  /** Returns when the database is no longer in use. */
+  void close() {
+    writer.close();
   }
 
   /** Whether something will be written after a wait, which a new session would start again. */
   boolean isWaiting() {
-    return !holds.isEmpty() || !batch.isEmpty();
+    return !holds.isEmpty() || !batch.isEmpty() || writer.isBusy();
   }
 
   /** Forgets partitions. The batch must be flushed. */
@@ -91,9 +111,9 @@ final class Session {
     holds.keySet().removeAll(revoked);
   }
 
-  /** The offset after the last record that the target has committed. */
+  /** The offset after the last record that the target is known to have committed. */
   long nextOffset(TopicPartition partition) {
-    return target.offset(partition).offset() + 1;
+    return writer.committed(partition).offset() + 1;
   }
 
   private void accept(SinkRecord record, long now) throws SQLException {

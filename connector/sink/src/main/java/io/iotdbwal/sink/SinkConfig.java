@@ -81,6 +81,10 @@ final class SinkConfig extends AbstractConfig {
             "How long a delete without tag names waits for the schema topic to be current.");
   }
 
+  String connectorName() {
+    return String.valueOf(originals().getOrDefault("name", ""));
+  }
+
   String url() {
     return getString(URL);
   }

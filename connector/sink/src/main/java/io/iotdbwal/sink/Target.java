@@ -41,6 +41,11 @@ final class Target {
     return offsets.of(partition);
   }
 
+  /** A copy of all partitions' offsets. */
+  Map<TopicPartition, Offsets.Last> offsets() {
+    return offsets.all();
+  }
+
   /** Whether any partition has shown that the source writes in transactions. */
   boolean hasSeenMarkers() {
     return offsets.anyHasMarkers();
