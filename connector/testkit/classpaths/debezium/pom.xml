@@ -16,10 +16,14 @@
     <dependency>
       <groupId>io.debezium</groupId>
       <artifactId>debezium-connector-jdbc</artifactId>
-      <version>3.3.1.Final</version>
+      <version>3.5.0.Final</version>
       <exclusions>
         <exclusion>
           <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.kafka</groupId>
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
