@@ -98,6 +98,24 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The SQL sink runs in a worker. It too is named here to be built first. -->
+    <dependency>
+      <groupId>io.iotdbwal</groupId>
+      <artifactId>iotdb-wal-sink</artifactId>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>${postgresql.version}</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
@@ -265,4 +283,26 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Adds Debezium's JDBC sink, which the part named sink runs in a worker. -->
+    <profile>
+      <id>bench</id>
+      <dependencies>
+        <dependency>
+          <groupId>io.iotdbwal</groupId>
+          <artifactId>iotdb-wal-classpath-debezium</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>runtime</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -57,5 +57,12 @@
         <module>iceberg</module>
       </modules>
     </profile>
+    <!-- The peer of the SQL sink in the benchmark. -->
+    <profile>
+      <id>bench</id>
+      <modules>
+        <module>debezium</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

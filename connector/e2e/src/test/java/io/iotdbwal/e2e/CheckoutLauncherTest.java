@@ -56,15 +56,25 @@ class CheckoutLauncherTest {
     assertThat(rig.run("dump").err()).isEmpty();
 
     Result demo = rig.run("demo", "--once");
-    assertThat(demo.err()).contains("-pl connector/demo -am");
+    assertThat(demo.err()).contains("-pl connector/demo -am").doesNotContain("-Pbench");
     assertThat(demo.out()).endsWith("io.iotdbwal.demo.Demo", "--once");
     Result bench = rig.run("bench");
-    assertThat(bench.err()).contains("-pl connector/bench -am");
+    assertThat(bench.err()).contains("-pl connector/bench -am", "-Pbench");
     assertThat(bench.out()).endsWith("io.iotdbwal.bench.Bench");
     assertThat(rig.run("bench").err()).isEmpty();
 
     Files.setLastModifiedTime(source, FileTime.fromMillis(System.currentTimeMillis() + 60_000));
     assertThat(rig.run("dump").err()).contains("maven ran");
+  }
+
+  @Test
+  void aChangeToTheSinkBuildsTheBenchmarkAgain() throws Exception {
+    rig.run("bench");
+
+    Path pom = Files.createFile(rig.root.resolve("connector/sink/pom.xml"));
+    Files.setLastModifiedTime(pom, FileTime.fromMillis(System.currentTimeMillis() + 60_000));
+
+    assertThat(rig.run("bench").err()).contains("maven ran");
   }
 
   @Test

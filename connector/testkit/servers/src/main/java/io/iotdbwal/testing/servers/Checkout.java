@@ -8,6 +8,8 @@ import java.util.Map;
 
 /** Finds files of the checkout, which the system property {@code iotdbwal.root} names. */
 public final class Checkout {
+  private static final String CLASS_PATHS = "connector/testkit/classpaths";
+
   private Checkout() {}
 
   public static Path root() {
@@ -33,13 +35,17 @@ public final class Checkout {
     return serverClassPath("iotdb");
   }
 
-  /** What a module of {@code connector/testkit/classpaths} has built. */
+  /** What one of the optional modules of {@code connector/testkit/classpaths} has built. */
   public static Path thirdParty(String module, String name) {
-    return built("connector/testkit/classpaths/" + module + "/target/" + name);
+    Path path = root().resolve(CLASS_PATHS + "/" + module + "/target/" + name);
+    if (!Files.exists(path)) {
+      throw notBuilt(path, "mvn package -Precipes -f " + CLASS_PATHS);
+    }
+    return path;
   }
 
   static String serverClassPath(String module) {
-    return SandboxFiles.read(thirdParty(module, "classpath.txt")).trim();
+    return SandboxFiles.read(built(CLASS_PATHS + "/" + module + "/target/classpath.txt")).trim();
   }
 
   static String commandsClassPath() {
@@ -77,6 +83,10 @@ public final class Checkout {
   }
 
   private static SandboxException notBuilt(Path path) {
-    return new SandboxException(path + " is missing. Run mvn package in " + root());
+    return notBuilt(path, "mvn package");
+  }
+
+  private static SandboxException notBuilt(Path path, String command) {
+    return new SandboxException(path + " is missing. Run " + command + " in " + root());
   }
 }

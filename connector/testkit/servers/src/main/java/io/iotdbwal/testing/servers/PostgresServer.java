@@ -34,6 +34,7 @@ public final class PostgresServer {
   private final Path programs = PostgresPrograms.folder();
   private final int port = Ports.free();
   private final String superuserPassword = UUID.randomUUID().toString();
+  private final List<String> options = new ArrayList<>(List.of("-h", Ports.HOST, "-k", ""));
   private final Path logFile;
   private final Path home;
   private final Process tether;
@@ -57,6 +58,12 @@ public final class PostgresServer {
     tether = launch("sh", "-c", TETHER, "tether", program("pg_ctl"), home.toString());
   }
 
+  /** Changes a setting of {@code postgresql.conf}, from the next start on. */
+  public synchronized PostgresServer setting(String name, String value) {
+    options.addAll(List.of("-c", name + "=" + value));
+    return this;
+  }
+
   /** Starts the server without waiting for it. The first call creates its files. */
   public synchronized PostgresServer start() {
     if (!tether.isAlive() || isRunning()) {
@@ -72,7 +79,7 @@ public final class PostgresServer {
           "--locale=C",
           "--no-sync");
     }
-    server = launch(program("postgres"), "-h", Ports.HOST, "-k", "");
+    server = launch(program("postgres"), options.toArray(String[]::new));
     return this;
   }
 
@@ -105,9 +112,7 @@ public final class PostgresServer {
 
   /** Creates a database, and a user of the same name who owns it. */
   public Database createDatabase(String name) {
-    if (!name.matches("\\w+")) {
-      throw new SandboxException("A database's name takes letters, digits and _ only: " + name);
-    }
+    requirePlain(name);
     String password = UUID.randomUUID().toString();
     run(
         "psql",
@@ -117,6 +122,12 @@ public final class PostgresServer {
         "--command=CREATE DATABASE \"%s\" OWNER \"%s\"".formatted(name, name));
     return new Database(
         "jdbc:postgresql://" + Ports.HOST + ":" + port + "/" + name, name, password);
+  }
+
+  /** Drops a database even if it is in use, which also writes a checkpoint. */
+  public void dropDatabase(String name) {
+    requirePlain(name);
+    run("psql", "--no-psqlrc", "--command=DROP DATABASE \"%s\" WITH (FORCE)".formatted(name));
   }
 
   /** All that the server and its programs have printed so far. */
@@ -135,6 +146,12 @@ public final class PostgresServer {
     if (server != null) {
       // A server that is still starting has no process id on file for pg_ctl.
       awaitExit(server.destroyForcibly());
+    }
+  }
+
+  private static void requirePlain(String name) {
+    if (!name.matches("\\w+")) {
+      throw new SandboxException("A database's name takes letters, digits and _ only: " + name);
     }
   }
 
