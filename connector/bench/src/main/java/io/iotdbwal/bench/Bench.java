@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Objects;
@@ -30,6 +31,7 @@ import picocli.CommandLine.Option;
       "  decode        The decoder against IoTDB's own reader, with JMH",
       "  throughput    Into Kafka, against Connect's limit and IoTDB's subscription",
       "  history       A snapshot against the subscription, and on ten times the data",
+      "  sink          Into PostgreSQL, against Debezium's JDBC sink. Needs PostgreSQL installed",
       "  shapes        Single-row inserts, and a table of 200 columns",
       "  backlog       Ten times the backlog, in a heap of 256 MB",
       "  regions       200 regions in a heap of 512 MB, and their idle CPU",
@@ -39,6 +41,7 @@ import picocli.CommandLine.Option;
       "  encodings     The task's own JSON against structs and each JSON converter",
       "  tasks         One task against two, on two busy regions",
       "  export        A snapshot against IoTDB's ExportData",
+      "  sink_shapes   The sinks on rows that exist, and ours on row records and on a tree",
       "  snapshot      20 million rows as tablets, in a heap of 256 MB, beside live writes",
       "  snapshot_row  The same in row format",
       "  verify        The verify command on 20 million rows, in a heap of 256 MB",
@@ -58,6 +61,7 @@ public final class Bench implements Callable<Integer> {
     DECODE,
     THROUGHPUT,
     HISTORY,
+    SINK,
     SHAPES,
     BACKLOG,
     REGIONS,
@@ -66,6 +70,7 @@ public final class Bench implements Callable<Integer> {
     ENCODINGS,
     TASKS,
     EXPORT,
+    SINK_SHAPES,
     SNAPSHOT,
     SNAPSHOT_ROW,
     VERIFY,
@@ -147,8 +152,8 @@ public final class Bench implements Callable<Integer> {
     if (settle < 0 || settle > 7200) {
       throw new SandboxException("--settle must be from 0 to 7200, not " + settle);
     }
-    if (chart != null && !parts.contains(Part.DECODE) && !parts.contains(Part.THROUGHPUT)) {
-      throw new SandboxException("--chart needs the part decode or throughput");
+    if (chart != null && Collections.disjoint(parts, EnumSet.range(Part.DECODE, Part.SINK))) {
+      throw new SandboxException("--chart needs the part decode, throughput, history or sink");
     }
     if (chart != null && !Files.isDirectory(chart.toAbsolutePath().resolveSibling("."))) {
       throw new SandboxException("--chart names a file in a folder that does not exist: " + chart);
@@ -194,6 +199,8 @@ public final class Bench implements Callable<Integer> {
       case ENCODINGS -> Throughput.encodings(rig);
       case TASKS -> Throughput.twoTasks(rig);
       case EXPORT -> History.againstExport(rig);
+      case SINK -> Sinks.againstDebezium(rig);
+      case SINK_SHAPES -> Sinks.otherShapes(rig);
       case SHAPES -> Throughput.otherShapes(rig);
       case BACKLOG -> Memory.tenfoldBacklog(rig);
       case REGIONS -> Memory.manyRegions(rig, Duration.ofSeconds(settle));

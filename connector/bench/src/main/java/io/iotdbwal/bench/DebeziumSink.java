@@ -27,6 +27,7 @@ record DebeziumSink(SinkInput input) implements SinkSetup {
         ConnectorSetup.Source.ROW,
         Map.of(
             "record.format", "flat",
+            "record.encoding", "struct",
             "key.converter", ShippedSettings.STOCK_CONVERTER,
             "key.converter.schemas.enable", "false",
             "value.converter", ShippedSettings.STREAMING_CONVERTER,

@@ -15,10 +15,7 @@ record OurSink(String label, SinkInput input) implements SinkSetup {
       String label, Rig rig, ConnectWorker worker, RecordedBacklog backlog, Source format) {
     SinkInput input =
         new SinkInput(rig, backlog, 1, ConnectorSetup.shipped(format).records(backlog));
-    input.fill(
-        worker,
-        format,
-        Map.of("record.types", "true", "value.converter", ShippedSettings.STREAMING_CONVERTER));
+    input.fill(worker, format, Map.of("record.types", "true"));
     return new OurSink(label, input);
   }
 

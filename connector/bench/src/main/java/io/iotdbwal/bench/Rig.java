@@ -140,7 +140,7 @@ final class Rig {
     return unstartedWorker(heap).withJmxAgent().start().awaitReady();
   }
 
-  private ConnectWorker unstartedWorker(String heap) {
+  ConnectWorker unstartedWorker(String heap) {
     KafkaBroker kafka = broker();
     report.progress("Starting a worker with a heap of " + heap);
     return sandbox
@@ -155,7 +155,7 @@ final class Rig {
         .property("heartbeat.interval.ms", "3000");
   }
 
-  private RecordedBacklog backlog(Workload workload) {
+  RecordedBacklog backlog(Workload workload) {
     RecordedBacklog backlog = backlogs.get(workload);
     if (backlog == null) {
       IotdbCluster cluster = iotdb();
