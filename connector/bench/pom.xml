@@ -24,16 +24,9 @@
       <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-io</artifactId>
     </dependency>
-    <!-- As in a worker, the LZ4 library is that of kafka-clients. -->
     <dependency>
       <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-core</artifactId>
-      <exclusions>
-        <exclusion>
-          <groupId>at.yawk.lz4</groupId>
-          <artifactId>lz4-java</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <!-- This class path has the older TsFile of IoTDB's client, so a resync must run in a worker. -->
     <dependency>
@@ -71,6 +64,7 @@
       <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-client</artifactId>
     </dependency>
+    <!-- As in a worker, the LZ4 library is that of kafka-clients. -->
     <dependency>
       <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-testkit-files</artifactId>

@@ -24,14 +24,14 @@ import picocli.CommandLine.Option;
     description = {
       "Measures the connector and its peers on WAL that a real IoTDB writes, checks the rows of"
           + " every run, and ends with one 'ratio NAME VALUE' line for each comparison. Takes"
-          + " 15 to 20 minutes on two idle cores, 8 GB of memory and 5 GB of disk."
+          + " 20 to 30 minutes on two idle cores, 8 GB of memory and 5 GB of disk."
     },
     footerHeading = "%nParts:%n",
     footer = {
       "  decode        The decoder against IoTDB's own reader, with JMH",
       "  throughput    Into Kafka, against Connect's limit and IoTDB's subscription",
       "  history       A snapshot against the subscription, and on ten times the data",
-      "  sink          Into PostgreSQL, against Debezium's JDBC sink. Needs PostgreSQL installed",
+      "  sink          Against Debezium's JDBC sink. Needs PostgreSQL installed",
       "  shapes        Single-row inserts, and a table of 200 columns",
       "  backlog       Ten times the backlog, in a heap of 256 MB",
       "  regions       200 regions in a heap of 512 MB, and their idle CPU",
@@ -41,12 +41,12 @@ import picocli.CommandLine.Option;
       "  encodings     The task's own JSON against structs and each JSON converter",
       "  tasks         One task against two, on two busy regions",
       "  export        A snapshot against IoTDB's ExportData",
-      "  sink_shapes   The sinks on rows that exist, and ours on row records and on a tree",
-      "  snapshot      20 million rows as tablets, in a heap of 256 MB, beside live writes",
+      "  sink_shapes   The sinks on existing rows, and ours on row records and a tree",
+      "  snapshot      20 million rows as tablets, beside live writes, in 256 MB",
       "  snapshot_row  The same in row format",
       "  verify        The verify command on 20 million rows, in a heap of 256 MB",
-      "  settings      The producer's and the worker's settings in config/ against others",
-      "  profile       Where the task's thread spends its time"
+      "  settings      The settings in config/ against others",
+      "  profile       Where a task's threads spend their time"
     },
     sortOptions = false,
     exitCodeListHeading = "%nExit status:%n",

@@ -1,6 +1,7 @@
 package io.iotdbwal.bench;
 
 import io.iotdbwal.testing.servers.ConnectWorker;
+import io.iotdbwal.testing.servers.JavaProcess;
 import io.iotdbwal.testing.servers.SandboxException;
 import java.time.Duration;
 
@@ -23,27 +24,36 @@ final class ConnectRun {
     String name = rig.newName();
     try (Topic topic = new Topic(rig.broker(), backlog.workload().topic(name))) {
       Duration before = cpu(worker);
+      Duration brokerBefore = cpu(rig.broker().process());
       worker.rest().put(name, setup.config(name, backlog));
       topic.awaitRecords(setup.records(backlog), () -> worker.requireHealthy(name));
       Duration cpu = cpu(worker).minus(before);
+      Duration brokerCpu = cpu(rig.broker().process()).minus(brokerBefore);
       caughtUp.run();
       remove(worker, name);
       Delivery.Checked result =
           topic.drainInto(new Delivery()).check(backlog.expected(), setup.label());
       rig.report.progress(
-          "%s: %,d rows at %,.0f a second, in %.1f s of the worker's CPU",
-          setup.label(), backlog.expected().rows(), result.rate(), cpu.toMillis() / 1000.0);
+          "%s: %,d rows at %,.0f a second, in %.1f s of the worker's CPU and %.1f s of the broker's",
+          setup.label(),
+          backlog.expected().rows(),
+          result.rate(),
+          cpu.toMillis() / 1000.0,
+          brokerCpu.toMillis() / 1000.0);
       return result;
     }
   }
 
   static Duration cpu(ConnectWorker worker) {
-    return worker
-        .process()
+    return cpu(worker.process());
+  }
+
+  private static Duration cpu(JavaProcess process) {
+    return process
         .handle()
         .info()
         .totalCpuDuration()
-        .orElseThrow(() -> new SandboxException("Cannot read the worker's CPU time"));
+        .orElseThrow(() -> new SandboxException("Cannot read a server's CPU time"));
   }
 
   static void remove(ConnectWorker worker, String connector) {

@@ -4,13 +4,14 @@ import io.iotdbwal.bench.ConnectorSetup.Source;
 import io.iotdbwal.testing.servers.ConnectWorker;
 import io.iotdbwal.testing.servers.Wait;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** A long backlog and many regions, each on a worker with a small heap. */
 final class Memory {
   private static final int REGIONS = 200;
+  private static final String USUAL = "the usual backlog";
+  private static final String TENFOLD = "its files linked ten times";
 
   /** One heartbeat interval, so that each region's heartbeat is included. */
   private static final int IDLE_MILLIS = 60_000;
@@ -21,20 +22,13 @@ final class Memory {
     RecordedBacklog usual = rig.usual();
     ConnectorSetup setup = ConnectorSetup.shipped(Source.ROW);
     ConnectWorker worker = rig.newWorker("256m", Map.of());
-    ConnectRun.run(rig, worker, setup, usual.repeated(2));
-    // The long backlog runs first, so that any remaining JIT warm-up lowers the ratio.
-    double tenfold = ConnectRun.run(rig, worker, setup, usual.repeated(10)).rate();
-    List<Double> once = new ArrayList<>();
-    for (int round = 0; round < rig.rounds; round++) {
-      once.add(ConnectRun.run(rig, worker, setup, usual).rate());
-    }
+    Race race = new Race(rig);
+    race.enter(TENFOLD, backlog -> ConnectRun.run(rig, worker, setup, backlog.repeated(10)));
+    race.enter(USUAL, worker, setup);
+    race.run("Backlogs in a heap of 256 MB (" + setup.label() + ")", rig.warmUp(), usual);
     worker.process().kill();
-
-    rig.report.line("Backlogs in a heap of 256 MB (%s):", setup.label());
-    double base = rig.report.rate("the usual backlog", "rows/s", once);
-    rig.report.rate("its files linked ten times", "rows/s", List.of(tenfold));
     rig.report.line("  %s", Heap.describe(worker.process()));
-    rig.report.ratio("backlog_10x_rate", tenfold / base);
+    rig.report.ratio("backlog_10x_rate", race.rate(TENFOLD) / race.rate(USUAL));
   }
 
   /** Idle CPU is measured from {@code settle} after the regions have caught up. */

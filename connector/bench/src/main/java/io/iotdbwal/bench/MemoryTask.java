@@ -12,6 +12,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.source.SourceTask;
@@ -25,7 +28,8 @@ import tools.jackson.core.util.ByteArrayBuilder;
 
 /**
  * Connect's own limit: a task that makes the connector's {@code row} records without reading or
- * decoding anything. The benchmark compares the bytes that the two put into Kafka.
+ * decoding anything. Like ours, it writes their JSON on a second thread. The benchmark compares the
+ * bytes that the two put into Kafka.
  */
 public final class MemoryTask extends SourceTask {
   private static final Workload SHAPE = Workload.tablets("", 1);
@@ -39,6 +43,8 @@ public final class MemoryTask extends SourceTask {
 
   private final ByteArrayBuilder buffer = new ByteArrayBuilder();
   private final JsonGenerator json = JSON.createGenerator(ObjectWriteContext.empty(), buffer);
+  private final BlockingQueue<List<SourceRecord>> batches = new ArrayBlockingQueue<>(1);
+  private final Thread writer = new Thread(this::writeBatches, "memory-writer");
   private Map<String, String> config = Map.of();
   private Iterator<Insert> inserts = Collections.emptyIterator();
 
@@ -87,24 +93,33 @@ public final class MemoryTask extends SourceTask {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    writer.start();
   }
 
   @Override
   public @Nullable List<SourceRecord> poll() throws InterruptedException {
-    if (!inserts.hasNext()) {
-      Thread.sleep(100);
-      return null;
-    }
-    int batch = Integer.parseInt(setting("max.batch.size"));
-    List<SourceRecord> records = new ArrayList<>(batch);
-    while (records.size() < batch && inserts.hasNext()) {
-      addRows(inserts.next(), records);
-    }
-    return records;
+    return batches.poll(100, TimeUnit.MILLISECONDS);
   }
 
   @Override
-  public void stop() {}
+  public void stop() {
+    writer.interrupt();
+  }
+
+  private void writeBatches() {
+    int size = Integer.parseInt(setting("max.batch.size"));
+    try {
+      while (inserts.hasNext()) {
+        List<SourceRecord> records = new ArrayList<>(size);
+        while (records.size() < size && inserts.hasNext()) {
+          addRows(inserts.next(), records);
+        }
+        batches.put(records);
+      }
+    } catch (InterruptedException stopped) {
+      Thread.currentThread().interrupt();
+    }
+  }
 
   private void addRows(Insert insert, List<SourceRecord> records) {
     Workload workload = Workload.tablets(setting("workload"), 1);

@@ -9,45 +9,51 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordedFrame;
 import jdk.jfr.consumer.RecordingFile;
 
-/** Where the task's thread spends its time, from Flight Recorder's samples of an untimed run. */
+/**
+ * Where a task's two threads spend their time, from Flight Recorder's samples of an untimed run.
+ */
 final class Profile {
-  /** By the start of a class name. The outermost frame that matches takes the sample. */
+  /** By the start of a class name. The first that matches any frame takes the sample. */
   private static final List<Map.Entry<String, String>> STAGES =
       List.of(
-          Map.entry("io.iotdbwal.replay.", "reading and decoding"),
-          Map.entry("io.iotdbwal.connect.record.", "building records"),
-          Map.entry("io.iotdbwal.connect.json.", "converter"),
-          Map.entry("org.apache.kafka.connect.json.", "converter"),
-          Map.entry("org.apache.kafka.clients.producer.KafkaProducer", "producer"));
+          Map.entry("tools.jackson.core.io.xjb.", "printing doubles"),
+          Map.entry("io.iotdbwal.connect.json.", "the rest of the JSON"),
+          Map.entry("org.apache.tsfile.encoding.", "TsFile's decoders"),
+          Map.entry("io.iotdbwal.tsfile.", "reading"),
+          Map.entry("io.iotdbwal.replay.", "reading"),
+          Map.entry("io.iotdbwal.", "building records"),
+          Map.entry("org.apache.kafka.clients.producer.", "producer"));
 
   private Profile() {}
 
   static void run(Rig rig) {
-    rig.report.line("Samples of the task's thread in Java code:");
-    ConnectorSetup row = ConnectorSetup.shipped(Source.ROW);
-    ConnectorSetup tablet = ConnectorSetup.shipped(Source.TABLET);
-    sample(rig, row, rig.usual().repeated(2));
-    sample(rig, tablet, rig.usual().repeated(5));
+    rig.report.line("Samples of a task's threads in Java code:");
+    for (Source format : List.of(Source.ROW, Source.TABLET)) {
+      ConnectorSetup setup = ConnectorSetup.shipped(format);
+      RecordedBacklog backlog = rig.usual().repeated(format == Source.ROW ? 3 : 10);
+      sample(rig, setup.label(), () -> ConnectRun.run(rig, rig.worker(), setup, backlog));
+    }
+    sample(
+        rig,
+        History.LABEL,
+        () -> IntStream.range(0, 5).forEach(run -> History.snapshot(rig, rig.usual().workload())));
   }
 
   /** The second recording counts, since starting the recorder throws compiled code away. */
-  private static void sample(Rig rig, ConnectorSetup setup, RecordedBacklog backlog) {
+  private static void sample(Rig rig, String label, Runnable run) {
     ConnectWorker worker = rig.worker();
-    Path file = worker.process().dir().resolve(setup.label().replaceAll("\\W+", "-") + ".jfr");
+    Path file = worker.process().dir().resolve(label.replaceAll("\\W+", "-") + ".jfr");
     for (int recording = 0; recording < 2; recording++) {
       jcmd(worker, "JFR.start", "name=bench", "settings=profile");
-      ConnectRun.run(
-          rig,
-          worker,
-          setup,
-          backlog,
-          () -> jcmd(worker, "JFR.stop", "name=bench", "filename=\"" + file + "\""));
+      run.run();
+      jcmd(worker, "JFR.stop", "name=bench", "filename=\"" + file + "\"");
     }
-    rig.report.line("  %s: %s", setup.label(), shares(file));
+    rig.report.line("  %s: %s", label, shares(file));
   }
 
   private static String shares(Path file) {
@@ -74,19 +80,20 @@ final class Profile {
   }
 
   private static boolean runsTask(RecordedFrame frame) {
-    return frame.getMethod().getType().getName().endsWith(".runtime.WorkerTask");
+    return typeOf(frame).endsWith(".runtime.WorkerTask") || typeOf(frame).endsWith(".JsonEncoder");
   }
 
   private static String stage(List<RecordedFrame> frames) {
-    for (int i = frames.size() - 1; i >= 0; i--) {
-      String type = frames.get(i).getMethod().getType().getName();
-      for (Map.Entry<String, String> stage : STAGES) {
-        if (type.startsWith(stage.getKey())) {
-          return stage.getValue();
-        }
-      }
-    }
-    return "the rest";
+    return STAGES.stream()
+        .filter(
+            stage -> frames.stream().anyMatch(frame -> typeOf(frame).startsWith(stage.getKey())))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElse("Connect");
+  }
+
+  private static String typeOf(RecordedFrame frame) {
+    return frame.getMethod().getType().getName();
   }
 
   private static void jcmd(ConnectWorker worker, String... arguments) {

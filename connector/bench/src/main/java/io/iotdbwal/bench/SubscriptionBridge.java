@@ -18,10 +18,10 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.tsfile.write.record.Tablet;
-import org.apache.tsfile.write.schema.IMeasurementSchema;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
 import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.io.SerializedString;
 import tools.jackson.core.json.JsonFactory;
 
 /**
@@ -40,6 +40,12 @@ final class SubscriptionBridge {
           .rootValueSeparator((String) null)
           .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
           .build();
+
+  private static final SerializedString OP = new SerializedString("op");
+  private static final SerializedString DATABASE = new SerializedString("database");
+  private static final SerializedString DEVICE = new SerializedString("device");
+  private static final SerializedString TIME = new SerializedString("time");
+  private static final SerializedString VALUES = new SerializedString("values");
 
   private final Producer<byte[], byte[]> producer;
   private final String topic;
@@ -115,18 +121,21 @@ final class SubscriptionBridge {
   @SuppressWarnings("FutureReturnValueIgnored") // A send that fails shows in the count of rows.
   private int send(Tablet tablet) {
     byte[] key = tablet.getDeviceId().getBytes(UTF_8);
-    List<IMeasurementSchema> schemas = tablet.getSchemas();
+    List<SerializedString> names =
+        tablet.getSchemas().stream()
+            .map(schema -> new SerializedString(schema.getMeasurementName()))
+            .toList();
     for (int row = 0; row < tablet.getRowSize(); row++) {
       json.writeStartObject();
-      json.writeStringProperty("op", "insert");
-      json.writeStringProperty("database", database);
-      json.writeStringProperty("device", tablet.getDeviceId());
-      json.writeNumberProperty("time", tablet.getTimestamp(row));
-      json.writeObjectPropertyStart("values");
-      for (int column = 0; column < schemas.size(); column++) {
+      json.writeName(OP).writeString("insert");
+      json.writeName(DATABASE).writeString(database);
+      json.writeName(DEVICE).writeString(tablet.getDeviceId());
+      json.writeName(TIME).writeNumber(tablet.getTimestamp(row));
+      json.writeName(VALUES).writeStartObject();
+      for (int column = 0; column < names.size(); column++) {
         if (!tablet.isNull(row, column)) {
           double value = ((double[]) tablet.getValues()[column])[row];
-          json.writeNumberProperty(schemas.get(column).getMeasurementName(), value);
+          json.writeName(names.get(column)).writeNumber(value);
         }
       }
       json.writeEndObject();

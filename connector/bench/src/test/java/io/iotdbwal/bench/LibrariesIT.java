@@ -9,7 +9,10 @@ import java.nio.file.Path;
 import net.jpountz.lz4.LZ4Factory;
 import org.junit.jupiter.api.Test;
 
-/** Core, Kafka's client and TsFile each bring an LZ4 of their own to the benchmark's class path. */
+/**
+ * The test kit, Kafka's client and TsFile each bring an LZ4 of their own to the benchmark's class
+ * path.
+ */
 class LibrariesIT {
   @Test
   void benchmarkDecodesWithTheLz4OfAWorker() throws Exception {
