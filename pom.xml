@@ -371,12 +371,26 @@
               </goals>
               <configuration>
                 <includeScope>runtime</includeScope>
-                <excludeGroupIds>io.iotdbwal</excludeGroupIds>
+                <excludeGroupIds>io.iotdbwal,tools.jackson</excludeGroupIds>
                 <includes>**/*LICENSE*,**/*NOTICE*</includes>
                 <outputDirectory>${project.build.directory}/licenses</outputDirectory>
                 <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
                 <stripVersion>true</stripVersion>
                 <stripType>true</stripType>
+                <overWriteReleases>true</overWriteReleases>
+              </configuration>
+            </execution>
+            <!-- Jackson 3's jar has the name of Jackson 2's, and other notices. -->
+            <execution>
+              <id>jackson3-license-texts</id>
+              <phase>none</phase>
+              <goals>
+                <goal>unpack-dependencies</goal>
+              </goals>
+              <configuration>
+                <includeGroupIds>tools.jackson</includeGroupIds>
+                <includes>**/*LICENSE*,**/*NOTICE*</includes>
+                <outputDirectory>${project.build.directory}/licenses/jackson-core-3</outputDirectory>
                 <overWriteReleases>true</overWriteReleases>
               </configuration>
             </execution>

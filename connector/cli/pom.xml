@@ -212,6 +212,10 @@
             <id>license-texts</id>
             <phase>prepare-package</phase>
           </execution>
+          <execution>
+            <id>jackson3-license-texts</id>
+            <phase>prepare-package</phase>
+          </execution>
         </executions>
       </plugin>
       <plugin>

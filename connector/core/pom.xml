@@ -20,10 +20,12 @@
       <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-io</artifactId>
     </dependency>
+    <!-- Kafka's client brings it, and it loads its native code only from the worker's class path. -->
     <dependency>
       <groupId>at.yawk.lz4</groupId>
       <artifactId>lz4-java</artifactId>
       <version>${lz4.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

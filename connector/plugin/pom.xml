@@ -79,13 +79,6 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- Kafka's client brings it, and it loads its native code only from the worker's class path. -->
-    <dependency>
-      <groupId>at.yawk.lz4</groupId>
-      <artifactId>lz4-java</artifactId>
-      <version>${lz4.version}</version>
-      <scope>provided</scope>
-    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
@@ -200,6 +193,10 @@
         <executions>
           <execution>
             <id>license-texts</id>
+            <phase>prepare-package</phase>
+          </execution>
+          <execution>
+            <id>jackson3-license-texts</id>
             <phase>prepare-package</phase>
           </execution>
         </executions>

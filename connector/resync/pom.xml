@@ -24,7 +24,7 @@
       <groupId>io.iotdbwal</groupId>
       <artifactId>iotdb-wal-core</artifactId>
     </dependency>
-    <!-- The jar contains common. ANTLR serves only the path parser, which is never called. Core brings LZ4. -->
+    <!-- The jar contains common. ANTLR serves only the path parser, which is never called. The worker has LZ4. -->
     <dependency>
       <groupId>org.apache.tsfile</groupId>
       <artifactId>tsfile</artifactId>

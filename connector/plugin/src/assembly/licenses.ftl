@@ -10,5 +10,6 @@ it bundles. For a jar that carries no licence text, the text is here under the l
 |---|---|---|---|
 <#list dependencyMap as entry>
 <#assign project = entry.getKey()>
-| `${project.artifactId}` | ${project.version} | [${project.name!project.artifactId}](${project.url!}) | ${entry.getValue()?join(", ")} |
+<#assign suffix = project.groupId?starts_with("tools.jackson")?then("-3", "")>
+| `${project.artifactId}${suffix}` | ${project.version} | [${project.name!project.artifactId}](${project.url!}) | ${entry.getValue()?join(", ")} |
 </#list>

@@ -10,10 +10,6 @@
   <dependencySets>
     <dependencySet>
       <scope>runtime</scope>
-      <!-- Provided, which this plugin overlooks since core has it at compile scope. -->
-      <excludes>
-        <exclude>at.yawk.lz4:lz4-java</exclude>
-      </excludes>
     </dependencySet>
   </dependencySets>
   <files>

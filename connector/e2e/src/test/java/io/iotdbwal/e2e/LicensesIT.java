@@ -100,7 +100,10 @@ class LicensesIT {
   }
 
   private static String artifact(Path jar) {
-    return jar.getFileName().toString().replaceFirst("(-\\d.*)?\\.jar", "");
+    String name = jar.getFileName().toString();
+    return name.startsWith("jackson-core-3.")
+        ? "jackson-core-3"
+        : name.replaceFirst("(-\\d.*)?\\.jar", "");
   }
 
   private static List<Path> files(Path root, String nameRegex) throws IOException {
