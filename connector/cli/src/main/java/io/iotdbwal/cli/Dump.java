@@ -83,7 +83,10 @@ final class Dump implements Callable<Integer> {
     // A file's records are measured as its connector would. Others are measured as printed.
     if (!options.hasFile()) {
       settings.putIfAbsent("key.converter", StreamingJsonConverter.class.getName());
-      settings.putIfAbsent("value.converter", StreamingJsonConverter.class.getName());
+      boolean json =
+          settings.getOrDefault(Keys.RECORD_ENCODING, "").trim().equalsIgnoreCase("json");
+      settings.putIfAbsent(
+          "value.converter", json ? "ByteArrayConverter" : StreamingJsonConverter.class.getName());
     }
     ConnectorConfig config = Settings.parse(settings);
     if (files == null) {

@@ -1,6 +1,7 @@
 package io.iotdbwal.cli;
 
 import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connect.config.Keys;
 import io.iotdbwal.connect.metrics.Registration;
 import io.iotdbwal.io.Disk;
 import io.iotdbwal.io.Platform;
@@ -49,6 +50,9 @@ final class Pin implements Callable<Integer> {
     Map<String, SetupException> unknown = Settings.unknownKeys(settings);
     unknown.values().forEach(each -> terminal.printWarning(Failures.explain(each)));
     settings.keySet().removeAll(unknown.keySet());
+    // Nor is a conflict between these, which only a worker uses.
+    settings.remove(Keys.RECORD_ENCODING);
+    settings.remove("value.converter");
     if (options.misreadByStandalone()) {
       terminal.printWarning(
           "A standalone worker reads properties as ISO-8859-1, and may take another slot than pin"

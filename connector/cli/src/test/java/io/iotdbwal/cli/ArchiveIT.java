@@ -177,7 +177,7 @@ class ArchiveIT {
             """
             ln -s "$RELEASE" release
             export JAVA_OPTS=-javaagent:release/agent/jmx_prometheus_javaagent.jar=127.0.0.1:%d:release/config/jmx-exporter.yaml
-            exec iotdb-wal pin %s --set slot.max.bytes=2000 --set newer.key=1
+            exec iotdb-wal pin %s --set slot.max.bytes=2000 --set newer.key=1 --set record.encoding=struct
             """
                 .formatted(port, shipped("connector.json")));
     try {

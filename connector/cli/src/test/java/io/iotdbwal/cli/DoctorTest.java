@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each test breaks one thing in an IoTDB home that is in order. */
 class DoctorTest {
@@ -50,6 +51,16 @@ class DoctorTest {
             iotdb.datanode.dir=%s
             """
                 .formatted(node));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"record.encoding=json", "record.encoding=struct\nvalue.converter=ByteArray"})
+  void aConverterThatDoesNotFitTheEncodingStopsNoOtherCheck(String lines) throws IOException {
+    Files.writeString(settings, lines, StandardOpenOption.APPEND);
+
+    assertThat(doctor().out())
+        .contains("record.encoding=", "Failures: 1. Warnings: 0. Unchecked: 0.");
   }
 
   @Test

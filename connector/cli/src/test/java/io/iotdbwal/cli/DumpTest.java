@@ -89,6 +89,16 @@ class DumpTest {
   }
 
   @Test
+  void theTasksOwnJsonIsPrintedAsJson() throws IOException {
+    Path node = Corpus.copy(CASE, temp);
+
+    Run run = Run.of("dump", node, "--set", "record.encoding=json");
+
+    assertThat(run.out()).isNotEmpty();
+    assertThat(run).isEqualTo(Run.of("dump", node));
+  }
+
+  @Test
   void argumentsWinOverTheShippedFile() throws IOException {
     Path config = Path.of(System.getProperty("iotdbwal.root"), "config/connector.json");
     Path node = Files.move(Corpus.copy(CASE, temp), temp.resolve("ends in a space "));

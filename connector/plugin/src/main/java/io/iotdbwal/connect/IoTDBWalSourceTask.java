@@ -2,6 +2,7 @@ package io.iotdbwal.connect;
 
 import io.iotdbwal.catalog.CatalogFeed;
 import io.iotdbwal.connect.config.ConnectorConfig;
+import io.iotdbwal.connect.task.OutOfMemory;
 import io.iotdbwal.connect.task.RunningTask;
 import io.iotdbwal.connect.task.TaskAssignment;
 import io.iotdbwal.connection.Connection;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import org.apache.kafka.clients.producer.RecordMetadata;
-import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.source.SourceTask;
 import org.jspecify.annotations.Nullable;
@@ -68,10 +68,7 @@ public final class IoTDBWalSourceTask extends SourceTask {
       List<SourceRecord> records = task == null ? List.of() : task.poll();
       return records.isEmpty() ? null : records;
     } catch (OutOfMemoryError e) {
-      throw new ConnectException(
-          ("The worker, whose heap has %s MiB, is out of memory (%s). Nothing was skipped. Raise"
-                  + " -Xmx, or lower record.max.bytes or wal.entry.max.bytes, and restart the task")
-              .formatted(Runtime.getRuntime().maxMemory() >> 20, e.getMessage()));
+      throw OutOfMemory.explain(e);
     }
   }
 

@@ -69,9 +69,9 @@ public record Encodings(Encoding key, Encoding value, Encoding header) {
     // A transformation can turn a struct into bytes.
     if (takesBytes && !writesJson(settings) && setting(settings, "transforms").isEmpty()) {
       return Map.of(
-          Keys.RECORD_ENCODING,
-          "ByteArrayConverter cannot write structs. Set %s=json, or another %s"
-              .formatted(Keys.RECORD_ENCODING, VALUE_CONVERTER));
+          VALUE_CONVERTER,
+          "ByteArrayConverter cannot write structs. Set %s=json, or another converter"
+              .formatted(Keys.RECORD_ENCODING));
     }
     return Map.of();
   }

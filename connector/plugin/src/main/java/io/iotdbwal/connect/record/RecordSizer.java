@@ -144,6 +144,11 @@ public final class RecordSizer {
         + JsonSize.atMost(key);
   }
 
+  /** How many of some rows are read for a run of so many bytes. The last may not fit. */
+  int rowsToRead(int rows, long room) {
+    return (int) Math.max(1, Math.min(rows, room / widestEmptyRow + 1));
+  }
+
   /** The most that a row adds to a run whose layout has each cell once, as an item of an array. */
   long encodedInRun(Rows rows, int row) {
     long bytes = widestEmptyRow;

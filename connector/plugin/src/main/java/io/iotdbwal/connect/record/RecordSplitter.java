@@ -205,7 +205,7 @@ public final class RecordSplitter {
     String key = runs.key().of(first.device(), address.context());
     long room = maxBytes - sizer.encodedEmptyRun(region, like.target(), key);
     // A key or a text can end a run after any row, so the last run is the guess at this one's size.
-    int capacity = Math.min(like.rows() - first.row(), lastRunRows + 1);
+    int capacity = sizer.rowsToRead(Math.min(like.rows() - first.row(), lastRunRows + 1), room);
     Rows rows = new Rows(first.device(), reader.fields().size(), capacity);
     builder.read(reader, like, first.row(), rows);
     long used = sizer.encodedInRun(rows, 0);

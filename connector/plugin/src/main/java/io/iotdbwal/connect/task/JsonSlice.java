@@ -43,7 +43,9 @@ final class JsonSlice {
     try {
       return values.get()[index];
     } catch (ExecutionException e) {
-      throw new ConnectException("Cannot write a record's value as JSON", e.getCause());
+      throw e.getCause() instanceof OutOfMemoryError error
+          ? OutOfMemory.explain(error)
+          : new ConnectException("Cannot write a record's value as JSON", e.getCause());
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new ConnectException("Interrupted while a record's value was written", e);

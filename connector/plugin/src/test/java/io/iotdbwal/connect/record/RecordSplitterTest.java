@@ -36,7 +36,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The splitter takes rows from any source, and gives them to any layout. */
 class RecordSplitterTest {
-  private static final RegionIdentity REGION =
+  static final RegionIdentity REGION =
       new RegionIdentity("plant", "c", 1, new Region("plant-1", "plant", 1), "ms");
   private static final Columns COLUMNS =
       new Columns(
@@ -112,13 +112,13 @@ class RecordSplitterTest {
     assertThat(((RejectedRow) result).at().row()).isEqualTo(records.size());
   }
 
-  private static ConnectorConfig config(Map<String, String> settings) {
+  static ConnectorConfig config(Map<String, String> settings) {
     Map<String, String> all = new HashMap<>(settings);
     all.put("iotdb.datanode.dir", "/unread");
     return new ConnectorConfig(all);
   }
 
-  private static SourceEvent.Changes event(Insert insert) {
+  static SourceEvent.Changes event(Insert insert) {
     Checkpoint after =
         new Checkpoint(
             Position.ofEntry(0, 0, 1),

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.iotdbwal.connect.json.JsonValue;
+import io.iotdbwal.io.Threads;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -67,7 +68,28 @@ class JsonBatchTest {
     add(out -> out.generator().writeNull(), A_SLICE_EACH);
     CompletableFuture.runAsync(offered.get(0)::write).join();
 
-    assertThatThrownBy(batch.value(0)::get).isInstanceOf(ConnectException.class).hasCause(cause);
+    assertThatThrownBy(batch.value(0)::get)
+        .isInstanceOf(ConnectException.class)
+        .hasMessageContainingAll("on the other thread", "Raise -Xmx");
+  }
+
+  @Test
+  void theEncoderWritesAFullSliceBeforeItIsAskedFor() {
+    CompletableFuture<String> writer = new CompletableFuture<>();
+    JsonValue value =
+        out -> {
+          writer.complete(Thread.currentThread().getName());
+          out.generator().writeNull();
+        };
+    try (JsonEncoder encoder = new JsonEncoder("plant", Threads.SYSTEM)) {
+      Batch filled = new Batch(10, encoder.newBatch());
+      for (int i = 0; i < 2; i++) {
+        filled.add(new SourceRecord(null, null, "t", Schema.BYTES_SCHEMA, value));
+        filled.charge(A_SLICE_EACH);
+      }
+
+      assertThat(writer.join()).isEqualTo("iotdb-wal-encode-plant");
+    }
   }
 
   @Test
