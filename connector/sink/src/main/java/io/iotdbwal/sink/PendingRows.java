@@ -55,7 +55,8 @@ final class PendingRows {
     List<SeriesRows> all = new ArrayList<>(bySeries.values());
     List<Column> fields = slots.columns();
     if (database.dialect() == Dialect.POSTGRESQL
-        && rows >= Math.max(MIN_COPIED_ROWS, MIN_COPIED_ROWS_PER_SERIES * all.size())) {
+        && rows >= Math.max(MIN_COPIED_ROWS, MIN_COPIED_ROWS_PER_SERIES * all.size())
+        && RowCopy.suits(database, table)) {
       Overlap overlap = Overlap.find(database, table, all);
       RowCopy.write(database, table, fields, overlap.absent());
       RowUpsert.write(database, table, fields, overlap.maybeStored());

@@ -161,6 +161,44 @@ class CopyTest extends OnDatabase {
     assertThat(rig.query("SELECT time FROM db_t")).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ALTER TABLE db_t ALTER v TYPE DOUBLE PRECISION",
+        "ALTER TABLE db_t ALTER v TYPE NUMERIC",
+        "ALTER TABLE db_t ALTER time TYPE DOUBLE PRECISION",
+        "ALTER TABLE db_t ALTER _origin TYPE BIGINT",
+        "ALTER TABLE db_t DROP unused",
+        "ALTER TABLE db_t RENAME TO t; CREATE VIEW db_t AS SELECT * FROM t",
+        "ALTER TABLE db_t ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;"
+            + " CREATE POLICY everyone ON db_t USING (true)"
+      })
+  void aTableThatAUserHasChangedGetsTheSameValues(String change) {
+    rig.send("r1", tablet("a", 0, 1, "v"), row("t", Map.of("unused", "x"), 0));
+    rig.drain();
+    rig.execute(change);
+
+    rig.send("r1", tablet("a", 1, 300, "v"));
+    rig.drain();
+
+    assertThat(rig.query("SELECT count(*) FROM db_t WHERE v = time AND time IN (1, 299)"))
+        .containsExactly("2");
+  }
+
+  @Test
+  void aUsersOwnColumnAndAPolicyForReadersDoNotPreventCopy() {
+    rig.send("r1", tablet("a", 0, 1, "v"));
+    rig.drain();
+    rig.execute("ALTER TABLE db_t ADD mine INTEGER DEFAULT 7, ENABLE ROW LEVEL SECURITY");
+    noteStatements("db_t");
+
+    rig.send("r1", tablet("a", 1, 300, "v"));
+    rig.drain();
+
+    assertThat(rig.query("SELECT DISTINCT verb, mine FROM statements, db_t"))
+        .containsExactly("COPY|7");
+  }
+
   /** Lists each row that is offered to a table, with the first word of its statement. */
   private void noteStatements(String table) {
     rig.execute(
