@@ -21,6 +21,7 @@ enum Dialect {
       login.setProperty("tcpKeepAlive", "true");
       login.setProperty("loginTimeout", "20");
       login.setProperty("socketTimeout", "240");
+      login.setProperty("socketFactory", WriteTimeoutSocketFactory.class.getName());
       return Objects.requireNonNull(new Driver().connect(url, login));
     }
 
