@@ -72,6 +72,9 @@ final class Bookkeeping {
           "The table iotdb_sink gives the format %s, but this release reads only %d. Run the release that wrote the copy"
               .formatted(formats, FORMAT));
     }
+    if (database.dialect() == Dialect.POSTGRESQL) {
+      AbandonedWriters.end(database, table());
+    }
     database.update("UPDATE %s SET commits = commits".formatted(table()));
     commits = database.query("SELECT commits FROM " + table(), row -> row.getLong(1)).get(0);
   }

@@ -6,13 +6,18 @@ import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import io.iotdbwal.testing.servers.Wait;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
 
 /** Neither the sink nor PostgreSQL waits for ever for the other in the middle of a statement. */
 @Tag("postgres")
@@ -48,6 +53,42 @@ class StallTest extends OnDatabase {
 
       relay.disconnectServer();
       awaitRows(rows);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {COPIED_ROWS, UPSERTED_ROWS})
+  void aTaskThatVanishesInAStatementDoesNotKeepItsSuccessorOut(int rows) throws IOException {
+    try (SinkRig vanished = new SinkRig(rig.settings);
+        StallingRelay relay = new StallingRelay(url, STALL_AFTER_BYTES)) {
+      vanished.settings.put("connection.url", relay.url());
+      vanished.settings.put("batch.linger.ms", "0");
+      send(vanished, rows, 2 * STALL_AFTER_BYTES);
+      vanished.runFor(200);
+      Wait.until("the statement to stall", relay::hasStalled);
+
+      rig.settings.put("connection.url", url + SHORT_TIMEOUT);
+      send(rig, rows, 2 * STALL_AFTER_BYTES);
+      awaitRows(rows);
+    }
+  }
+
+  @Test
+  void aSlowCopyIntoAnotherSinksSchemaIsLeftAlone() throws SQLException {
+    rig.execute("CREATE SCHEMA other; CREATE TABLE other.iotdb_sink (commits BIGINT)");
+    try (Connection other = rig.connect()) {
+      CopyIn copy =
+          other.unwrap(PGConnection.class).getCopyAPI().copyIn("COPY other.iotdb_sink FROM STDIN");
+      String old =
+          "SELECT pid FROM pg_stat_activity WHERE datname = current_database()"
+              + " AND query LIKE 'COPY%' AND query_start < now() - INTERVAL '2 seconds'";
+      Wait.until("the COPY to pass the timeout", () -> !rig.query(old).isEmpty());
+
+      rig.settings.put("connection.url", url + SHORT_TIMEOUT);
+      send(rig, 1, 1);
+      awaitRows(1);
+
+      assertThat(copy.endCopy()).isZero();
     }
   }
 
