@@ -28,7 +28,8 @@ enum Dialect {
     /**
      * A waiting ALTER TABLE blocks readers, and a vanished worker's locks block its successor. A
      * plan that was made for one device takes quadratic time for many. Compiling a plan takes
-     * longer than running it.
+     * longer than running it. The driver reads nothing during a COPY, so a trigger's notices would
+     * fill the buffers and block both sides.
      */
     @Override
     List<String> transactionSettings() {
@@ -36,7 +37,8 @@ enum Dialect {
           "SET LOCAL lock_timeout = '10s'",
           "SET LOCAL idle_in_transaction_session_timeout = '120s'",
           "SET LOCAL plan_cache_mode = force_custom_plan",
-          "SET LOCAL jit = off");
+          "SET LOCAL jit = off",
+          "SET LOCAL client_min_messages = error");
     }
 
     @Override

@@ -92,6 +92,23 @@ class StallTest extends OnDatabase {
     }
   }
 
+  @Test
+  void aTriggersNoticesDoNotBlockACopy() {
+    rig.settings.put("connection.url", url + "?socketTimeout=10");
+    send(rig, 1, 1);
+    rig.drain();
+    rig.execute(
+        """
+        CREATE FUNCTION tell() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+          RAISE NOTICE '%', NEW; RETURN NEW; END $$;
+        CREATE TRIGGER tell BEFORE INSERT ON db_t FOR EACH ROW EXECUTE FUNCTION tell()""");
+
+    send(rig, COPIED_ROWS, LARGE_BYTES);
+    rig.drain();
+
+    assertThat(rig.query("SELECT count(v) FROM db_t")).containsExactly("" + COPIED_ROWS);
+  }
+
   private static void send(SinkRig to, int rows, int bytes) {
     for (int time = 0; time < rows; time++) {
       to.send("r1", row("t", Map.of(), time, "v", "TEXT", "x".repeat(bytes / rows)));
