@@ -1,5 +1,6 @@
 package io.iotdbwal.sink;
 
+import static io.iotdbwal.sink.Records.delete;
 import static io.iotdbwal.sink.Records.map;
 import static io.iotdbwal.sink.Records.row;
 import static io.iotdbwal.sink.Records.treeRow;
@@ -94,6 +95,52 @@ class CopyTest extends OnDatabase {
         .containsExactlyInAnyOrder("INSERT|5", "COPY|590");
     assertThat(rig.query("SELECT count(*), count(old), count(new) FROM db_t"))
         .containsExactly("901|311|595");
+  }
+
+  @Test
+  void deletesBetweenTheInsertsOfOneBatchKeepTheirPlaces() {
+    rig.send("r1", tablet("a", 0, 1, "old"), tablet("a", 0, 1, "new"));
+    rig.drain();
+    noteStatements("db_t");
+
+    rig.send(
+        "r1",
+        tablet("a", 1, 600, "old"),
+        delete("t", "{'match':[],'from':300}"),
+        tablet("a", 200, 500, "new"),
+        delete("t", "{'match':[],'columns':['new'],'from':450}"),
+        tablet("a", 490, 800, "old"));
+    rig.drain();
+
+    assertThat(rig.query("SELECT verb, count(*) FROM statements GROUP BY verb"))
+        .containsExactlyInAnyOrder("INSERT|110", "COPY|1099");
+    assertThat(rig.query("SELECT count(*), count(old), count(new) FROM db_t"))
+        .containsExactly("800|610|251");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a\"); DROP TABLE x; --", "what?'", "%s {fn x} $1", "a\\", "A.温\0"})
+  void anOddNameIsOnlyAName(String name) {
+    for (int time = 0; time <= 300; time++) {
+      rig.send("r1", row(name, Map.of("tag" + name, name), time, name, "TEXT", "\uD800|\uDC00"));
+      if (time == 0) {
+        rig.drain();
+        noteStatements(SqlNames.quote(SqlText.readable("db_" + name)));
+      }
+    }
+    rig.drain();
+
+    String stored = SqlText.readable(name);
+    assertThat(rig.query("SELECT verb, count(*) FROM statements GROUP BY verb"))
+        .containsExactly("COPY|300");
+    assertThat(
+            rig.query(
+                "SELECT %s, %s, count(*) FROM %s GROUP BY 1, 2"
+                    .formatted(
+                        SqlNames.quote("tag" + stored),
+                        SqlNames.quote(stored),
+                        SqlNames.quote("db_" + stored))))
+        .containsExactly(stored + "|?|?|301");
   }
 
   @Test
