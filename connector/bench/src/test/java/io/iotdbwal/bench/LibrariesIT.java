@@ -6,20 +6,22 @@ import io.iotdbwal.testing.servers.Checkout;
 import io.iotdbwal.testing.servers.SandboxFiles;
 import java.io.File;
 import java.nio.file.Path;
-import net.jpountz.lz4.LZ4Factory;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/**
- * The test kit, Kafka's client and TsFile each bring an LZ4 of their own to the benchmark's class
- * path.
- */
+/** The test kit, Kafka's client and TsFile each bring an LZ4 of their own to the benchmark. */
 class LibrariesIT {
   @Test
-  void benchmarkDecodesWithTheLz4OfAWorker() throws Exception {
-    Path used =
-        Path.of(LZ4Factory.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    String worker = SandboxFiles.read(Checkout.thirdParty("kafka4", "classpath.txt")).trim();
+  void benchmarkDecodesWithTheLz4OfAWorker() {
+    assertThat(lz4In(Checkout.root().resolve("connector/bench/target/classpath.txt")))
+        .hasSize(1)
+        .isEqualTo(lz4In(Checkout.thirdParty("kafka4", "classpath.txt")));
+  }
 
-    assertThat(worker.split(File.pathSeparator)).contains(used.toString());
+  private static List<String> lz4In(Path classPath) {
+    return Stream.of(SandboxFiles.read(classPath).trim().split(File.pathSeparator))
+        .filter(jar -> jar.contains("lz4-java"))
+        .toList();
   }
 }
