@@ -1,14 +1,10 @@
 package io.iotdbwal.bench;
 
 import io.iotdbwal.testing.servers.ConnectWorker;
-import io.iotdbwal.testing.servers.SandboxException;
-import io.iotdbwal.testing.servers.Wait;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletionException;
 import java.util.function.LongSupplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
@@ -20,7 +16,6 @@ import org.apache.kafka.common.TopicPartition;
 
 /** A topic that the source connector fills once with a backlog, and that sinks then read. */
 final class SinkInput implements AutoCloseable {
-  private static final Duration LOOK_EVERY = Duration.ofMillis(500);
 
   final RecordedBacklog backlog;
   final String topic;
@@ -79,24 +74,14 @@ final class SinkInput implements AutoCloseable {
   }
 
   private void await(ConnectWorker worker, String connector, LongSupplier progress) {
-    long movedAt = System.nanoTime();
-    for (long before = 0, now = 0; now < records; before = now, now = progress.getAsLong()) {
-      if (now > before) {
-        movedAt = System.nanoTime();
-      } else if (System.nanoTime() - movedAt > Wait.TIMEOUT.toNanos()) {
-        throw new SandboxException(connector + " stays at " + now + " of " + records + " records");
-      } else {
-        worker.requireHealthy(connector);
-      }
-      Wait.pause(LOOK_EVERY);
-    }
+    KafkaWaits.whileRising(
+        records + " records of " + connector,
+        progress,
+        now -> now >= records,
+        () -> worker.requireHealthy(connector));
   }
 
   private <T> T join(KafkaFuture<T> future) {
-    try {
-      return future.toCompletionStage().toCompletableFuture().join();
-    } catch (CompletionException e) {
-      throw new SandboxException("Kafka refused a request about the topic " + topic, e);
-    }
+    return KafkaWaits.join(future, topic);
   }
 }

@@ -1,12 +1,9 @@
 package io.iotdbwal.bench;
 
 import io.iotdbwal.testing.servers.KafkaBroker;
-import io.iotdbwal.testing.servers.SandboxException;
-import io.iotdbwal.testing.servers.Wait;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import org.apache.kafka.clients.admin.Admin;
@@ -14,13 +11,11 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** A topic of one partition that lives for one run. */
 final class Topic implements AutoCloseable {
-  private static final Duration LOOK_EVERY = Duration.ofMillis(250);
 
   private final TopicPartition partition;
   private final Admin admin;
@@ -29,7 +24,7 @@ final class Topic implements AutoCloseable {
   Topic(KafkaBroker broker, String name) {
     partition = new TopicPartition(name, 0);
     admin = broker.admin();
-    await(admin.createTopics(List.of(new NewTopic(name, 1, (short) 1))).all());
+    KafkaWaits.join(admin.createTopics(List.of(new NewTopic(name, 1, (short) 1))).all(), name);
     consumer =
         new KafkaConsumer<>(
             Map.of(
@@ -56,17 +51,7 @@ final class Topic implements AutoCloseable {
 
   /** Waits for as long as records come, until {@code done} holds for their number. */
   void await(String what, LongPredicate done, Runnable whenStalled) {
-    long movedAt = System.nanoTime();
-    for (long before = 0, now = end(); !done.test(now); before = now, now = end()) {
-      if (now > before) {
-        movedAt = System.nanoTime();
-      } else if (System.nanoTime() - movedAt > Wait.TIMEOUT.toNanos()) {
-        throw new SandboxException(name() + " stays at " + now + " records, before " + what);
-      } else {
-        whenStalled.run();
-      }
-      Wait.pause(LOOK_EVERY);
-    }
+    KafkaWaits.whileRising(what + " in " + name(), this::end, done, whenStalled);
   }
 
   ConsumerRecords<byte[], byte[]> poll() {
@@ -91,19 +76,11 @@ final class Topic implements AutoCloseable {
   public void close() {
     try (admin) {
       consumer.close();
-      await(admin.deleteTopics(List.of(name())).all());
+      KafkaWaits.join(admin.deleteTopics(List.of(name())).all(), name());
     }
   }
 
   private long end() {
     return consumer.endOffsets(List.of(partition)).getOrDefault(partition, 0L);
-  }
-
-  private void await(KafkaFuture<Void> future) {
-    try {
-      future.toCompletionStage().toCompletableFuture().join();
-    } catch (CompletionException e) {
-      throw new SandboxException("Cannot create or delete the topic " + name(), e);
-    }
   }
 }
