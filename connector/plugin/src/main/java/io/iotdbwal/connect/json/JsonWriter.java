@@ -36,8 +36,8 @@ public final class JsonWriter {
       value.writeTo(this);
       generator.flush();
       return bytes.toByteArray();
-    } catch (RuntimeException e) {
-      // The old one stands inside the value.
+    } catch (RuntimeException | OutOfMemoryError e) {
+      // The generator has stopped inside the value.
       generator = JSON.createGenerator(ObjectWriteContext.empty(), bytes);
       throw e;
     } finally {
