@@ -28,7 +28,7 @@ enum Dialect {
     /**
      * A waiting ALTER TABLE blocks readers, and a vanished worker's locks block its successor. A
      * plan that was made for one device takes quadratic time for many. Compiling a plan takes
-     * longer than running it. The driver reads nothing during a COPY, so a trigger's notices would
+     * longer than running it. The driver reads nothing during a COPY, so a function's notices would
      * fill the buffers and block both sides.
      */
     @Override

@@ -13,13 +13,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes rows with PostgreSQL's COPY, which fails if the table has one of their keys. */
 final class RowCopy {
-  /** Has no rows for a view, or if row-level security applies to the user. COPY refuses both. */
+  /**
+   * Has no rows for a view, or if row-level security applies to the user: COPY refuses both. Nor if
+   * a trigger runs before each inserted row, which the type's low three bits say. It could change a
+   * key, or block the COPY with INFO messages, which no setting suppresses.
+   */
   private static final String COLUMN_TYPES =
       """
       SELECT attname, format_type(atttypid, atttypmod)
       FROM pg_catalog.pg_attribute JOIN pg_catalog.pg_class c ON c.oid = attrelid
       WHERE attrelid = CAST(CAST(? AS text) AS regclass)
-        AND relkind IN ('r', 'p') AND NOT row_security_active(attrelid)""";
+        AND relkind IN ('r', 'p') AND NOT row_security_active(attrelid)
+        AND NOT EXISTS (
+          SELECT FROM pg_catalog.pg_trigger
+          WHERE tgtype & 7 = 7 AND tgenabled <> 'D'
+            AND tgrelid IN (SELECT c.oid UNION SELECT relid FROM pg_partition_tree(c.oid)))""";
 
   private RowCopy() {}
 

@@ -187,10 +187,12 @@ class CopyTest extends OnDatabase {
     rig.execute(
         """
         CREATE SEQUENCE seen;
-        CREATE FUNCTION cut() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-          IF nextval('seen') = 100 THEN PERFORM pg_terminate_backend(pg_backend_pid()); END IF;
-          RETURN NEW; END $$;
-        CREATE TRIGGER cut BEFORE INSERT ON db_t FOR EACH ROW EXECUTE FUNCTION cut()""");
+        CREATE FUNCTION cut() RETURNS BOOLEAN LANGUAGE plpgsql AS $$ BEGIN
+          IF nextval('seen') = 100 AND current_query() LIKE 'COPY%' THEN
+            PERFORM pg_terminate_backend(pg_backend_pid());
+          END IF;
+          RETURN true; END $$;
+        ALTER TABLE db_t ADD CHECK (cut()) NOT VALID""");
 
     rig.send("r1", tablet("a", 1, 30_000, "v"));
     rig.runFor(3_000);
@@ -233,6 +235,22 @@ class CopyTest extends OnDatabase {
   }
 
   @Test
+  void aTriggerMayMoveARowToAStoredKey() {
+    rig.send("r1", tablet("a", 0, 1, "v"));
+    rig.drain();
+    rig.execute(
+        """
+        CREATE FUNCTION move() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+          NEW.time = NEW.time - 1; RETURN NEW; END $$;
+        CREATE TRIGGER move BEFORE INSERT ON db_t FOR EACH ROW EXECUTE FUNCTION move()""");
+
+    rig.send("r1", tablet("a", 1, 300, "v"));
+    rig.drain();
+
+    assertThat(rig.query("SELECT count(*) FROM db_t WHERE v = time + 1")).containsExactly("299");
+  }
+
+  @Test
   void aUsersOwnColumnAndAPolicyForReadersDoNotPreventCopy() {
     rig.send("r1", tablet("a", 0, 1, "v"));
     rig.drain();
@@ -246,7 +264,7 @@ class CopyTest extends OnDatabase {
         .containsExactly("COPY|7");
   }
 
-  /** Lists each row that is offered to a table, with the first word of its statement. */
+  /** Lists each row that is inserted or upserted, with the first word of its statement. */
   private void noteStatements(String table) {
     rig.execute(
         """
@@ -254,7 +272,8 @@ class CopyTest extends OnDatabase {
         CREATE OR REPLACE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
           INSERT INTO statements VALUES (TG_TABLE_NAME, split_part(current_query(), ' ', 1));
           RETURN NEW; END $$;
-        CREATE TRIGGER note BEFORE INSERT ON %s FOR EACH ROW EXECUTE FUNCTION note()"""
+        CREATE TRIGGER note AFTER INSERT OR UPDATE ON %s FOR EACH ROW
+          WHEN (current_query() NOT LIKE 'UPDATE%%') EXECUTE FUNCTION note()"""
             .formatted(table));
   }
 

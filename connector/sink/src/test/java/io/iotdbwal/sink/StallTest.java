@@ -92,16 +92,29 @@ class StallTest extends OnDatabase {
     }
   }
 
-  @Test
-  void aTriggersNoticesDoNotBlockACopy() {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "CREATE TRIGGER t BEFORE INSERT ON db_t FOR EACH ROW EXECUTE FUNCTION tell()",
+        "CREATE TRIGGER t AFTER INSERT ON db_t FOR EACH ROW EXECUTE FUNCTION tell()",
+        "ALTER TABLE db_t ADD CHECK (noticed(v))",
+        """
+        ALTER TABLE db_t RENAME TO part;
+        CREATE TABLE db_t (LIKE part INCLUDING ALL) PARTITION BY RANGE (time);
+        ALTER TABLE db_t ATTACH PARTITION part DEFAULT;
+        CREATE TRIGGER t BEFORE INSERT ON part FOR EACH ROW EXECUTE FUNCTION tell()"""
+      })
+  void messagesForEachRowDoNotBlockALargeBatch(String change) {
     rig.settings.put("connection.url", url + "?socketTimeout=10");
     send(rig, 1, 1);
     rig.drain();
     rig.execute(
         """
         CREATE FUNCTION tell() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-          RAISE NOTICE '%', NEW; RETURN NEW; END $$;
-        CREATE TRIGGER tell BEFORE INSERT ON db_t FOR EACH ROW EXECUTE FUNCTION tell()""");
+          RAISE INFO '%', NEW; RETURN NEW; END $$;
+        CREATE FUNCTION noticed(v TEXT) RETURNS BOOLEAN LANGUAGE plpgsql AS $$ BEGIN
+          RAISE NOTICE '%', v; RETURN true; END $$""");
+    rig.execute(change);
 
     send(rig, COPIED_ROWS, LARGE_BYTES);
     rig.drain();
