@@ -34,9 +34,16 @@ final class Race {
     enter(setup.label(), rig.worker(), setup);
   }
 
+  /** Runs rounds that do not count. */
+  void warmUp(RecordedBacklog backlog, int rounds) {
+    for (int round = 0; round < rounds; round++) {
+      contestants.values().forEach(contestant -> contestant.send(backlog));
+    }
+  }
+
   /** Warms each contestant up once, runs the rounds, and reports the rates. */
   void run(String title, RecordedBacklog warmUp, RecordedBacklog measured) {
-    contestants.values().forEach(contestant -> contestant.send(warmUp));
+    warmUp(warmUp, 1);
     for (int round = 0; round < rig.rounds; round++) {
       contestants.forEach(
           (label, contestant) ->

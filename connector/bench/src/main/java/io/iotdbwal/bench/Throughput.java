@@ -13,6 +13,9 @@ final class Throughput {
   /** Tablets go so fast that the usual backlog would give a run of about a second. */
   private static final int TABLET_COPIES = 5;
 
+  /** In new JVMs, each contestant's rate still rises in its third and fourth run. */
+  private static final int FIRST_WARM_UP_ROUNDS = 3;
+
   private Throughput() {}
 
   /** The usual backlog against both peers, and doubles of 17 digits against the bridge. */
@@ -21,9 +24,6 @@ final class Throughput {
     ConnectorSetup row = ConnectorSetup.shipped(Source.ROW);
     ConnectorSetup tablet = ConnectorSetup.shipped(Source.TABLET);
 
-    // A new worker's compiler needs more than the race's one run. The bridge gets the same.
-    ConnectRun.run(rig, rig.worker(), row, rig.usual());
-    SubscriptionBridge.run(rig, rig.usual());
 
     // The two sides of each ratio that has a target run one after the other.
     Race race = new Race(rig);
@@ -33,6 +33,7 @@ final class Throughput {
     race.enter(
         tablet.label(),
         backlog -> ConnectRun.run(rig, rig.worker(), tablet, backlog.repeated(TABLET_COPIES)));
+    race.warmUp(rig.usual(), FIRST_WARM_UP_ROUNDS);
     race.run("The usual backlog", rig.usual(), rig.usual());
     requireIdentical(race.results(row.label()).get(0), race.results(memory.label()).get(0));
 
@@ -61,6 +62,7 @@ final class Throughput {
       race.enter(json);
       race.enter(json.withConverter(ShippedSettings.STREAMING_CONVERTER));
       race.enter(json.withConverter(ShippedSettings.STOCK_CONVERTER));
+      race.warmUp(rig.usual(), format == Source.ROW ? FIRST_WARM_UP_ROUNDS : 1);
       race.run("The usual backlog", rig.usual(), rig.usual());
     }
   }
