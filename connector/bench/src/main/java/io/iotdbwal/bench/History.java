@@ -11,7 +11,7 @@ import java.util.List;
 /** Flushed rows: a snapshot against IoTDB's own ways to read them, while nothing is written. */
 final class History {
   static final String LABEL = "iotdb-wal tablet snapshot";
-  private static final String TENFOLD = LABEL + ", ten times the rows";
+  private static final String TENFOLD = LABEL + ", 10x the rows";
 
   private History() {}
 
