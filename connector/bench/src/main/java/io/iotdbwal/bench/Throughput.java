@@ -24,7 +24,6 @@ final class Throughput {
     ConnectorSetup row = ConnectorSetup.shipped(Source.ROW);
     ConnectorSetup tablet = ConnectorSetup.shipped(Source.TABLET);
 
-
     // The two sides of each ratio that has a target run one after the other.
     Race race = new Race(rig);
     race.enter(memory);
