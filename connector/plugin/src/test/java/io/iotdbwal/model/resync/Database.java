@@ -118,10 +118,14 @@ final class Database {
     beginDelete(delete).run();
   }
 
+  boolean logsDeleteNow() {
+    return !openMemtables().isEmpty() || !table || logsEveryDelete;
+  }
+
   /** Logs a delete, and returns the rest: writing the deletion files, and the separator. */
   Runnable beginDelete(Delete delete) {
     List<StoredFile> open = openMemtables();
-    boolean logged = !open.isEmpty() || !table || logsEveryDelete;
+    boolean logged = logsDeleteNow();
     index++;
     for (StoredFile file : open) {
       file.rows.delete(delete);

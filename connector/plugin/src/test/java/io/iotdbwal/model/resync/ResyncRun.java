@@ -36,6 +36,7 @@ final class ResyncRun {
   private long value;
   private long loggedAt;
   private int logged;
+  private long resyncsAtLastLoad = -1;
 
   private interface Step {
     void take() throws IOException;
@@ -179,8 +180,13 @@ final class ResyncRun {
     Delete delete =
         db.deleteOf(random.nextInt(DEVICES), chance(30) ? pick(COLUMNS) : null, from, to);
     note("  " + delete);
-    if (!db.logsEveryDelete) {
+    // A load holds the region's write lock, which a delete needs too.
+    if (!db.logsEveryDelete || db.stored.stream().anyMatch(f -> f.mark != 0 && !f.sealed)) {
       db.finish();
+    }
+    // Under safe, the deletes of a file that no scan has seen yet count as part of its load.
+    if (connected && !clearsAlways && !db.logsDeleteNow() && loadResyncs() == resyncsAtLastLoad) {
+      return;
     }
     // The first inventory is a baseline, whatever its deletion files hold.
     if (db.logsEveryDelete || !rig.task.notifications().isEmpty()) {
@@ -214,7 +220,14 @@ final class ResyncRun {
     }
   }
 
+  private long loadResyncs() {
+    return rig.notifications("STARTED").stream()
+        .filter(each -> each.get("causes").toString().contains("load"))
+        .count();
+  }
+
   private void load() {
+    resyncsAtLastLoad = loadResyncs();
     for (int piece = 0, pieces = 1 + random.nextInt(2); piece < pieces; piece++) {
       Rows rows = new Rows();
       for (int row = 0; row < 4; row++) {
