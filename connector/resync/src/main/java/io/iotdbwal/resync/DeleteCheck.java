@@ -22,6 +22,9 @@ final class DeleteCheck {
   private final LogLag lag;
   private final List<Pending> pending = new ArrayList<>();
 
+  /** Whether the wait for a tree delete has ended since the last scan, without its entry. */
+  private boolean gaveUp;
+
   /** What one scan found, while it waits for the log. */
   private record Pending(long scan, LogLag.Wait lag, List<Entry> entries) {}
 
@@ -43,12 +46,22 @@ final class DeleteCheck {
     return region.isTableModel() && !pending.isEmpty();
   }
 
+  /**
+   * Whether the log has not shown a tree delete that an earlier scan found. After a restart it
+   * never will, and a compaction may have removed it from the deletion files.
+   */
+  boolean hasUnseen() {
+    return gaveUp || (!region.isTableModel() && !pending.isEmpty());
+  }
+
   /** After a loss, a delete that the log lacks may have been logged. The repair accounts for it. */
   void forget() {
     pending.clear();
+    gaveUp = false;
   }
 
   void examine(Scan scan, InventoryDiff diff) {
+    gaveUp = false;
     List<Entry> entries = new ArrayList<>();
     if (region.tracksDeletes()) {
       scan.deletions().forEach((name, read) -> collect(scan, diff, name, read, entries));
@@ -91,7 +104,9 @@ final class DeleteCheck {
     entries.removeIf(
         entry -> state.loggedDeletes.explains(entry.written(), found.scan(), entry.inherited()));
     if (entries.isEmpty() || !region.isTableModel()) {
-      return entries.isEmpty() || found.lag().isProvenOver(log);
+      boolean over = entries.isEmpty() || found.lag().isProvenOver(log);
+      gaveUp |= over && !entries.isEmpty();
+      return over;
     }
     if (!found.lag().isOver(log)) {
       return false;

@@ -54,7 +54,7 @@ final class InventoryKeeper {
   InventoryKeeper(
       RegionContext region,
       RegionState state,
-      Restarts restarts,
+      LogAtBoot logAtBoot,
       @Nullable Inventory previous,
       boolean complete) {
     this.region = region;
@@ -62,7 +62,7 @@ final class InventoryKeeper {
     this.previous = previous;
     this.scanner = new InventoryScanner(region);
     this.baseline = new Baseline(region, state, complete ? previous : null);
-    this.unlogged = new UnloggedChanges(region, state, baseline, restarts);
+    this.unlogged = new UnloggedChanges(region, state, baseline, logAtBoot);
     this.planner = new Planner(region, state, baseline);
   }
 
@@ -109,7 +109,8 @@ final class InventoryKeeper {
   }
 
   void noteLogged(Delete delete, long index) {
-    if (region.tracksDeletes() && (previous != null || !unreadable)) {
+    if (region.tracksDeletes()
+        && (previous != null || !unreadable || region.settings().repairs())) {
       state.loggedDeletes.noteLogged(delete, scanner.started(), index);
     }
   }
@@ -182,6 +183,7 @@ final class InventoryKeeper {
     }
     unreadable = false;
     if (previous == null) {
+      planner.addEarlyDeletes(scan);
       storeFirst(scan.inventory());
     }
     unlogged.examine(scan, previous, log);

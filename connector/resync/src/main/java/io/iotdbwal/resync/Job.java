@@ -88,11 +88,12 @@ record Job(
 
   /** The most that goes before this job's rows, under today's settings. A TTL can make it less. */
   Clear clear(RegionContext region) {
-    // A new connector cannot tell whether another owner has published the region.
-    if ((reason == ResyncReason.INITIAL && !region.settings().hasOwners())
-        || reason == ResyncReason.LOAD
-        || region.settings().whyNoClear() != null) {
+    if (reason == ResyncReason.LOAD || region.settings().whyNoClear() != null) {
       return Clear.NONE;
+    }
+    // A new connector cannot tell whether another owner has published the region.
+    if (reason == ResyncReason.INITIAL && !region.settings().hasOwners()) {
+      return scope.deletes().isEmpty() ? Clear.NONE : Clear.PROVEN_DELETES;
     }
     if (!purpose.clears() && !region.settings().clearsAlways() && region.task().readings == null) {
       return Clear.PROVEN_DELETES;

@@ -2,6 +2,8 @@ package io.iotdbwal.resync;
 
 import io.iotdbwal.change.Delete;
 import io.iotdbwal.change.TimeRange;
+import io.iotdbwal.format.Deletion;
+import io.iotdbwal.source.Notification.Cause;
 import io.iotdbwal.source.Notification.Clear;
 import io.iotdbwal.source.ResyncReason;
 import io.iotdbwal.tsfile.DataFileName;
@@ -36,6 +38,36 @@ final class Planner {
       for (Job job : unplanned(ResyncReason.REQUEST)) {
         planRequest(job, scan);
       }
+    }
+  }
+
+  /**
+   * The first scan is compared with nothing, but rows that were published before it can have been
+   * flushed and deleted. The initial snapshot sends such deletes, unless the log has shown them.
+   */
+  void addEarlyDeletes(Scan first) throws IOException {
+    if (!region.tracksDeletes()
+        || state.jobs.all().stream().noneMatch(job -> job.reason() == ResyncReason.INITIAL)) {
+      return;
+    }
+    List<TimeRange> published = state.published.scope().ranges();
+    List<Delete> deletes = new ArrayList<>();
+    for (Map.Entry<DataFileName, DataFile> each : first.inventory().files().entrySet()) {
+      DataFile file = each.getValue();
+      if (published.stream().anyMatch(file::overlaps)) {
+        first.listing().deletionsOf(each.getKey(), region.disk()).stream()
+            .map(Deletion::delete)
+            .filter(delete -> !state.loggedDeletes.explains(delete, first.number(), true))
+            .map(file::limit)
+            .filter(Objects::nonNull)
+            .forEach(deletes::add);
+      }
+    }
+    Scope found = Scope.ofDeletes(deletes);
+    List<Delete> early =
+        published.stream().flatMap(range -> found.deletesWithin(range).stream()).toList();
+    if (!early.isEmpty()) {
+      state.jobs.add(Job.of(ResyncReason.INITIAL, Cause.HISTORY, Scope.ofDeletes(early)));
     }
   }
 

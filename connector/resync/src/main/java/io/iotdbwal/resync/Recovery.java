@@ -33,7 +33,8 @@ final class Recovery {
         new RegionState(
             region,
             store,
-            Objects.requireNonNullElse(stored, StoredState.initial(History.SETTLED)));
+            Objects.requireNonNullElse(stored, StoredState.initial(History.SETTLED)),
+            store.readBootIndex());
     store.readLatestDeletes().forEach(state.loggedDeletes::noteLoggedBeforeStart);
     List<SentChunk> chunks = store.readChunks();
     Result result;
@@ -56,7 +57,7 @@ final class Recovery {
   static Result takeOver(RegionContext region, Start.Handover start, Gap gap) throws IOException {
     discard(region);
     RegionState state =
-        new RegionState(region, new StateStore(region), StoredState.initial(History.SETTLED));
+        new RegionState(region, new StateStore(region), StoredState.initial(History.SETTLED), null);
     state.noteTables(start.tables());
     Job repair = Job.repair(Cause.HANDOVER, List.of(gap.id(region.identity())));
     state.jobs.put(repair);

@@ -2,6 +2,7 @@ package io.iotdbwal.resync;
 
 import io.iotdbwal.change.Insert;
 import io.iotdbwal.io.Text;
+import io.iotdbwal.resync.StateStore.BootIndex;
 import io.iotdbwal.resync.StoredState.History;
 import io.iotdbwal.source.Position;
 import java.io.IOException;
@@ -34,8 +35,12 @@ final class RegionState {
   private boolean changed;
   private int latestDeletesWritten;
   private @Nullable Long failedAt;
+  private @Nullable BootIndex bootIndex;
+  private boolean bootIndexChanged;
 
-  RegionState(RegionContext region, StateStore store, StoredState stored) {
+  RegionState(
+      RegionContext region, StateStore store, StoredState stored, @Nullable BootIndex bootIndex) {
+    this.bootIndex = bootIndex;
     this.region = region;
     this.store = store;
     this.history = stored.history();
@@ -68,6 +73,15 @@ final class RegionState {
     damagedThrough = Math.max(damagedThrough, version);
   }
 
+  @Nullable BootIndex bootIndex() {
+    return bootIndex;
+  }
+
+  void noteBootIndex(long bootAt, long index) {
+    bootIndex = new BootIndex(StateStore.VERSION, bootAt, index);
+    bootIndexChanged = true;
+  }
+
   /** Forgets all about a folder that IoTDB has removed. */
   void reset() {
     jobs.abortAll("IoTDB has removed the region");
@@ -75,6 +89,7 @@ final class RegionState {
     inventoried = false;
     published.forget(published.memtables());
     damagedThrough = -1;
+    bootIndex = null;
     setHistory(History.NONE_YET);
   }
 
@@ -141,6 +156,10 @@ final class RegionState {
     } else if (loggedDeletes.latest().size() > latestDeletesWritten) {
       store.writeLatestDeletes(loggedDeletes.latest());
       latestDeletesWritten = loggedDeletes.latest().size();
+    }
+    if (bootIndexChanged && bootIndex != null) {
+      store.writeBootIndex(bootIndex);
+      bootIndexChanged = false;
     }
   }
 

@@ -37,7 +37,7 @@ public final class ResyncSource implements ChangeSource {
   private final RegionContext region;
   private final WalSource log;
   private final RegionState state;
-  private final Restarts restarts;
+  private final LogAtBoot logAtBoot;
   private final Sender sender;
   private final Removals removals;
   private final TagProof tags;
@@ -73,9 +73,9 @@ public final class ResyncSource implements ChangeSource {
     }
     this.state = recovered.state();
     this.log = new WalSource(identity.region(), wal, task.replay, start.checkpoint());
-    this.restarts = new Restarts(region, state);
+    this.logAtBoot = new LogAtBoot(region, state);
     this.inventories =
-        new InventoryKeeper(region, state, restarts, recovered.inventory(), recovered.complete());
+        new InventoryKeeper(region, state, logAtBoot, recovered.inventory(), recovered.complete());
     this.sender = new Sender(region, state, log);
     this.removals = new Removals(region, log);
     this.tags = new TagProof(region);
@@ -84,8 +84,8 @@ public final class ResyncSource implements ChangeSource {
     this.stored = start instanceof Start.Resumed ? start.checkpoint().position() : null;
     if (last.isRemoved()) {
       state.delete();
-    } else if (task.settings.repairs()) {
-      restarts.lookBeforeReplay(last.generation());
+    } else {
+      logAtBoot.look(last);
     }
     updateStatus();
   }
@@ -387,8 +387,11 @@ public final class ResyncSource implements ChangeSource {
       if (!now.isRemoved()) {
         state.markChanged();
       }
-      inventories = new InventoryKeeper(region, state, restarts, Inventory.EMPTY, true);
+      inventories = new InventoryKeeper(region, state, logAtBoot, Inventory.EMPTY, true);
       schedule();
+    }
+    if (now.position().file() != before.position().file() && !now.isRemoved()) {
+      logAtBoot.look(now);
     }
   }
 

@@ -24,6 +24,7 @@ final class StateStore {
 
   private static final String CHUNKS = "chunks.json";
   private static final String DELETES = "deletes.json";
+  private static final String BOOT = "boot.json";
   private static final String INVENTORY = "inventory.json";
 
   private final Disk disk;
@@ -37,6 +38,9 @@ final class StateStore {
   private record SentChunks(int version, List<SentChunk> chunks) {}
 
   private record LatestDeletes(int version, List<Long> digests) {}
+
+  /** See {@link LogAtBoot}. {@code bootAt} is in milliseconds since 1970. */
+  record BootIndex(int version, long bootAt, long index) {}
 
   /**
    * An inventory of whose rows Kafka has all, once the stored offset has reached a position. With
@@ -108,6 +112,14 @@ final class StateStore {
   /** Needs no free space, since it must succeed before a later epoch can be stored. */
   void deleteChunks() throws IOException {
     delete(CHUNKS);
+  }
+
+  @Nullable BootIndex readBootIndex() throws IOException {
+    return read(BOOT, BootIndex.class);
+  }
+
+  void writeBootIndex(BootIndex index) throws IOException {
+    write(BOOT, index);
   }
 
   @Nullable StoredInventory readInventory() throws IOException {

@@ -21,11 +21,11 @@ final class UnloggedChanges {
   private final LoadCheck loads;
   private final DeleteCheck deletes;
 
-  UnloggedChanges(RegionContext region, RegionState state, Baseline baseline, Restarts restarts) {
+  UnloggedChanges(RegionContext region, RegionState state, Baseline baseline, LogAtBoot logAtBoot) {
     this.region = region;
     this.state = state;
     this.baseline = baseline;
-    this.restarts = restarts;
+    this.restarts = new Restarts(region, state, logAtBoot);
     this.history = new HistoryCheck(region, state);
     this.loads = new LoadCheck(region, state, lag);
     this.deletes = new DeleteCheck(region, state, lag);
@@ -66,12 +66,13 @@ final class UnloggedChanges {
     boolean crashed =
         previous != null
             && region.settings().repairs()
-            && restarts.mayHaveLostWrites(
-                previous,
-                Objects.requireNonNullElse(baseline.inventory(), previous),
-                scan,
-                diff,
-                log.checkpoint());
+            && ((diff.hasRestarted() && deletes.hasUnseen())
+                || restarts.mayHaveLostWrites(
+                    previous,
+                    Objects.requireNonNullElse(baseline.inventory(), previous),
+                    scan,
+                    diff,
+                    log.checkpoint()));
     boolean isHistory = history.examine(scan, diff, log);
     noteFiles(diff);
     // The log never shows the indexes of history, and uses those that a crash lost again.

@@ -12,6 +12,9 @@ import org.junit.jupiter.api.AfterEach;
 
 /** What the tests of single resync rules share. */
 abstract class ResyncScenario {
+  static final List<String> SNAPSHOT =
+      List.of("STARTED initial [history]", "COMPLETED initial [history]");
+
   ResyncRig rig;
   Database db;
 

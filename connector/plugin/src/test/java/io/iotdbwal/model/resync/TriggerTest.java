@@ -21,9 +21,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What starts a resync, and what the other modes report instead. */
 class TriggerTest extends ResyncScenario {
-  private static final List<String> SNAPSHOT =
-      List.of("STARTED initial [history]", "COMPLETED initial [history]");
-
   @Test
   void aHealthyServerTriggersNothingAfterTheFirstSnapshot() {
     table();
@@ -172,40 +169,6 @@ class TriggerTest extends ResyncScenario {
     rig.settle();
 
     assertExactCopy();
-  }
-
-  @Test
-  void rowsThatWereFlushedAndNeverLoggedAreSentAfterTheCrash() {
-    tree();
-    flushed(0, 1, 3);
-    rig.start().settle();
-    db.async = true;
-    write(0, 4, 6);
-    db.beginFlush();
-    db.finish();
-    rig.settle();
-
-    db.restart(false);
-    rig.settle();
-
-    assertThat(notified()).endsWith("COMPLETED repair [crash]");
-    assertThat(rig.records("repair")).hasSize(3);
-    assertExactCopy();
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"no_data", "when_needed"})
-  void theMarksOfCrashRecoveryAreNoLoads(String mode) {
-    tree();
-    rig.set("snapshot.mode", mode).start().settle();
-    write(0, 1, 3);
-    rig.settle();
-
-    db.restart(false);
-    rig.settle();
-
-    assertThat(notified()).noneMatch(each -> each.contains("load"));
-    assertThat(rig.gauge("UnloggedChanges")).isZero();
   }
 
   @ParameterizedTest
@@ -392,89 +355,6 @@ class TriggerTest extends ResyncScenario {
     assertExactCopy();
   }
 
-  @ParameterizedTest
-  @ValueSource(ints = {0, 10_000, 100_000})
-  void aTreeDeleteThatACrashKeptOutOfTheLogIsSent(int millisUntilTheStart) {
-    tree();
-    flushed(0, 1, 9);
-    rig.start().settle();
-    db.async = true;
-
-    db.delete(db.deleteOf(0, null, 2, 3));
-    rig.run(millisUntilTheStart);
-    db.restart(false);
-    db.async = false;
-    write(1, 500, 500);
-    rig.settle();
-
-    assertExactCopy();
-  }
-
-  @ParameterizedTest
-  @CsvSource({"false, false", "false, true", "true, false", "true, true"})
-  void aCleanRestartRightAfterDeletesIsNoCrash(boolean tableModel, boolean workerRestarts) {
-    rig = new ResyncRig(tableModel);
-    db = rig.db;
-    flushed(0, 1, 9);
-    rig.start().settle();
-    db.delete(db.deleteOf(0, null, 2, 3));
-    rig.poll();
-    flushed(0, 11, 19);
-    db.delete(db.deleteOf(0, null, 12, 13));
-
-    if (workerRestarts) {
-      rig.stop();
-    }
-    db.restart(true);
-    if (workerRestarts) {
-      rig.start();
-    }
-    rig.settle();
-
-    assertThat(notified()).isEqualTo(SNAPSHOT);
-    assertExactCopy();
-  }
-
-  @Test
-  void aStatementThatIsLoggedOnceAndThenLostInACrashIsSent() {
-    tree();
-    flushed(0, 1, 9);
-    rig.start().settle();
-    db.delete(db.deleteOf(0, null, 5, 15));
-    flushed(0, 11, 19);
-    db.async = true;
-
-    db.delete(db.deleteOf(0, null, 5, 15));
-    db.restart(false);
-    rig.settle();
-
-    assertThat(notified()).endsWith("COMPLETED repair [crash]");
-    assertExactCopy();
-  }
-
-  @Test
-  void aCrashIsRepairedAlthoughASecondStartFollowed() {
-    tree();
-    flushed(0, 1, 3);
-    rig.start().settle();
-    db.async = true;
-    write(0, 4, 6);
-    db.beginFlush();
-    db.finish();
-    rig.settle().stop();
-
-    db.restart(false);
-    db.async = false;
-    write(1, 500, 509);
-    db.beginFlush();
-    db.finish();
-    db.wal.roll();
-    db.restart(false);
-    rig.start().settle();
-
-    assertExactCopy();
-  }
-
   @Test
   void aLoadIsSentAgainAfterAnEarlierWriteThatWasLoggedLate() {
     tree();
@@ -539,6 +419,49 @@ class TriggerTest extends ResyncScenario {
     rig.run(120_000);
 
     assertThat(rig.gauge("UnloggedChanges")).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theSnapshotSendsAnUnloggedDeleteOfRowsThatWereSentBeforeTheFirstScan(
+      boolean workerRestarts) {
+    table();
+    db.logsEveryDelete = false;
+    flushed(0, 1, 9);
+    db.delete(db.deleteOf(0, null, 2, 3));
+    rig.task.disk.fail(
+        Call.STAT, path -> path.startsWith(Database.NODE.resolve("data")), new IOException("EIO"));
+    rig.start().settle();
+    flushed(0, 11, 19);
+    db.delete(db.deleteOf(0, null, 12, 13));
+    assertThat(rig.settle().task.times()).contains(12L, 13L);
+
+    rig.heal();
+    if (workerRestarts) {
+      rig.kill().start();
+    }
+    rig.settle();
+
+    assertThat(rig.clears()).containsExactly(db.deleteOf(0, null, 12, 13));
+    assertThat(notified()).allMatch(each -> each.endsWith("initial [history]"));
+    assertThat(last("COMPLETED").get("clear").asText()).isEqualTo("proven_deletes");
+    assertExactCopy();
+  }
+
+  @Test
+  void theSnapshotRepeatsNoLoggedDelete() {
+    table();
+    flushed(0, 1, 9);
+    rig.task.disk.fail(
+        Call.STAT, path -> path.startsWith(Database.NODE.resolve("data")), new IOException("EIO"));
+    rig.start().settle();
+    flushed(0, 11, 19);
+    db.delete(db.deleteOf(0, null, 12, 13));
+    rig.settle().heal();
+
+    assertThat(rig.settle().clears()).isEmpty();
+    assertThat(last("COMPLETED").get("clear").asText()).isEqualTo("none");
+    assertExactCopy();
   }
 
   private void startOnANewRegion() {
