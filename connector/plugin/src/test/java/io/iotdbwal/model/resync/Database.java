@@ -41,7 +41,11 @@ final class Database {
   /** Whether a table delete that meets no open memtable is logged, as it is from 2.0.6 on. */
   boolean logsEveryDelete = true;
 
+  /** The deletes of which the deletion files are the only trace. */
   int unloggedDeletes;
+
+  /** Those that will count as unlogged if a crash comes before the log is written. */
+  int bufferedDeletes;
 
   private final Queue<Runnable> steps = new ArrayDeque<>();
   private final Map<String, Long> lastFlushed = new HashMap<>();
@@ -124,6 +128,10 @@ final class Database {
 
   /** Logs a delete, and returns the rest: writing the deletion files, and the separator. */
   Runnable beginDelete(Delete delete) {
+    // A load holds the region's write lock, which a delete needs too.
+    if (stored.stream().anyMatch(file -> file.mark != 0 && !file.sealed)) {
+      finish();
+    }
     List<StoredFile> open = openMemtables();
     boolean logged = logsDeleteNow();
     index++;
@@ -138,21 +146,27 @@ final class Database {
     if (open.isEmpty() && logged) {
       wal.log(-1, index, Formats.delete(-1, index, delete), () -> {});
     }
-    if (!async) {
-      wal.sync();
-    }
+    syncUnlessAsync();
     return () -> endDelete(delete, logged);
   }
 
+  /** The files to whose deletions a delete is added. */
+  List<StoredFile> filesMetBy(Delete delete) {
+    TimeRange times = new TimeRange(delete.from(), delete.to());
+    return stored.stream()
+        .filter(file -> file.memtable == 0)
+        .filter(file -> file.rows.span() != null && file.rows.span().overlaps(times))
+        .toList();
+  }
+
   private void endDelete(Delete delete, boolean logged) {
-    for (StoredFile file : stored) {
-      TimeRange span = file.rows.span();
-      if (file.memtable == 0 && span != null && span.within(delete.from(), delete.to()) != null) {
-        unloggedDeletes += logged ? 0 : 1;
-        file.deletions.add(delete);
-        if (file.sealed) {
-          file.writeDeletions();
-        }
+    for (StoredFile file : filesMetBy(delete)) {
+      unloggedDeletes += logged ? 0 : 1;
+      bufferedDeletes++;
+      wal.onceWritten(() -> bufferedDeletes--);
+      file.deletions.add(delete);
+      if (file.sealed) {
+        file.writeDeletions();
       }
     }
     if (compacting != null) {
@@ -296,6 +310,9 @@ final class Database {
     }
     finish();
     wal.loseBuffer();
+    boolean recovers = openMemtables().stream().anyMatch(file -> !file.logged.cells.isEmpty());
+    unloggedDeletes += recovers ? 0 : bufferedDeletes;
+    bufferedDeletes = 0;
     files.time().advance(100);
     noteStart();
     wal.roll();

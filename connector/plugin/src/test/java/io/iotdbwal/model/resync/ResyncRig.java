@@ -127,6 +127,20 @@ final class ResyncRig implements AutoCloseable {
     return this;
   }
 
+  /** Runs until a heartbeat says that Kafka has all. After a slow scan, the next comes late. */
+  ResyncRig runUntilComplete() {
+    long now = task.time.wallMillis();
+    for (int rounds = 0;
+        task.heartbeats().stream().noneMatch(each -> each.get("complete_at").asLong() >= now);
+        rounds++) {
+      if (rounds > 500) {
+        throw new AssertionError("No heartbeat says that the region is complete");
+      }
+      run(1000);
+    }
+    return this;
+  }
+
   /** Returns the request's id. */
   String request(TimeRange range, boolean clear) throws IOException {
     ResyncRequest request = ResyncRequest.of(Region.parse(db.region()), range, clear);

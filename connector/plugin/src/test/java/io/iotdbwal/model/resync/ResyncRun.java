@@ -8,9 +8,11 @@ import io.iotdbwal.testing.FaultyDisk.Call;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.kafka.connect.source.SourceRecord;
 
@@ -33,6 +35,7 @@ final class ResyncRun {
   private final Delivery delivery;
   private final List<String> story = new ArrayList<>();
   private final List<Action> actions = new ArrayList<>();
+  private final Set<Delete> statements = new HashSet<>();
   private long value;
   private long loggedAt;
   private int logged;
@@ -63,7 +66,8 @@ final class ResyncRun {
     rig.task.deliver(delivery);
     rig.set("snapshot.clear.mode", clearsAlways ? "always" : "safe")
         .set("snapshot.pause.max.ms", pause)
-        .set("max.batch.size", batch);
+        .set("max.batch.size", batch)
+        .set("heartbeat.interval.ms", 5000);
     story.add(
         "seed %s: %s table=%s async=%s logsEveryDelete=%s always=%s connected=%s pause=%s batch=%s"
             .formatted(
@@ -114,7 +118,7 @@ final class ResyncRun {
     // A repair may wait for a flush, and so does the second pass after a load.
     note("FLUSH");
     db.flush();
-    rig.settle();
+    rig.runUntilComplete().settle();
     note("end");
   }
 
@@ -180,22 +184,30 @@ final class ResyncRun {
     Delete delete =
         db.deleteOf(random.nextInt(DEVICES), chance(30) ? pick(COLUMNS) : null, from, to);
     note("  " + delete);
-    // A load holds the region's write lock, which a delete needs too.
-    if (!db.logsEveryDelete || db.stored.stream().anyMatch(f -> f.mark != 0 && !f.sealed)) {
+    if (!db.logsEveryDelete) {
       db.finish();
     }
-    // Under safe, the deletes of a file that no scan has seen yet count as part of its load.
-    if (connected && !clearsAlways && !db.logsDeleteNow() && loadResyncs() == resyncsAtLastLoad) {
-      return;
-    }
-    // The first inventory is a baseline, whatever its deletion files hold.
-    if (db.logsEveryDelete || !rig.task.notifications().isEmpty()) {
+    if (db.logsDeleteNow() || !canBeMissed(delete)) {
+      statements.add(delete);
       db.delete(delete);
     }
   }
 
-  /** A compaction erases the only trace of an unlogged delete, so none follows one. */
+  /** Whether docs/limits.md says that the connector can miss a delete, if it is not logged. */
+  private boolean canBeMissed(Delete delete) {
+    List<StoredFile> files = db.filesMetBy(delete);
+    return (statements.contains(delete) && files.stream().anyMatch(f -> f.name.isCompacted()))
+        || (connected
+            && !clearsAlways
+            && loadResyncs() == resyncsAtLastLoad
+            && files.stream().anyMatch(file -> file.mark != 0));
+  }
+
+  /** A compaction erases the only trace of a delete that the log lacks, so none follows one. */
   private void compact() {
+    if (harmed && db.bufferedDeletes > 0) {
+      db.wal.sync();
+    }
     if (db.unloggedDeletes == 0) {
       db.beginCompaction(random.nextInt(3) - 1);
     }

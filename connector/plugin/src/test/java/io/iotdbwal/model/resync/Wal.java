@@ -60,6 +60,11 @@ final class Wal {
         });
   }
 
+  /** Runs once all that is buffered now is on disk. */
+  void onceWritten(Runnable written) {
+    buffer.add(written);
+  }
+
   void noteMemtable(boolean flushed, long memtable, Path tsFile) {
     byte[] record = Formats.checkpointRecord(flushed, memtable, tsFile, liveVersion());
     buffer.add(
