@@ -79,9 +79,12 @@ record ReadCursor(Checkpoint checkpoint) {
     return rewoundTo(0, 0).withGeneration(number, Checkpoint.PRESENT);
   }
 
-  /** Whether a folder was recreated in between. A rewind never leads to version 0. */
+  /**
+   * Whether a folder was recreated in between. A rewind never leads to version 0, and the epoch
+   * after a resync chunk is entered by reading up to its first entry.
+   */
   boolean beginsGenerationAfter(ReadCursor earlier) {
-    return position().epoch() != earlier.position().epoch() && file() == 0;
+    return position().epoch() != earlier.position().epoch() && file() == 0 && entry() == 0;
   }
 
   ReadCursor inEpoch(long epoch) {

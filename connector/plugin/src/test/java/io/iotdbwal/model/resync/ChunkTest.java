@@ -55,6 +55,21 @@ class ChunkTest extends ResyncScenario {
   }
 
   @Test
+  void replayPastAChunkInTheFirstWalFileIsNoRecreatedFolder() throws IOException {
+    tree();
+    rig.start().settle();
+    write(0, 1, 3);
+    rig.request(TimeRange.ALL, true);
+    pollUntilResyncRecords(1);
+
+    rig.kill().start().settle();
+
+    assertThat(db.wal.liveVersion()).isZero();
+    assertThat(rig.task.log()).noneMatch(each -> each.getFormattedMessage().contains("recreated"));
+    assertExactCopy();
+  }
+
+  @Test
   void aResyncIsCompletedOnlyOnceALaterEpochIsStored() {
     rig.start();
     pollUntilResyncRecords(5 * DEVICES);

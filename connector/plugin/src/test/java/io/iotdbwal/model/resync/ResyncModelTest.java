@@ -47,6 +47,9 @@ class ResyncModelTest {
       assertThat(rig.gauge("OpenResyncs") + rig.gauge("PartlyRepairedGaps") + rig.gauge("OpenGaps"))
           .as(run::story)
           .isZero();
+      assertThat(rig.task.log())
+          .as(run::story)
+          .noneMatch(event -> event.getFormattedMessage().contains("was recreated"));
       assertFirstDeliveriesHaveGrowingPositions(rig.task.records(), run);
       assertThat(rig.task.records())
           .as(run::story)
