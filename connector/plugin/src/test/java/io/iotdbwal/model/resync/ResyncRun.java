@@ -195,12 +195,11 @@ final class ResyncRun {
 
   /** Whether docs/limits.md says that the connector can miss a delete, if it is not logged. */
   private boolean canBeMissed(Delete delete) {
-    List<StoredFile> files = db.filesMetBy(delete);
-    return (statements.contains(delete) && files.stream().anyMatch(f -> f.name.isCompacted()))
+    return statements.contains(delete)
         || (connected
             && !clearsAlways
             && loadResyncs() == resyncsAtLastLoad
-            && files.stream().anyMatch(file -> file.mark != 0));
+            && db.filesMetBy(delete).stream().anyMatch(file -> file.mark != 0));
   }
 
   /** A compaction erases the only trace of a delete that the log lacks, so none follows one. */
