@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * Looks in the log for each delete that the deletion files gain. A table delete that is not there
@@ -22,8 +23,8 @@ final class DeleteCheck {
   private final LogLag lag;
   private final List<Pending> pending = new ArrayList<>();
 
-  /** Whether the wait for a tree delete has ended since the last scan, without its entry. */
-  private boolean gaveUp;
+  /** The tree deletes for whose log entries the wait has ended since the last scan. */
+  private final List<Entry> givenUp = new ArrayList<>();
 
   /** What one scan found, while it waits for the log. */
   private record Pending(long scan, LogLag.Wait lag, List<Entry> entries) {}
@@ -47,21 +48,25 @@ final class DeleteCheck {
   }
 
   /**
-   * Whether the log has not shown a tree delete that an earlier scan found. After a restart it
-   * never will, and a compaction may have removed it from the deletion files.
+   * The tree deletes that earlier scans found and the log has not shown. After a restart it never
+   * will, and a compaction may have removed them from the deletion files.
    */
-  boolean hasUnseen() {
-    return gaveUp || (!region.isTableModel() && !pending.isEmpty());
+  List<Delete> unseen() {
+    return region.isTableModel()
+        ? List.of()
+        : Stream.concat(givenUp.stream(), pending.stream().flatMap(each -> each.entries().stream()))
+            .map(Entry::limited)
+            .toList();
   }
 
   /** After a loss, a delete that the log lacks may have been logged. The repair accounts for it. */
   void forget() {
     pending.clear();
-    gaveUp = false;
+    givenUp.clear();
   }
 
   void examine(Scan scan, InventoryDiff diff) {
-    gaveUp = false;
+    givenUp.clear();
     List<Entry> entries = new ArrayList<>();
     if (region.tracksDeletes()) {
       scan.deletions().forEach((name, read) -> collect(scan, diff, name, read, entries));
@@ -105,7 +110,9 @@ final class DeleteCheck {
         entry -> state.loggedDeletes.explains(entry.written(), found.scan(), entry.inherited()));
     if (entries.isEmpty() || !region.isTableModel()) {
       boolean over = entries.isEmpty() || found.lag().isProvenOver(log);
-      gaveUp |= over && !entries.isEmpty();
+      if (over) {
+        givenUp.addAll(entries);
+      }
       return over;
     }
     if (!found.lag().isOver(log)) {

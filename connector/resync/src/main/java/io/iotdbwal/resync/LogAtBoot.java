@@ -2,7 +2,6 @@ package io.iotdbwal.resync;
 
 import io.iotdbwal.io.FileStamp;
 import io.iotdbwal.replay.WalFile;
-import io.iotdbwal.resync.StateStore.BootIndex;
 import io.iotdbwal.source.Checkpoint;
 import java.io.IOException;
 import java.util.NavigableMap;
@@ -25,9 +24,6 @@ final class LogAtBoot {
   /** The WAL versions below this one are known to be older than {@link #boot}. */
   private long untouchedBelow = -1;
 
-  /** Whether the last look failed, so that the files which it would have found may be gone. */
-  private boolean missed;
-
   LogAtBoot(RegionContext region, RegionState state) {
     this.region = region;
     this.state = state;
@@ -43,9 +39,8 @@ final class LogAtBoot {
       if (!latest.equals(boot) || at.position().file() >= untouchedBelow) {
         index(latest, at.generation());
       }
-      missed = false;
     } catch (IOException e) {
-      missed = true;
+      state.setBootIndex(state.bootIndex().missed(region.task().replay.time().wallMillis()));
       LOG.debug("Cannot find IoTDB's latest start in the log of region {}", region.region(), e);
     }
   }
@@ -59,16 +54,15 @@ final class LogAtBoot {
     BootIndex known = state.bootIndex();
     boot = start;
     untouchedBelow = -1;
-    if (known != null && known.bootAt() == start.at()) {
+    if (known.bootAt() == start.at()) {
       return known.index();
     }
     NavigableMap<Long, WalFile> files = region.wal().list(generation).files();
     for (WalFile file : files.values()) {
       FileStamp stamp = region.disk().stat(file.path());
       if (stamp != null && TimeUnit.NANOSECONDS.toMillis(stamp.modifiedNanos()) >= start.at()) {
-        long index = missed ? -1 : file.name().startIndex();
-        state.noteBootIndex(start.at(), index);
-        return index;
+        state.setBootIndex(known.found(start.at(), file.name().startIndex()));
+        return state.bootIndex().index();
       }
     }
     untouchedBelow = files.isEmpty() ? -1 : files.lastKey();

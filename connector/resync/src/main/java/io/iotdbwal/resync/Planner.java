@@ -50,7 +50,10 @@ final class Planner {
         || state.jobs.all().stream().noneMatch(job -> job.reason() == ResyncReason.INITIAL)) {
       return;
     }
-    List<TimeRange> published = state.published.scope().ranges();
+    Set<Long> flushed =
+        OpenMemtables.sealedAmong(
+            state.published.memtables(), region, first.listing().unsealed().keySet());
+    List<TimeRange> published = state.published.scopeOf(flushed).ranges();
     List<Delete> deletes = new ArrayList<>();
     for (Map.Entry<DataFileName, DataFile> each : first.inventory().files().entrySet()) {
       DataFile file = each.getValue();

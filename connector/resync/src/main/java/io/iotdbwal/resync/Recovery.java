@@ -34,7 +34,7 @@ final class Recovery {
             region,
             store,
             Objects.requireNonNullElse(stored, StoredState.initial(History.SETTLED)),
-            store.readBootIndex());
+            store.readBootIndex(region.task().replay.time().wallMillis()));
     store.readLatestDeletes().forEach(state.loggedDeletes::noteLoggedBeforeStart);
     List<SentChunk> chunks = store.readChunks();
     Result result;
@@ -57,7 +57,8 @@ final class Recovery {
   static Result takeOver(RegionContext region, Start.Handover start, Gap gap) throws IOException {
     discard(region);
     RegionState state =
-        new RegionState(region, new StateStore(region), StoredState.initial(History.SETTLED), null);
+        new RegionState(
+            region, new StateStore(region), StoredState.initial(History.SETTLED), BootIndex.NONE);
     state.noteTables(start.tables());
     Job repair = Job.repair(Cause.HANDOVER, List.of(gap.id(region.identity())));
     state.jobs.put(repair);

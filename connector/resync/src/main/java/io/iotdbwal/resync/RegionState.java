@@ -2,7 +2,6 @@ package io.iotdbwal.resync;
 
 import io.iotdbwal.change.Insert;
 import io.iotdbwal.io.Text;
-import io.iotdbwal.resync.StateStore.BootIndex;
 import io.iotdbwal.resync.StoredState.History;
 import io.iotdbwal.source.Position;
 import java.io.IOException;
@@ -35,11 +34,10 @@ final class RegionState {
   private boolean changed;
   private int latestDeletesWritten;
   private @Nullable Long failedAt;
-  private @Nullable BootIndex bootIndex;
+  private BootIndex bootIndex;
   private boolean bootIndexChanged;
 
-  RegionState(
-      RegionContext region, StateStore store, StoredState stored, @Nullable BootIndex bootIndex) {
+  RegionState(RegionContext region, StateStore store, StoredState stored, BootIndex bootIndex) {
     this.bootIndex = bootIndex;
     this.region = region;
     this.store = store;
@@ -73,12 +71,12 @@ final class RegionState {
     damagedThrough = Math.max(damagedThrough, version);
   }
 
-  @Nullable BootIndex bootIndex() {
+  BootIndex bootIndex() {
     return bootIndex;
   }
 
-  void noteBootIndex(long bootAt, long index) {
-    bootIndex = new BootIndex(StateStore.VERSION, bootAt, index);
+  void setBootIndex(BootIndex now) {
+    bootIndex = now;
     bootIndexChanged = true;
   }
 
@@ -89,7 +87,7 @@ final class RegionState {
     inventoried = false;
     published.forget(published.memtables());
     damagedThrough = -1;
-    bootIndex = null;
+    bootIndex = BootIndex.NONE;
     setHistory(History.NONE_YET);
   }
 
@@ -157,7 +155,7 @@ final class RegionState {
       store.writeLatestDeletes(loggedDeletes.latest());
       latestDeletesWritten = loggedDeletes.latest().size();
     }
-    if (bootIndexChanged && bootIndex != null) {
+    if (bootIndexChanged) {
       store.writeBootIndex(bootIndex);
       bootIndexChanged = false;
     }

@@ -8,6 +8,7 @@ import io.iotdbwal.source.Position;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,9 +39,6 @@ final class StateStore {
   private record SentChunks(int version, List<SentChunk> chunks) {}
 
   private record LatestDeletes(int version, List<Long> digests) {}
-
-  /** See {@link LogAtBoot}. {@code bootAt} is in milliseconds since 1970. */
-  record BootIndex(int version, long bootAt, long index) {}
 
   /**
    * An inventory of whose rows Kafka has all, once the stored offset has reached a position. With
@@ -114,8 +112,12 @@ final class StateStore {
     delete(CHUNKS);
   }
 
-  @Nullable BootIndex readBootIndex() throws IOException {
-    return read(BOOT, BootIndex.class);
+  /** A damaged file counts as a look that failed at {@code now}. */
+  BootIndex readBootIndex(long now) throws IOException {
+    if (folder == null || disk.stat(folder.resolve(BOOT)) == null) {
+      return BootIndex.NONE;
+    }
+    return Objects.requireNonNullElse(read(BOOT, BootIndex.class), BootIndex.NONE.missed(now));
   }
 
   void writeBootIndex(BootIndex index) throws IOException {

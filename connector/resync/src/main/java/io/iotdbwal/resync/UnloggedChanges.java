@@ -1,5 +1,6 @@
 package io.iotdbwal.resync;
 
+import io.iotdbwal.change.Delete;
 import io.iotdbwal.source.Notification.Cause;
 import io.iotdbwal.source.ResyncReason;
 import java.io.IOException;
@@ -63,10 +64,11 @@ final class UnloggedChanges {
     Inventory now = scan.inventory();
     InventoryDiff diff = new InventoryDiff(previous == null ? Inventory.EMPTY : previous, now);
     lag.looked(region.now(), scan.hasMemtables() || !scan.deletions().isEmpty());
+    List<Delete> lost = diff.hasRestarted() ? deletes.unseen() : List.of();
     boolean crashed =
         previous != null
             && region.settings().repairs()
-            && ((diff.hasRestarted() && deletes.hasUnseen())
+            && (!lost.isEmpty()
                 || restarts.mayHaveLostWrites(
                     previous,
                     Objects.requireNonNullElse(baseline.inventory(), previous),
@@ -87,7 +89,9 @@ final class UnloggedChanges {
       return;
     }
     if (crashed) {
-      state.jobs.add(Job.repair(Cause.CRASH, List.of()));
+      state.jobs.add(
+          Job.repair(Cause.CRASH, List.of())
+              .plus(Job.of(ResyncReason.REPAIR, Cause.CRASH, Scope.ofDeletes(lost))));
       afterLoss();
     }
     loads.examine(scan, diff);

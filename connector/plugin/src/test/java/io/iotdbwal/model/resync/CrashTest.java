@@ -129,16 +129,10 @@ class CrashTest extends ResyncScenario {
   }
 
   @ParameterizedTest
-  @CsvSource({"false, false", "false, true", "true, false"})
+  @CsvSource({"false, false", "false, true", "true, false", "true, true"})
   void aCrashIsRepairedAlthoughTheLogAroundItIsReclaimedBeforeAScan(
       boolean workerRestarts, boolean startIsUnreadable) {
-    tree();
-    flushed(0, 1, 3);
-    rig.start().settle();
-    db.async = true;
-    write(0, 4, 6);
-    db.beginFlush();
-    db.restart(false);
+    crashAfterAnUnloggedFlush();
 
     replayPastTheRestart(startIsUnreadable);
     if (workerRestarts) {
@@ -147,6 +141,35 @@ class CrashTest extends ResyncScenario {
     rig.settle();
 
     assertThat(notified()).endsWith("COMPLETED repair [crash]");
+    assertExactCopy();
+  }
+
+  @Test
+  void aCrashIsRepairedAlthoughWhatWasNotedOfItIsDamaged() {
+    crashAfterAnUnloggedFlush();
+    replayPastTheRestart(false);
+
+    rig.kill();
+    db.files.write(ResyncRig.SLOT.resolve("resync/root.sg-1/boot.json"), new byte[] {'{'});
+    rig.start().settle();
+
+    assertThat(notified()).endsWith("COMPLETED repair [crash]");
+    assertExactCopy();
+  }
+
+  @Test
+  void aCleanRestartIsNoCrashAlthoughTheStartBeforeItWasUnreadable() {
+    tree();
+    flushed(0, 1, 3);
+    rig.start().settle();
+    replayPastTheRestart(true);
+    write(0, 4, 6);
+    rig.settle();
+
+    db.restart(true);
+    rig.settle();
+
+    assertThat(notified()).isEqualTo(SNAPSHOT);
     assertExactCopy();
   }
 
@@ -170,7 +193,7 @@ class CrashTest extends ResyncScenario {
   void aLostTreeDeleteThatAScanSawIsRepairedAfterACompaction(boolean logMovesFirst) {
     tree();
     flushed(0, 1, 9);
-    rig.set("snapshot.clear.mode", "always").start().settle();
+    rig.start().settle();
     db.async = true;
     db.delete(db.deleteOf(0, null, 2, 3));
     rig.settle();
@@ -184,6 +207,16 @@ class CrashTest extends ResyncScenario {
 
     assertThat(notified()).endsWith("COMPLETED repair [crash]");
     assertExactCopy();
+  }
+
+  private void crashAfterAnUnloggedFlush() {
+    tree();
+    flushed(0, 1, 3);
+    rig.start().settle();
+    db.async = true;
+    write(0, 4, 6);
+    db.beginFlush();
+    db.restart(false);
   }
 
   /** The log goes on past the search indexes from before the restart, while no scan succeeds. */

@@ -62,6 +62,26 @@ class StoredStateTest extends ResyncScenario {
   }
 
   @Test
+  void version1OfTheBootIndexIsRead() {
+    rig.stop();
+    flushed(0, 11, 19);
+    db.restart(true);
+    // A look has failed since that start, so nothing proves that it was clean.
+    store(
+        "boot.json",
+        """
+        {"version": 1, "bootAt": 0, "index": -1, "missedAt": %s}
+        """
+            .formatted(rig.task.time.wallMillis()));
+    write(0, 21, 21);
+
+    rig.start().settle();
+
+    assertThat(last("COMPLETED").get("causes").toString()).contains("crash");
+    assertThat(rig.task.warnings()).noneMatch(line -> line.contains("damaged"));
+  }
+
+  @Test
   void version1OfTheStateIsResumed() {
     rig.stop();
     store("state.json", STATE);

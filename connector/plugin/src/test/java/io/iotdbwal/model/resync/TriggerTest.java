@@ -464,6 +464,19 @@ class TriggerTest extends ResyncScenario {
     assertExactCopy();
   }
 
+  @Test
+  void theSnapshotSendsNoOldDeleteForTheTimesOfUnflushedRows() {
+    tree();
+    flushed(0, 1, 9);
+    db.delete(db.deleteOf(0, null, 2, 8));
+    db.flush();
+    rig.start();
+    write(1, 3, 5);
+
+    assertThat(rig.settle().clears()).isEmpty();
+    assertExactCopy();
+  }
+
   private void startOnANewRegion() {
     rig.start().stop();
     rig.task.offsets.put(Partitions.NODE, new NodeOffset("c/1", Map.of()).toMap());
