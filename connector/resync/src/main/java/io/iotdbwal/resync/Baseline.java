@@ -3,6 +3,7 @@ package io.iotdbwal.resync;
 import io.iotdbwal.source.Position;
 import io.iotdbwal.tsfile.DataFileName;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -72,7 +73,12 @@ final class Baseline {
     if (scan.inventory().equals(inventory) && published.size() <= unsealed.size()) {
       return false; // Nothing was flushed.
     }
-    candidate = new Candidate(scan, OpenMemtables.sealedAmong(published, region, unsealed));
+    Set<Long> sealed = new HashSet<>(published);
+    if (!sealed.isEmpty() && !unsealed.isEmpty()) {
+      OpenMemtables memtables = OpenMemtables.read(region);
+      sealed.removeIf(id -> memtables.mayBeIn(id, unsealed));
+    }
+    candidate = new Candidate(scan, sealed);
     return true;
   }
 

@@ -81,17 +81,6 @@ final class OpenMemtables {
         written == null ? Long.MAX_VALUE : written.modifiedNanos());
   }
 
-  /** Those memtables whose rows cannot be in the unsealed files. */
-  static Set<Long> sealedAmong(Set<Long> ids, RegionContext region, Set<DataFileName> unsealed)
-      throws IOException {
-    Set<Long> sealed = new HashSet<>(ids);
-    if (!sealed.isEmpty() && !unsealed.isEmpty()) {
-      OpenMemtables memtables = read(region);
-      sealed.removeIf(id -> memtables.mayBeIn(id, unsealed));
-    }
-    return sealed;
-  }
-
   /** True also of a memtable that is newer than the checkpoint. */
   boolean mayBeOpen(long id) {
     return !checkpoint.flushed().contains(id)

@@ -9,6 +9,7 @@ import io.iotdbwal.source.ResyncReason;
 import io.iotdbwal.tsfile.DataFileName;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -50,10 +51,7 @@ final class Planner {
         || state.jobs.all().stream().noneMatch(job -> job.reason() == ResyncReason.INITIAL)) {
       return;
     }
-    Set<Long> flushed =
-        OpenMemtables.sealedAmong(
-            state.published.memtables(), region, first.listing().unsealed().keySet());
-    List<TimeRange> published = state.published.scopeOf(flushed).ranges();
+    List<TimeRange> published = state.published.scopeOf(flushedMemtables(first)).ranges();
     List<Delete> deletes = new ArrayList<>();
     for (Map.Entry<DataFileName, DataFile> each : first.inventory().files().entrySet()) {
       DataFile file = each.getValue();
@@ -85,6 +83,16 @@ final class Planner {
         state.jobs.add(job.awaiting(null));
       }
     }
+  }
+
+  /** The memtables of published rows, but for those that are known to be open. */
+  private Set<Long> flushedMemtables(Scan scan) throws IOException {
+    Set<Long> ids = new HashSet<>(state.published.memtables());
+    if (!ids.isEmpty() && scan.hasMemtables()) {
+      OpenMemtables memtables = OpenMemtables.read(region);
+      ids.removeIf(id -> scan.listing().unsealed().containsKey(memtables.fileOf(id)));
+    }
+    return ids;
   }
 
   private List<Job> unplanned(ResyncReason reason) {

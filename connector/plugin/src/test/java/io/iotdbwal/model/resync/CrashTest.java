@@ -209,6 +209,28 @@ class CrashTest extends ResyncScenario {
     assertExactCopy();
   }
 
+  @Test
+  void theSnapshotSendsADeleteThatACrashLostBeforeTheFirstScan() {
+    tree();
+    flushed(0, 1, 3);
+    rig.task.disk.fail(
+        Call.STAT, path -> path.startsWith(Database.NODE.resolve("data")), new IOException("EIO"));
+    rig.start().settle();
+    flushed(0, 4, 9);
+    rig.settle();
+    db.async = true;
+    db.delete(db.deleteOf(0, null, 5, 6));
+    db.restart(false);
+    write(1, 500, 500);
+
+    rig.heal();
+    rig.settle();
+    db.wal.sync();
+
+    assertThat(rig.settle().clears()).containsExactly(db.deleteOf(0, null, 5, 6));
+    assertExactCopy();
+  }
+
   private void crashAfterAnUnloggedFlush() {
     tree();
     flushed(0, 1, 3);

@@ -199,7 +199,7 @@ final class ResyncRun {
         || (connected
             && !clearsAlways
             && loadResyncs() == resyncsAtLastLoad
-            && db.filesMetBy(delete).stream().allMatch(file -> file.mark != 0));
+            && db.filesMetBy(delete).stream().anyMatch(file -> file.mark != 0));
   }
 
   /** A compaction erases the only trace of a delete that the log lacks, so none follows one. */
