@@ -213,8 +213,7 @@ class CrashTest extends ResyncScenario {
   void theSnapshotSendsADeleteThatACrashLostBeforeTheFirstScan() {
     tree();
     flushed(0, 1, 3);
-    rig.task.disk.fail(
-        Call.STAT, path -> path.startsWith(Database.NODE.resolve("data")), new IOException("EIO"));
+    failScans();
     rig.start().settle();
     flushed(0, 4, 9);
     rig.settle();
@@ -243,12 +242,11 @@ class CrashTest extends ResyncScenario {
 
   /** The log goes on past the search indexes from before the restart, while no scan succeeds. */
   private void replayPastTheRestart(boolean startIsUnreadable) {
-    rig.task.disk.fail(
-        Call.STAT,
-        path ->
-            path.startsWith(Database.NODE.resolve("data"))
-                || (startIsUnreadable && path.endsWith("reboot_times.txt")),
-        new IOException("EIO"));
+    failScans();
+    if (startIsUnreadable) {
+      rig.task.disk.fail(
+          Call.STAT, path -> path.endsWith("reboot_times.txt"), new IOException("EIO"));
+    }
     db.async = false;
     flushed(1, 500, 509);
     rig.settle();

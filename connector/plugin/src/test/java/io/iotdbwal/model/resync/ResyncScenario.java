@@ -3,6 +3,7 @@ package io.iotdbwal.model.resync;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.iotdbwal.testing.FaultyDisk.Call;
 import io.iotdbwal.testing.TsFileBuilder;
 import java.io.IOException;
 import java.util.List;
@@ -79,6 +80,12 @@ abstract class ResyncScenario {
     changes.run();
     db.flush();
     rig.start();
+  }
+
+  /** Makes the data folders unreadable, until the rig is healed. */
+  void failScans() {
+    rig.task.disk.fail(
+        Call.STAT, path -> path.startsWith(Database.NODE.resolve("data")), new IOException("EIO"));
   }
 
   /** Polls, and stores no offset, until a record that a resync sent has come. */

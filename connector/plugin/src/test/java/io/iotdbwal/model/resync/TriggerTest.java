@@ -410,8 +410,7 @@ class TriggerTest extends ResyncScenario {
     table();
     flushed(0, 1, 9);
     rig.set("snapshot.mode", "initial").start().settle();
-    rig.task.disk.fail(
-        Call.STAT, path -> path.startsWith(Database.NODE.resolve("data")), new IOException("EIO"));
+    failScans();
     rig.run(11_000);
     rig.heal();
 
@@ -429,8 +428,7 @@ class TriggerTest extends ResyncScenario {
     db.logsEveryDelete = false;
     flushed(0, 1, 9);
     db.delete(db.deleteOf(0, null, 2, 3));
-    rig.task.disk.fail(
-        Call.STAT, path -> path.startsWith(Database.NODE.resolve("data")), new IOException("EIO"));
+    failScans();
     rig.start().settle();
     flushed(0, 11, 19);
     db.delete(db.deleteOf(0, null, 12, 13));
@@ -452,8 +450,7 @@ class TriggerTest extends ResyncScenario {
   void theSnapshotRepeatsNoLoggedDelete() {
     table();
     flushed(0, 1, 9);
-    rig.task.disk.fail(
-        Call.STAT, path -> path.startsWith(Database.NODE.resolve("data")), new IOException("EIO"));
+    failScans();
     rig.start().settle();
     flushed(0, 11, 19);
     db.delete(db.deleteOf(0, null, 12, 13));
