@@ -79,9 +79,11 @@ class RegionOwnerIT {
         .map(Delivery::row)
         .isNotEmpty()
         .doesNotHaveDuplicates();
-    assertThat(records)
-        .filteredOn(record -> record.at("/delete/0/from").asLong() == unwritten)
-        .map(record -> record.at("/source/region").asText())
+    // These deletes change no row, so the topics can equal SELECT before they arrive.
+    readUntil(
+        "each region's last delete",
+        () -> regionsDeleting(unwritten).containsAll(names(cluster.regions())));
+    assertThat(regionsDeleting(unwritten))
         .containsExactlyInAnyOrderElementsOf(names(cluster.regions()));
     assertThat(records)
         .as("inserts that another replica accepted")
@@ -350,6 +352,14 @@ class RegionOwnerIT {
     assertThat(record.key())
         .isEqualTo(source.get("cluster").asText() + "/" + node + source.get("region").asText());
     records.add(value);
+  }
+
+  /** The region of each delete that begins at a time. */
+  private List<String> regionsDeleting(long from) {
+    return records.stream()
+        .filter(record -> record.at("/delete/0/from").asLong() == from)
+        .map(record -> record.at("/source/region").asText())
+        .toList();
   }
 
   private boolean isIdle() {
