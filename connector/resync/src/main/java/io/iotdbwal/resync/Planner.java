@@ -9,7 +9,6 @@ import io.iotdbwal.source.ResyncReason;
 import io.iotdbwal.tsfile.DataFileName;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -51,13 +50,15 @@ final class Planner {
         || state.jobs.all().stream().noneMatch(job -> job.reason() == ResyncReason.INITIAL)) {
       return;
     }
-    List<TimeRange> published = state.published.scopeOf(flushedMemtables(first)).ranges();
+    long startedAt = state.store.readFirstStart();
+    List<TimeRange> published = state.published.scope().ranges();
+    InventoryDiff diff = new InventoryDiff(Inventory.EMPTY, first.inventory());
     List<Delete> deletes = new ArrayList<>();
     for (Map.Entry<DataFileName, DataFile> each : first.inventory().files().entrySet()) {
       DataFile file = each.getValue();
-      if (published.stream().anyMatch(file::overlaps)) {
-        first.listing().deletionsOf(each.getKey(), region.disk()).stream()
-            .map(Deletion::delete)
+      // An older file has no published row, and its deletes can be older than those rows.
+      if (file.sealedAt() >= startedAt && published.stream().anyMatch(file::overlaps)) {
+        deletesOf(first, diff, each.getKey()).stream()
             .filter(delete -> !state.loggedDeletes.explains(delete, first.number(), true))
             .map(file::limit)
             .filter(Objects::nonNull)
@@ -85,14 +86,12 @@ final class Planner {
     }
   }
 
-  /** The memtables of published rows, but for those that are known to be open. */
-  private Set<Long> flushedMemtables(Scan scan) throws IOException {
-    Set<Long> ids = new HashSet<>(state.published.memtables());
-    if (!ids.isEmpty() && scan.hasMemtables()) {
-      OpenMemtables memtables = OpenMemtables.read(region);
-      ids.removeIf(id -> scan.listing().unsealed().containsKey(memtables.fileOf(id)));
-    }
-    return ids;
+  /** Only {@code always} may send the deletes that can have come with a loaded file. */
+  private List<Delete> deletesOf(Scan scan, InventoryDiff diff, DataFileName name)
+      throws IOException {
+    return region.settings().clearsAlways()
+        ? scan.listing().deletionsOf(name, region.disk()).stream().map(Deletion::delete).toList()
+        : Objects.requireNonNullElse(scan.provenDeletes(region.disk(), diff, name), List.of());
   }
 
   private List<Job> unplanned(ResyncReason reason) {

@@ -4,9 +4,7 @@ import io.iotdbwal.change.Insert;
 import io.iotdbwal.change.TimeRange;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -89,14 +87,11 @@ final class PublishedSpans {
   }
 
   Scope scope() {
-    return scopeOf(memtables.keySet());
-  }
-
-  Scope scopeOf(Set<Long> ids) {
-    List<Tracked> spans = ids.stream().map(memtables::get).filter(Objects::nonNull).toList();
     return Scope.of(
-        spans.stream().map(span -> new TimeRange(span.from, span.to)).toList(),
-        spans.stream().flatMap(span -> span.tables.stream()).collect(Collectors.toSet()));
+        memtables.values().stream().map(span -> new TimeRange(span.from, span.to)).toList(),
+        memtables.values().stream()
+            .flatMap(span -> span.tables.stream())
+            .collect(Collectors.toSet()));
   }
 
   Map<Long, Span> reserved() {

@@ -119,9 +119,8 @@ final class Recovery {
     ResyncSettings settings = region.settings();
     boolean admitted = start instanceof Start.Resumed;
     // The node's offset can be stored before the region's, which then looks like a new region.
-    boolean first =
-        start instanceof Start.First
-            || state.jobs.all().stream().anyMatch(job -> job.reason() == ResyncReason.INITIAL);
+    boolean begun = state.jobs.all().stream().anyMatch(job -> job.reason() == ResyncReason.INITIAL);
+    boolean first = start instanceof Start.First || begun;
     boolean sends = admitted ? settings.repairs() : first && settings.sendsHistory();
     Position at = start.checkpoint().position();
     boolean wholeLog = !admitted && at.file() == 0 && at.entry() == 0;
@@ -131,6 +130,9 @@ final class Recovery {
         .filter(job -> job.reason() == ResyncReason.INITIAL)
         .forEach(state.jobs::remove);
     if (sends) {
+      if (!begun) {
+        state.store.writeFirstStart(region.task().replay.time().wallMillis());
+      }
       state.setHistory(History.SETTLED);
       state.jobs.put(Job.of(ResyncReason.INITIAL, Cause.HISTORY, Scope.EVERYTHING));
       state.save(); // Once an offset is stored, nothing else shows that this is due.

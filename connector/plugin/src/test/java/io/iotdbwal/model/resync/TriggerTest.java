@@ -474,6 +474,24 @@ class TriggerTest extends ResyncScenario {
     assertExactCopy();
   }
 
+  @Test
+  void theSnapshotSendsNoOldDeleteOverNewerRowsThatHaveExpired() {
+    tree();
+    flushed(0, 1, 9);
+    db.delete(db.deleteOf(0, null, 2, 8));
+    db.flush();
+    failScans();
+    rig.start().settle();
+    StoredFile later = flushed(0, 3, 5);
+    rig.settle();
+
+    db.expire(later);
+    rig.heal();
+
+    assertThat(rig.settle().clears()).isEmpty();
+    assertThat(rig.copy().lines()).contains("root.sg.d0@4 a=4");
+  }
+
   private void startOnANewRegion() {
     rig.start().stop();
     rig.task.offsets.put(Partitions.NODE, new NodeOffset("c/1", Map.of()).toMap());
