@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The resync state in the slot, which later releases must open, and trouble with it. */
@@ -78,6 +79,26 @@ class StoredStateTest extends ResyncScenario {
     rig.start().settle();
 
     assertThat(last("COMPLETED").get("causes").toString()).contains("crash");
+    assertThat(rig.task.warnings()).noneMatch(line -> line.contains("damaged"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 1", "1, 0"})
+  void version1OfTheFirstStartIsRead(long millisAfterSealing, int deletesSent) {
+    rig.stop();
+    resetOffsets();
+    db.logsEveryDelete = false;
+    failScans();
+    rig.start().settle();
+    long sealedAt = modified(flushed(0, 11, 19).beside(".resource"));
+    db.delete(db.deleteOf(0, null, 12, 13));
+    rig.settle().stop();
+    rig.heal();
+    store(
+        "first_start.json",
+        "{\"version\": 1, \"at\": %s}".formatted(sealedAt + millisAfterSealing));
+
+    assertThat(rig.start().settle().clears()).hasSize(deletesSent);
     assertThat(rig.task.warnings()).noneMatch(line -> line.contains("damaged"));
   }
 
@@ -206,8 +227,7 @@ class StoredStateTest extends ResyncScenario {
   @Test
   void anOffsetResetTakesTheSnapshotAgainInALaterEpoch() {
     rig.stop();
-    rig.task.offsets.put(Partitions.NODE, null);
-    rig.task.offsets.put(Map.of("wal", "c/1/plant-1"), null);
+    resetOffsets();
 
     rig.start().settle();
 
@@ -215,6 +235,11 @@ class StoredStateTest extends ResyncScenario {
         .hasSize(18)
         .map(row -> row.at("/source/epoch").asLong())
         .containsOnly(1L, 3L);
+  }
+
+  private void resetOffsets() {
+    rig.task.offsets.put(Partitions.NODE, null);
+    rig.task.offsets.put(Map.of("wal", "c/1/plant-1"), null);
   }
 
   private void store(String name, String content) {
