@@ -183,7 +183,7 @@ final class InventoryKeeper {
     }
     unreadable = false;
     if (previous == null) {
-      planner.addEarlyDeletes(scan);
+      new EarlyDeletes(region, state).examine(scan);
       storeFirst(scan.inventory());
     }
     unlogged.examine(scan, previous, log);

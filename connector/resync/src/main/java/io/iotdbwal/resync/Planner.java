@@ -2,8 +2,6 @@ package io.iotdbwal.resync;
 
 import io.iotdbwal.change.Delete;
 import io.iotdbwal.change.TimeRange;
-import io.iotdbwal.format.Deletion;
-import io.iotdbwal.source.Notification.Cause;
 import io.iotdbwal.source.Notification.Clear;
 import io.iotdbwal.source.ResyncReason;
 import io.iotdbwal.tsfile.DataFileName;
@@ -41,38 +39,6 @@ final class Planner {
     }
   }
 
-  /**
-   * The first scan is compared with nothing, but rows that were published before it can have been
-   * flushed and deleted. The initial snapshot sends such deletes, unless the log has shown them.
-   */
-  void addEarlyDeletes(Scan first) throws IOException {
-    if (!region.tracksDeletes()
-        || state.jobs.all().stream().noneMatch(job -> job.reason() == ResyncReason.INITIAL)) {
-      return;
-    }
-    long startedAt = state.store.readFirstStart();
-    List<TimeRange> published = state.published.scope().ranges();
-    InventoryDiff diff = new InventoryDiff(Inventory.EMPTY, first.inventory());
-    List<Delete> deletes = new ArrayList<>();
-    for (Map.Entry<DataFileName, DataFile> each : first.inventory().files().entrySet()) {
-      DataFile file = each.getValue();
-      // An older file has no published row, and its deletes can be older than those rows.
-      if (file.sealedAt() >= startedAt && published.stream().anyMatch(file::overlaps)) {
-        deletesOf(first, diff, each.getKey()).stream()
-            .filter(delete -> !state.loggedDeletes.explains(delete, first.number(), true))
-            .map(file::limit)
-            .filter(Objects::nonNull)
-            .forEach(deletes::add);
-      }
-    }
-    Scope found = Scope.ofDeletes(deletes);
-    List<Delete> early =
-        published.stream().flatMap(range -> found.deletesWithin(range).stream()).toList();
-    if (!early.isEmpty()) {
-      state.jobs.add(Job.of(ResyncReason.INITIAL, Cause.HISTORY, Scope.ofDeletes(early)));
-    }
-  }
-
   /** Lets the jobs begin whose files are sealed. The log must have shown all that the scan saw. */
   void release(Scan scan) {
     for (Job job : state.jobs.all()) {
@@ -84,14 +50,6 @@ final class Planner {
         state.jobs.add(job.awaiting(null));
       }
     }
-  }
-
-  /** Only {@code always} may send the deletes that can have come with a loaded file. */
-  private List<Delete> deletesOf(Scan scan, InventoryDiff diff, DataFileName name)
-      throws IOException {
-    return region.settings().clearsAlways()
-        ? scan.listing().deletionsOf(name, region.disk()).stream().map(Deletion::delete).toList()
-        : Objects.requireNonNullElse(scan.provenDeletes(region.disk(), diff, name), List.of());
   }
 
   private List<Job> unplanned(ResyncReason reason) {

@@ -230,6 +230,61 @@ class CrashTest extends ResyncScenario {
     assertExactCopy();
   }
 
+  @ParameterizedTest
+  @CsvSource({"false, false", "false, true", "true, false", "true, true"})
+  void aCrashBeforeTheFirstScanIsRepairedAlthoughTheLostDeleteIsCompacted(
+      boolean recoveredFileIsCompacted, boolean startsTwice) {
+    publishBeforeTheFirstScan();
+    db.async = true;
+    db.delete(db.deleteOf(0, null, 5, 6));
+    db.restart(false);
+    db.async = false;
+    db.beginCompaction(0);
+    if (recoveredFileIsCompacted) {
+      db.beginCompaction(1);
+    }
+    db.finish();
+    if (startsTwice) {
+      db.restart(true);
+    }
+    write(1, 500, 500);
+
+    rig.heal();
+    rig.settle();
+
+    assertThat(notified()).contains("COMPLETED repair [crash]");
+    assertExactCopy();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void neitherACleanRestartNorALoadBeforeTheFirstScanIsACrash(boolean restarts) {
+    publishBeforeTheFirstScan();
+    if (restarts) {
+      db.restart(true);
+    } else {
+      load(2, 1, 1);
+    }
+
+    rig.heal();
+    rig.settle();
+
+    assertThat(notified()).noneMatch(each -> each.contains("crash"));
+    assertExactCopy();
+  }
+
+  /** Leaves an old loaded file, flushed rows in partition 0 and an unflushed row in partition 1. */
+  private void publishBeforeTheFirstScan() {
+    connected(false);
+    load(2, 2 * Database.PARTITION, 1);
+    flushed(0, 1, 3);
+    failScans();
+    rig.start().settle();
+    flushed(0, 4, 9);
+    write(1, Database.PARTITION, Database.PARTITION);
+    rig.settle();
+  }
+
   private void crashAfterAnUnloggedFlush() {
     tree();
     flushed(0, 1, 3);

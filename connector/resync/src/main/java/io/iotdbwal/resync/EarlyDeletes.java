@@ -1,0 +1,79 @@
+package io.iotdbwal.resync;
+
+import io.iotdbwal.change.Delete;
+import io.iotdbwal.change.TimeRange;
+import io.iotdbwal.format.Deletion;
+import io.iotdbwal.source.Notification.Cause;
+import io.iotdbwal.source.ResyncReason;
+import io.iotdbwal.tsfile.DataFileName;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Finds unlogged deletes from before a region's first scan. That scan is compared with nothing, but
+ * rows that were published before it can have been flushed and deleted.
+ */
+final class EarlyDeletes {
+  private final RegionContext region;
+  private final RegionState state;
+
+  EarlyDeletes(RegionContext region, RegionState state) {
+    this.region = region;
+    this.state = state;
+  }
+
+  /** Adds the deletes to the initial snapshot, and a repair if a crash may have hidden others. */
+  void examine(Scan first) throws IOException {
+    List<TimeRange> published = state.published.scope().ranges();
+    if (!region.tracksDeletes()
+        || published.isEmpty()
+        || state.jobs.all().stream().noneMatch(job -> job.reason() == ResyncReason.INITIAL)) {
+      return;
+    }
+    long startedAt = state.store.readFirstStart();
+    List<Delete> deletes = unlogged(first, published, startedAt);
+    if (!deletes.isEmpty()) {
+      state.jobs.add(Job.of(ResyncReason.INITIAL, Cause.HISTORY, Scope.ofDeletes(deletes)));
+    }
+    if (mayHaveRecovered(first.inventory(), startedAt)) {
+      state.jobs.add(Job.repair(Cause.CRASH, List.of()));
+    }
+  }
+
+  private List<Delete> unlogged(Scan first, List<TimeRange> published, long startedAt)
+      throws IOException {
+    InventoryDiff diff = new InventoryDiff(Inventory.EMPTY, first.inventory());
+    List<Delete> deletes = new ArrayList<>();
+    for (Map.Entry<DataFileName, DataFile> each : first.inventory().files().entrySet()) {
+      DataFile file = each.getValue();
+      // An older file has no published row, and its deletes can be older than those rows.
+      if (file.sealedAt() >= startedAt && published.stream().anyMatch(file::overlaps)) {
+        deletesOf(first, diff, each.getKey()).stream()
+            .filter(delete -> !state.loggedDeletes.explains(delete, first.number(), true))
+            .map(file::limit)
+            .filter(Objects::nonNull)
+            .forEach(deletes::add);
+      }
+    }
+    Scope found = Scope.ofDeletes(deletes);
+    return published.stream().flatMap(range -> found.deletesWithin(range).stream()).toList();
+  }
+
+  /** Only {@code always} may send the deletes that can have come with a loaded file. */
+  private List<Delete> deletesOf(Scan scan, InventoryDiff diff, DataFileName name)
+      throws IOException {
+    return region.settings().clearsAlways()
+        ? scan.listing().deletionsOf(name, region.disk()).stream().map(Deletion::delete).toList()
+        : Objects.requireNonNullElse(scan.provenDeletes(region.disk(), diff, name), List.of());
+  }
+
+  /** After a compaction or a second start, a recovery's mark cannot be told from a load's. */
+  private static boolean mayHaveRecovered(Inventory inventory, long since) {
+    return inventory.boot().at() >= since
+        && inventory.files().values().stream()
+            .anyMatch(file -> !file.marks().isEmpty() && file.sealedAt() >= since);
+  }
+}
