@@ -33,25 +33,25 @@ final class EarlyDeletes {
         || state.jobs.all().stream().noneMatch(job -> job.reason() == ResyncReason.INITIAL)) {
       return;
     }
-    long startedAt = state.store.readFirstStart();
-    List<Delete> deletes = unlogged(first, published, startedAt);
+    List<Delete> deletes = unlogged(first, published);
     if (!deletes.isEmpty()) {
       state.jobs.add(Job.of(ResyncReason.INITIAL, Cause.HISTORY, Scope.ofDeletes(deletes)));
     }
-    if (mayHaveRecovered(first.inventory(), startedAt)) {
+    if (mayHaveRecovered(first.inventory(), state.snapshotStart().at())) {
       state.jobs.add(Job.repair(Cause.CRASH, List.of()));
     }
   }
 
-  private List<Delete> unlogged(Scan first, List<TimeRange> published, long startedAt)
-      throws IOException {
-    InventoryDiff diff = new InventoryDiff(Inventory.EMPTY, first.inventory());
+  private List<Delete> unlogged(Scan first, List<TimeRange> published) throws IOException {
     List<Delete> deletes = new ArrayList<>();
     for (Map.Entry<DataFileName, DataFile> each : first.inventory().files().entrySet()) {
       DataFile file = each.getValue();
       // An older file has no published row, and its deletes can be older than those rows.
-      if (file.sealedAt() >= startedAt && published.stream().anyMatch(file::overlaps)) {
-        deletesOf(first, diff, each.getKey()).stream()
+      if (state.snapshotStart().precedes(file)
+          && published.stream().anyMatch(file::overlaps)
+          && (region.settings().clearsAlways() || !mayHaveBroughtDeletes(each.getKey(), file))) {
+        first.listing().deletionsOf(each.getKey(), region.disk()).stream()
+            .map(Deletion::delete)
             .filter(delete -> !state.loggedDeletes.explains(delete, first.number(), true))
             .map(file::limit)
             .filter(Objects::nonNull)
@@ -62,12 +62,9 @@ final class EarlyDeletes {
     return published.stream().flatMap(range -> found.deletesWithin(range).stream()).toList();
   }
 
-  /** Only {@code always} may send the deletes that can have come with a loaded file. */
-  private List<Delete> deletesOf(Scan scan, InventoryDiff diff, DataFileName name)
-      throws IOException {
-    return region.settings().clearsAlways()
-        ? scan.listing().deletionsOf(name, region.disk()).stream().map(Deletion::delete).toList()
-        : Objects.requireNonNullElse(scan.provenDeletes(region.disk(), diff, name), List.of());
+  /** A load's own deletes are no deletes of other files' rows. Only a compaction applies them. */
+  private static boolean mayHaveBroughtDeletes(DataFileName name, DataFile file) {
+    return !file.marks().isEmpty() && !name.isCompacted();
   }
 
   /** After a compaction or a second start, a recovery's mark cannot be told from a load's. */

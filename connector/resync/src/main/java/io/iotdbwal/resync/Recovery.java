@@ -131,7 +131,7 @@ final class Recovery {
         .forEach(state.jobs::remove);
     if (sends) {
       if (!begun) {
-        state.store.writeFirstStart(region.task().replay.time().wallMillis());
+        state.setSnapshotStart(SnapshotStart.dueAt(region.task().replay.time().wallMillis()));
       }
       state.setHistory(History.SETTLED);
       state.jobs.put(Job.of(ResyncReason.INITIAL, Cause.HISTORY, Scope.EVERYTHING));

@@ -29,6 +29,7 @@ final class RegionState {
   private final RegionContext region;
   private final Set<String> tables;
   private History history;
+  private SnapshotStart snapshotStart;
   private boolean inventoried;
   private long damagedThrough;
   private boolean changed;
@@ -42,6 +43,7 @@ final class RegionState {
     this.region = region;
     this.store = store;
     this.history = stored.history();
+    this.snapshotStart = stored.snapshotStart();
     this.inventoried = stored.inventoried();
     this.tables = new TreeSet<>(stored.tables());
     this.damagedThrough = stored.damagedThrough();
@@ -59,6 +61,23 @@ final class RegionState {
   void setHistory(History now) {
     history = now;
     changed = true;
+  }
+
+  SnapshotStart snapshotStart() {
+    return snapshotStart;
+  }
+
+  void setSnapshotStart(SnapshotStart now) {
+    snapshotStart = now;
+    changed = true;
+  }
+
+  /** Notes an insert of the log before its rows are sent. */
+  void notePublished(long memtable, long searchIndex, Insert insert) {
+    published.note(memtable, insert);
+    if (searchIndex >= 0 && searchIndex < snapshotStart.index()) {
+      setSnapshotStart(new SnapshotStart(snapshotStart.at(), searchIndex));
+    }
   }
 
   /** The highest WAL version of which IoTDB's own file may lack entries, or -1. */
@@ -139,6 +158,7 @@ final class RegionState {
           new StoredState(
               StateStore.VERSION,
               history,
+              snapshotStart,
               inventoried,
               damagedThrough,
               tables,

@@ -338,7 +338,7 @@ public final class ResyncSource implements ChangeSource {
       } else if (change instanceof Insert insert) {
         state.noteTable(insert);
         if (repairs) {
-          state.published.note(changes.memtable(), insert);
+          state.notePublished(changes.memtable(), changes.searchIndex(), insert);
         }
       }
     }

@@ -26,7 +26,6 @@ final class StateStore {
   private static final String CHUNKS = "chunks.json";
   private static final String DELETES = "deletes.json";
   private static final String BOOT = "boot.json";
-  private static final String FIRST_START = "first_start.json";
   private static final String INVENTORY = "inventory.json";
 
   private final Disk disk;
@@ -38,8 +37,6 @@ final class StateStore {
   record SentChunk(long epoch, String job, Progress progress) {}
 
   private record SentChunks(int version, List<SentChunk> chunks) {}
-
-  private record FirstStart(int version, long at) {}
 
   private record LatestDeletes(int version, List<Long> digests) {}
 
@@ -125,18 +122,6 @@ final class StateStore {
 
   void writeBootIndex(BootIndex index) throws IOException {
     write(BOOT, index);
-  }
-
-  /**
-   * When the initial snapshot fell due, in milliseconds since 1970. If unknown, after all files.
-   */
-  long readFirstStart() throws IOException {
-    FirstStart start = read(FIRST_START, FirstStart.class);
-    return start == null ? Long.MAX_VALUE : start.at();
-  }
-
-  void writeFirstStart(long at) throws IOException {
-    write(FIRST_START, new FirstStart(VERSION, at));
   }
 
   @Nullable StoredInventory readInventory() throws IOException {

@@ -17,6 +17,7 @@ import java.util.Set;
 record StoredState(
     int version,
     History history,
+    SnapshotStart snapshotStart,
     boolean inventoried,
     long damagedThrough,
     Set<String> tables,
@@ -44,6 +45,7 @@ record StoredState(
     return new StoredState(
         StateStore.VERSION,
         history,
+        SnapshotStart.NONE,
         false,
         -1,
         Set.of(),

@@ -15,7 +15,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The resync state in the slot, which later releases must open, and trouble with it. */
@@ -27,6 +26,7 @@ class StoredStateTest extends ResyncScenario {
   private static final String STATE =
       """
       {"version": 1, "history": "SETTLED", "inventoried": true, "damagedThrough": -1, "tables": ["t0"],
+       "snapshotStart": {"at": 3, "index": 4},
        "jobs": [{"id": "j", "reason": "REQUEST", "planned": true, "awaits": null,
          "scope": {"ranges": [{"from": 1, "to": 9}], "tables": ["t0"], "onlyThoseTables": false,
            "deletes": [{"table": "t0", "from": 1, "to": 1, "lastTag": null, "columns": ["a"],
@@ -79,26 +79,6 @@ class StoredStateTest extends ResyncScenario {
     rig.start().settle();
 
     assertThat(last("COMPLETED").get("causes").toString()).contains("crash");
-    assertThat(rig.task.warnings()).noneMatch(line -> line.contains("damaged"));
-  }
-
-  @ParameterizedTest
-  @CsvSource({"0, 1", "1, 0"})
-  void version1OfTheFirstStartIsRead(long millisAfterSealing, int deletesSent) {
-    rig.stop();
-    resetOffsets();
-    db.logsEveryDelete = false;
-    failScans();
-    rig.start().settle();
-    long sealedAt = modified(flushed(0, 11, 19).beside(".resource"));
-    db.delete(db.deleteOf(0, null, 12, 13));
-    rig.settle().stop();
-    rig.heal();
-    store(
-        "first_start.json",
-        "{\"version\": 1, \"at\": %s}".formatted(sealedAt + millisAfterSealing));
-
-    assertThat(rig.start().settle().clears()).hasSize(deletesSent);
     assertThat(rig.task.warnings()).noneMatch(line -> line.contains("damaged"));
   }
 
@@ -227,7 +207,8 @@ class StoredStateTest extends ResyncScenario {
   @Test
   void anOffsetResetTakesTheSnapshotAgainInALaterEpoch() {
     rig.stop();
-    resetOffsets();
+    rig.task.offsets.put(Partitions.NODE, null);
+    rig.task.offsets.put(Map.of("wal", "c/1/plant-1"), null);
 
     rig.start().settle();
 
@@ -235,11 +216,6 @@ class StoredStateTest extends ResyncScenario {
         .hasSize(18)
         .map(row -> row.at("/source/epoch").asLong())
         .containsOnly(1L, 3L);
-  }
-
-  private void resetOffsets() {
-    rig.task.offsets.put(Partitions.NODE, null);
-    rig.task.offsets.put(Map.of("wal", "c/1/plant-1"), null);
   }
 
   private void store(String name, String content) {
