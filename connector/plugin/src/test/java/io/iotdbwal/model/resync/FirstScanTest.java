@@ -234,6 +234,25 @@ class FirstScanTest extends ResyncScenario {
   }
 
   @Test
+  void aFileThatALoadWasCompactedIntoGivesItsDeletes() {
+    table();
+    db.logsEveryDelete = false;
+    load(1, 1, 1);
+    failScans();
+    rig.start().settle();
+    flushed(0, 11, 19);
+    rig.settle();
+    db.beginCompaction(0);
+    db.finish();
+    db.delete(db.deleteOf(0, null, 12, 13));
+
+    rig.heal();
+
+    assertThat(rig.settle().clears()).containsExactly(db.deleteOf(0, null, 12, 13));
+    assertExactCopy();
+  }
+
+  @Test
   void aDeleteThatASecondCrashLostFromARecoveredFileIsRepaired() {
     publishBeforeTheFirstScan();
     db.restart(false);
