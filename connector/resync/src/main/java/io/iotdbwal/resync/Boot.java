@@ -35,4 +35,9 @@ record Boot(long at, long count) {
   boolean follows(DataFileName file) {
     return file.time() < at && file.time() > at / 4 * 3;
   }
+
+  /** Whether a marked file was open at this start, so that its mark is no load's. */
+  boolean recovered(DataFileName name, DataFile file) {
+    return !name.isCompacted() && follows(name) && file.sealedAt() >= at;
+  }
 }

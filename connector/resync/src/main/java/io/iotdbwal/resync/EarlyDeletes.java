@@ -49,7 +49,8 @@ final class EarlyDeletes {
       // An older file has no published row, and its deletes can be older than those rows.
       if (state.snapshotStart().precedes(file)
           && published.stream().anyMatch(file::overlaps)
-          && (region.settings().clearsAlways() || !mayHaveBroughtDeletes(each.getKey(), file))) {
+          && (region.settings().clearsAlways()
+              || !mayHaveBroughtDeletes(first, each.getKey(), file))) {
         first.listing().deletionsOf(each.getKey(), region.disk()).stream()
             .map(Deletion::delete)
             .filter(delete -> !state.loggedDeletes.explains(delete, first.number(), true))
@@ -63,8 +64,10 @@ final class EarlyDeletes {
   }
 
   /** A load's own deletes are no deletes of other files' rows. Only a compaction applies them. */
-  private static boolean mayHaveBroughtDeletes(DataFileName name, DataFile file) {
-    return !file.marks().isEmpty() && !name.isCompacted();
+  private boolean mayHaveBroughtDeletes(Scan first, DataFileName name, DataFile file) {
+    Boot boot = first.inventory().boot();
+    boolean recovered = boot.at() >= state.snapshotStart().at() && boot.recovered(name, file);
+    return !file.marks().isEmpty() && !name.isCompacted() && !recovered;
   }
 
   /** After a compaction or a second start, a recovery's mark cannot be told from a load's. */

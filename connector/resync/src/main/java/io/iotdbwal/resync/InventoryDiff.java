@@ -104,11 +104,7 @@ final class InventoryDiff {
           if (known.getOrDefault(name.partition(), Set.of()).containsAll(file.marks())) {
             return;
           }
-          Boot boot = now.boot();
-          if (hasRestarted()
-              && !name.isCompacted()
-              && boot.follows(name)
-              && file.sealedAt() >= boot.at()) {
+          if (hasRestarted() && now.boot().recovered(name, file)) {
             recovered = true;
           } else {
             loaded.put(name, file);

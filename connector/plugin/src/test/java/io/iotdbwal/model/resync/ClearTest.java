@@ -179,7 +179,7 @@ class ClearTest extends ResyncScenario {
     rig.start().settle();
     lose(() -> flushed(1, 1, 3));
     rig.settle().stop();
-    rig.task.sent().forEach(record -> rig.task.offsets.put(record.sourcePartition(), null));
+    rig.resetOffsets();
     assertThat(rig.start().settle().gauge("OpenGaps")).isEqualTo(1);
 
     rig.request(TimeRange.ALL, true);

@@ -105,15 +105,24 @@ final class Database {
   }
 
   void insert(int device, long time, Map<String, Long> cells) {
+    insert(device, time, cells, ++index);
+  }
+
+  /** An insert that another replica accepted, which has no search index here. */
+  void insertReplicated(int device, long time, Map<String, Long> cells) {
+    insert(device, time, cells, -1);
+  }
+
+  private void insert(int device, long time, Map<String, Long> cells, long searchIndex) {
     Map<String, Long> values = new TreeMap<>(cells);
     Rows.Key key = new Rows.Key(device(device), time);
     StoredFile file = memtable(time > lastFlushed.getOrDefault(series(key), Long.MIN_VALUE), time);
     file.rows.put(key.device(), time, values);
-    file.searchIndex = ++index;
+    file.searchIndex = Math.max(file.searchIndex, searchIndex);
     wal.log(
         file.memtable,
-        index,
-        Formats.insert(file.memtable, index, key, values),
+        searchIndex,
+        Formats.insert(file.memtable, searchIndex, key, values),
         () -> file.logged.put(key.device(), time, values));
     endRequest();
   }

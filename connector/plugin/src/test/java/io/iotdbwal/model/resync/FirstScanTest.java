@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.iotdbwal.testing.FaultyDisk.Call;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -66,14 +67,18 @@ class FirstScanTest extends ResyncScenario {
     assertExactCopy();
   }
 
-  @Test
-  void theSnapshotSendsNoOldDeleteOverNewerRowsThatHaveExpired() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theSnapshotSendsNoOldDeleteOverNewerRowsThatHaveExpired(boolean oneRowIsReplicated) {
     tree();
     flushed(0, 1, 9);
     db.delete(db.deleteOf(0, null, 2, 8));
     db.flush();
     failScans();
     rig.start().settle();
+    if (oneRowIsReplicated) {
+      db.insertReplicated(0, 6, Map.of("a", 6L));
+    }
     StoredFile later = flushed(0, 3, 5);
     rig.settle();
 
@@ -264,6 +269,105 @@ class FirstScanTest extends ResyncScenario {
     rig.heal();
     rig.settle();
 
+    assertExactCopy();
+  }
+
+  @Test
+  void aRecoveredFileGivesItsDeletesWithoutAConnection() {
+    table();
+    db.logsEveryDelete = false;
+    flushed(0, 1, 3);
+    failScans();
+    rig.start().settle();
+    write(0, 11, 19);
+    rig.settle();
+    db.restart(false);
+    rig.settle();
+    db.delete(db.deleteOf(0, null, 12, 13));
+
+    rig.heal();
+
+    assertThat(rig.settle().clears()).containsExactly(db.deleteOf(0, null, 12, 13));
+    assertThat(rig.notifications("COMPLETED"))
+        .filteredOn(each -> each.get("reason").asText().equals("repair"))
+        .map(each -> each.get("clear").asText())
+        .containsExactly("proven_deletes");
+    assertExactCopy();
+  }
+
+  @Test
+  void aCrashBeforeAnyRowIsPublishedStartsNoRepair() {
+    connected(false);
+    flushed(0, 1, 3);
+    write(1, 4, 9);
+    failScans();
+    rig.set("start.position", "latest").start().settle();
+    db.restart(false);
+
+    rig.heal();
+    rig.settle();
+
+    assertThat(notified()).noneMatch(each -> each.contains("crash"));
+    assertExactCopy();
+  }
+
+  @Test
+  void aRestartWithNoStoredOffsetKeepsTheTimeAtWhichTheSnapshotFellDue() {
+    table();
+    db.logsEveryDelete = false;
+    flushed(0, 1, 9);
+    failScans();
+    rig.start().settle();
+    StoredFile file = flushed(0, 11, 19);
+    file.node = 2;
+    file.writeResource();
+    db.delete(db.deleteOf(0, null, 12, 13));
+    rig.settle().kill().resetOffsets().heal();
+    rig.task.time.advance(60_000);
+
+    rig.start().settle();
+
+    assertThat(rig.clears()).containsExactly(db.deleteOf(0, null, 12, 13));
+  }
+
+  @Test
+  void anOffsetResetAfterTheFirstScanMakesTheSnapshotFallDueAgain() {
+    connected(false);
+    flushed(0, 1, 9);
+    rig.start();
+    pollUntilResyncRecords(1);
+    write(1, 500, 501);
+    for (int polls = 0; !rig.task.times().contains(501L); polls++) {
+      assertThat(polls).as("polls").isLessThan(1000);
+      rig.poll();
+    }
+    rig.kill();
+    load(2, 2 * Database.PARTITION, 1);
+    db.restart(true);
+    rig.task.time.advance(60_000);
+
+    rig.resetOffsets().start().settle();
+
+    assertThat(notified()).noneMatch(each -> each.contains("crash"));
+    assertExactCopy();
+  }
+
+  @Test
+  void aBacklogsFileCountsIfItsLastRowIsTheFirstThatWasPublished() {
+    table();
+    rig.set("database.exclude.list", "plant").start().settle();
+    flushed(0, 1, 3);
+    rig.settle().stop();
+    write(0, 12, 12);
+    db.beginFlush();
+    db.finish();
+    db.logsEveryDelete = false;
+    db.delete(db.deleteOf(0, null, 12, 12));
+    rig.task.time.advance(1000);
+
+    rig.set("database.exclude.list", "").start().settle();
+
+    assertThat(rig.clears()).containsExactly(db.deleteOf(0, null, 12, 12));
     assertExactCopy();
   }
 

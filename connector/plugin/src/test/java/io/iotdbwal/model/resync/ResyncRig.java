@@ -100,6 +100,12 @@ final class ResyncRig implements AutoCloseable {
     }
   }
 
+  /** Deletes the stored offsets, as an operator does while the task is stopped. */
+  ResyncRig resetOffsets() {
+    task.sent().forEach(record -> task.offsets.put(record.sourcePartition(), null));
+    return this;
+  }
+
   /** Stores all offsets, and lets the task read them back. */
   ResyncRig commit() {
     task.commit().jobs.turn(ManualThreads.RECLAIM);
