@@ -124,14 +124,14 @@ final class Recovery {
     boolean sends = admitted ? settings.repairs() : first && settings.sendsHistory();
     Position at = start.checkpoint().position();
     boolean wholeLog = !admitted && at.file() == 0 && at.entry() == 0;
-    boolean awaitsFirstScan = begun && !state.hasStoredInventory();
     state.deleteInventory();
     state.unrepaired.keepOnlyGaps();
     state.jobs.all().stream()
         .filter(job -> job.reason() == ResyncReason.INITIAL)
         .forEach(state.jobs::remove);
     if (sends) {
-      if (!awaitsFirstScan) {
+      // A killed worker may have published rows, although it stored no offset.
+      if (!begun) {
         state.setSnapshotStart(SnapshotStart.dueAt(region.task().replay.time().wallMillis()));
       }
       state.setHistory(History.SETTLED);

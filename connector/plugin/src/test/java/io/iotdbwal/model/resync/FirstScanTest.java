@@ -216,8 +216,14 @@ class FirstScanTest extends ResyncScenario {
   }
 
   @ParameterizedTest
-  @CsvSource({"safe, false, 0", "safe, true, 0", "always, false, 1"})
-  void onlyAlwaysSendsTheDeleteThatALoadBrought(String clearMode, boolean moved, int deletesSent) {
+  @CsvSource({
+    "safe, false, false, 0",
+    "safe, true, false, 0",
+    "safe, false, true, 0",
+    "always, false, false, 1"
+  })
+  void onlyAlwaysSendsTheDeleteThatALoadBrought(
+      String clearMode, boolean moved, boolean restarts, int deletesSent) {
     tree();
     StoredFile older = flushed(0, 50, 59);
     db.restart(true);
@@ -226,6 +232,9 @@ class FirstScanTest extends ResyncScenario {
     StoredFile expiring = flushed(0, 3, 5);
     rig.settle();
     db.expire(expiring);
+    if (restarts) {
+      db.restart(true);
+    }
     StoredFile loaded = db.beginLoad(rows(0, 2, 8), false);
     loaded.deletions.add(db.deleteOf(0, null, 3, 5));
     db.finish();
@@ -331,24 +340,25 @@ class FirstScanTest extends ResyncScenario {
   }
 
   @Test
-  void anOffsetResetAfterTheFirstScanMakesTheSnapshotFallDueAgain() {
-    connected(false);
+  void aWorkerThatIsKilledAfterTheFirstScanWithNoStoredOffsetMissesNoDelete() {
+    table();
+    db.logsEveryDelete = false;
     flushed(0, 1, 9);
     rig.start();
     pollUntilResyncRecords(1);
-    write(1, 500, 501);
-    for (int polls = 0; !rig.task.times().contains(501L); polls++) {
+    write(1, 500, 503);
+    for (int polls = 0; !rig.task.times().contains(503L); polls++) {
       assertThat(polls).as("polls").isLessThan(1000);
       rig.poll();
     }
     rig.kill();
-    load(2, 2 * Database.PARTITION, 1);
-    db.restart(true);
+    db.restart(false);
+    db.delete(db.deleteOf(1, null, 501, 502));
     rig.task.time.advance(60_000);
 
-    rig.resetOffsets().start().settle();
+    rig.start().settle();
 
-    assertThat(notified()).noneMatch(each -> each.contains("crash"));
+    assertThat(rig.clears()).containsExactly(db.deleteOf(1, null, 501, 502));
     assertExactCopy();
   }
 
