@@ -73,6 +73,14 @@ final class OwnedCluster {
         .orElseThrow();
   }
 
+  /** The host of the replica that does not own the region. */
+  Host standby(ReplicaSet region) {
+    return hosts.stream()
+        .filter(host -> region.statuses().containsKey(host.id()) && host.id() != region.owner())
+        .findAny()
+        .orElseThrow();
+  }
+
   /** As the connectors read them. */
   List<ReplicaSet> regions() {
     try (Connection connection = Connection.open(iotdb.root().settings(), null)) {

@@ -36,6 +36,7 @@ final class PlantWriter implements AutoCloseable {
   private List<Integer> partitions = List.of(0, 1, 2);
   private int firstStep;
   private Duration spacing = Duration.ZERO;
+  private Duration pauseBeforeFlush = Duration.ZERO;
   private volatile boolean flushes = true;
   private volatile boolean stopping;
   private CompletableFuture<Void> running = CompletableFuture.completedFuture(null);
@@ -60,6 +61,11 @@ final class PlantWriter implements AutoCloseable {
   /** Keeps later rounds from overwriting or deleting a time that was changed so recently. */
   synchronized void spaceChangesBy(Duration spacing) {
     this.spacing = spacing;
+  }
+
+  /** Leaves so much time between a round's last change and its FLUSH. */
+  synchronized void pauseBeforeFlush(Duration pause) {
+    pauseBeforeFlush = pause;
   }
 
   void flushes(boolean on) {
@@ -156,6 +162,7 @@ final class PlantWriter implements AutoCloseable {
       delete(partition, round % 2 == 0);
     }
     if (flushes && round % ROUNDS_PER_FLUSH == 0) {
+      Wait.pause(pauseBeforeFlush);
       plant.flush();
     }
     rounds.set(round);

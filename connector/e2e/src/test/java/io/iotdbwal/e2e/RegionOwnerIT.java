@@ -6,16 +6,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iotdbwal.catalog.ReplicaSet;
 import io.iotdbwal.e2e.OwnedCluster.Host;
+import io.iotdbwal.e2e.Rows.Device;
+import io.iotdbwal.testing.servers.IotdbClient;
 import io.iotdbwal.testing.servers.JavaProcess;
 import io.iotdbwal.testing.servers.JsonText;
 import io.iotdbwal.testing.servers.SandboxFiles;
 import io.iotdbwal.testing.servers.TopicReader;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -40,6 +44,12 @@ class RegionOwnerIT {
    */
   private static final Duration REPLICATION = Duration.ofSeconds(5);
 
+  /**
+   * A FLUSH reaches all nodes at once, so it can overtake a table delete on its way to a follower.
+   * The follower then does not log the delete, and a compaction can remove it before any scan.
+   */
+  private static final Duration BEFORE_FLUSH = Duration.ofSeconds(1);
+
   private final List<JsonNode> records = new ArrayList<>();
   private Scenario s;
   private OwnedCluster cluster;
@@ -59,6 +69,7 @@ class RegionOwnerIT {
     data = s.closeAfter(s.broker.read(s.name + "\\..*"));
     writer.fill(30);
     writer.run(12);
+    writer.pauseBeforeFlush(BEFORE_FLUSH);
     writer.start();
     sql = new SqlCopy(s.worker, s.name, List.of(DuckDbCopyIT.duckDb(s, s.name)));
   }
@@ -126,6 +137,33 @@ class RegionOwnerIT {
     assertThat(Mirror.texts(mirror.notifications, "causes"))
         .isSubsetOf("history", "crash", "unlogged_delete");
     report("killed", role, "which is both", wasBoth);
+  }
+
+  /** The rows get a partition of their own, so that no compaction removes the delete. */
+  @Test
+  void aTableDeleteThatOnlyTheStandbyLogsIsRepaired() {
+    takeSnapshots();
+    writer.stop();
+    Device pump = plant.devices(true).get(0);
+    long time = Plant.time(5, 1);
+    plant.insertTablet(writer.rows(pump, List.of(5), 0, 10));
+    readUntil("the new rows", () -> regionInserting(time).isPresent());
+    ReplicaSet region = regionInserting(time).orElseThrow();
+    try (IotdbClient client = cluster.host(region.owner()).node().tree()) {
+      client.execute("FLUSH ON LOCAL");
+    }
+
+    plant.delete(pump, time, time);
+
+    readUntil("the repair", () -> !repairsUpTo(time).isEmpty());
+    assertAllEqualSelect();
+    assertThat(logOf(cluster.standby(region), region)).contains("\"from\":" + time);
+    assertThat(logOf(cluster.host(region.owner()), region)).doesNotContain("\"from\":" + time);
+    assertThat(repairsUpTo(time))
+        .map(news -> news.get("region").asText() + news.get("causes"))
+        .containsExactly(region.region() + "[\"unlogged_delete\"]");
+    assertNoHandover();
+    report();
   }
 
   @Test
@@ -360,6 +398,28 @@ class RegionOwnerIT {
         .filter(record -> record.at("/delete/0/from").asLong() == from)
         .map(record -> record.at("/source/region").asText())
         .toList();
+  }
+
+  private Optional<ReplicaSet> regionInserting(long time) {
+    return records.stream()
+        .filter(record -> record.path("time").asLong() == time)
+        .map(record -> record.at("/source/region").asText())
+        .flatMap(name -> cluster.regions().stream().filter(r -> r.region().equals(name)))
+        .findAny();
+  }
+
+  private List<JsonNode> repairsUpTo(long time) {
+    return mirror.notifications("COMPLETED", "repair").stream()
+        .filter(news -> news.get("to").asLong() == time)
+        .toList();
+  }
+
+  /** What {@code dump} prints of a replica's WAL folder. */
+  private String logOf(Host host, ReplicaSet region) {
+    Path folder = host.node().dataDir().resolve("wal").resolve(region.region());
+    JavaProcess dump = s.command(host.pipeline(), "dump", folder.toString());
+    assertThat(dump.awaitExit()).as(dump::log).isZero();
+    return dump.log();
   }
 
   private boolean isIdle() {
