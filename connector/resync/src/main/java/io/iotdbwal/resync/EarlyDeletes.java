@@ -3,6 +3,7 @@ package io.iotdbwal.resync;
 import io.iotdbwal.change.Delete;
 import io.iotdbwal.change.TimeRange;
 import io.iotdbwal.format.Deletion;
+import io.iotdbwal.resync.StateStore.StoredInventory;
 import io.iotdbwal.source.Notification.Cause;
 import io.iotdbwal.source.ResyncReason;
 import io.iotdbwal.tsfile.DataFileName;
@@ -14,7 +15,8 @@ import java.util.Objects;
 
 /**
  * Finds unlogged deletes from before a region's first scan. That scan is compared with nothing, but
- * rows that were published before it can have been flushed and deleted.
+ * rows that were published before it can have been flushed and deleted. So can the rows that an
+ * earlier try of the snapshot has sent.
  */
 final class EarlyDeletes {
   private final RegionContext region;
@@ -28,12 +30,17 @@ final class EarlyDeletes {
   /** Adds the deletes to the initial snapshot, and a repair if a crash may have hidden others. */
   void examine(Scan first) throws IOException {
     List<TimeRange> published = state.published.scope().ranges();
+    boolean again = state.snapshotStart().again();
     if (!region.tracksDeletes()
-        || published.isEmpty()
+        || (published.isEmpty() && !again)
         || state.jobs.all().stream().noneMatch(job -> job.reason() == ResyncReason.INITIAL)) {
       return;
     }
-    List<Delete> deletes = unlogged(first, published);
+    List<Delete> deletes = new ArrayList<>(unlogged(first, published));
+    StoredInventory earlier = again ? state.store.readInventory() : null;
+    if (earlier != null) {
+      deletes.addAll(unloggedSince(earlier.inventory(), first));
+    }
     if (!deletes.isEmpty()) {
       state.jobs.add(Job.of(ResyncReason.INITIAL, Cause.HISTORY, Scope.ofDeletes(deletes)));
     }
@@ -51,16 +58,35 @@ final class EarlyDeletes {
           && published.stream().anyMatch(file::overlaps)
           && (region.settings().clearsAlways()
               || !mayHaveBroughtDeletes(first, each.getKey(), file))) {
-        first.listing().deletionsOf(each.getKey(), region.disk()).stream()
-            .map(Deletion::delete)
-            .filter(delete -> !state.loggedDeletes.explains(delete, first.number(), true))
-            .map(file::limit)
-            .filter(Objects::nonNull)
-            .forEach(deletes::add);
+        List<Deletion> all = first.listing().deletionsOf(each.getKey(), region.disk());
+        deletes.addAll(notLogged(all.stream().map(Deletion::delete).toList(), file, first));
       }
     }
     Scope found = Scope.ofDeletes(deletes);
     return published.stream().flatMap(range -> found.deletesWithin(range).stream()).toList();
+  }
+
+  private List<Delete> unloggedSince(Inventory earlier, Scan first) throws IOException {
+    InventoryDiff diff = new InventoryDiff(earlier, first.inventory());
+    List<Delete> deletes = new ArrayList<>();
+    for (Map.Entry<DataFileName, DataFile> each : first.inventory().files().entrySet()) {
+      DataFileName name = each.getKey();
+      List<Delete> proven =
+          diff.hasOtherDeletions(name) ? first.provenDeletes(region.disk(), diff, name) : null;
+      if (proven != null) {
+        deletes.addAll(notLogged(proven, each.getValue(), first));
+      }
+    }
+    return deletes;
+  }
+
+  /** Those of a file's deletes that the log has not shown, each within the file's time span. */
+  private List<Delete> notLogged(List<Delete> deletes, DataFile file, Scan first) {
+    return deletes.stream()
+        .filter(delete -> !state.loggedDeletes.explains(delete, first.number(), true))
+        .map(file::limit)
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   /** A load's own deletes are no deletes of other files' rows. Only a compaction applies them. */

@@ -1,5 +1,6 @@
 package io.iotdbwal.resync;
 
+import io.iotdbwal.change.Delete;
 import io.iotdbwal.resync.StateStore.SentChunk;
 import io.iotdbwal.resync.StateStore.StoredInventory;
 import io.iotdbwal.resync.StoredState.History;
@@ -104,7 +105,7 @@ final class Recovery {
         state.jobs.add(Job.repair(Cause.GAP, List.of()));
       }
     }
-    if (kept == null) {
+    if (kept == null || state.snapshotStart().again()) {
       boolean isNew = state.history() == History.NONE_YET;
       return new Result(state, isNew ? Inventory.EMPTY : null, isNew);
     }
@@ -118,24 +119,31 @@ final class Recovery {
       throws IOException {
     ResyncSettings settings = region.settings();
     boolean admitted = start instanceof Start.Resumed;
+    List<Job> snapshots =
+        state.jobs.all().stream().filter(job -> job.reason() == ResyncReason.INITIAL).toList();
     // The node's offset can be stored before the region's, which then looks like a new region.
-    boolean begun = state.jobs.all().stream().anyMatch(job -> job.reason() == ResyncReason.INITIAL);
+    boolean begun = !snapshots.isEmpty();
     boolean first = start instanceof Start.First || begun;
     boolean sends = admitted ? settings.repairs() : first && settings.sendsHistory();
     Position at = start.checkpoint().position();
     boolean wholeLog = !admitted && at.file() == 0 && at.entry() == 0;
-    state.deleteInventory();
+    // A killed worker may have published rows, although it stored no offset.
+    if (begun && settings.repairs() && state.hasStoredInventory()) {
+      state.setSnapshotStart(state.snapshotStart().withAgain(true));
+    } else {
+      state.deleteInventory();
+    }
     state.unrepaired.keepOnlyGaps();
-    state.jobs.all().stream()
-        .filter(job -> job.reason() == ResyncReason.INITIAL)
-        .forEach(state.jobs::remove);
+    snapshots.forEach(state.jobs::remove);
     if (sends) {
-      // A killed worker may have published rows, although it stored no offset.
       if (!begun) {
         state.setSnapshotStart(SnapshotStart.dueAt(region.task().replay.time().wallMillis()));
       }
       state.setHistory(History.SETTLED);
-      state.jobs.put(Job.of(ResyncReason.INITIAL, Cause.HISTORY, Scope.EVERYTHING));
+      List<Delete> found =
+          snapshots.stream().flatMap(job -> job.scope().deletes().stream()).toList();
+      Scope scope = Scope.EVERYTHING.plus(Scope.ofDeletes(found));
+      state.jobs.put(Job.of(ResyncReason.INITIAL, Cause.HISTORY, scope));
       state.save(); // Once an offset is stored, nothing else shows that this is due.
       return new Result(state, null, false);
     }

@@ -68,15 +68,15 @@ final class RegionState {
   }
 
   void setSnapshotStart(SnapshotStart now) {
+    changed |= !now.equals(snapshotStart);
     snapshotStart = now;
-    changed = true;
   }
 
   /** Notes an insert of the log before its rows are sent. */
   void notePublished(long memtable, long searchIndex, Insert insert) {
     published.note(memtable, insert);
     if (searchIndex >= 0 && searchIndex < snapshotStart.index()) {
-      setSnapshotStart(new SnapshotStart(snapshotStart.at(), searchIndex));
+      setSnapshotStart(new SnapshotStart(snapshotStart.at(), searchIndex, snapshotStart.again()));
     }
   }
 
@@ -143,12 +143,14 @@ final class RegionState {
     store.writeInventory(position, inventory);
     changed |= !inventoried;
     inventoried = true;
+    setSnapshotStart(snapshotStart.withAgain(false));
   }
 
   void deleteInventory() throws IOException {
     store.deleteInventory();
     changed |= inventoried;
     inventoried = false;
+    setSnapshotStart(snapshotStart.withAgain(false));
   }
 
   void save() throws IOException {

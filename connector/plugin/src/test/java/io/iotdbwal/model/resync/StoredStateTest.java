@@ -26,7 +26,7 @@ class StoredStateTest extends ResyncScenario {
   private static final String STATE =
       """
       {"version": 1, "history": "SETTLED", "inventoried": true, "damagedThrough": -1, "tables": ["t0"],
-       "snapshotStart": {"at": 3, "index": 4},
+       "snapshotStart": {"at": 3, "index": 4, "again": false},
        "jobs": [{"id": "j", "reason": "REQUEST", "planned": true, "awaits": null,
          "scope": {"ranges": [{"from": 1, "to": 9}], "tables": ["t0"], "onlyThoseTables": false,
            "deletes": [{"table": "t0", "from": 1, "to": 1, "lastTag": null, "columns": ["a"],
