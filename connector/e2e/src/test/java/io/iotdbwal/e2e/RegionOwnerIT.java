@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.iotdbwal.catalog.ReplicaSet;
 import io.iotdbwal.e2e.OwnedCluster.Host;
-import io.iotdbwal.e2e.Rows.Device;
 import io.iotdbwal.testing.servers.IotdbClient;
 import io.iotdbwal.testing.servers.JavaProcess;
 import io.iotdbwal.testing.servers.JsonText;
@@ -19,7 +18,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -144,26 +142,30 @@ class RegionOwnerIT {
   void aTableDeleteThatOnlyTheStandbyLogsIsRepaired() {
     takeSnapshots();
     writer.stop();
-    Device pump = plant.devices(true).get(0);
     long time = Plant.time(5, 1);
-    plant.insertTablet(writer.rows(pump, List.of(5), 0, 10));
-    readUntil("the new rows", () -> regionInserting(time).isPresent());
-    ReplicaSet region = regionInserting(time).orElseThrow();
+    plant.devices(true).forEach(pump -> plant.insertTablet(writer.rows(pump, List.of(5), 0, 10)));
+    readUntil("the new rows", () -> difference().isEmpty() && regionsInserting(time).size() == 2);
+    ReplicaSet region =
+        cluster.regions().stream()
+            .filter(each -> regionsInserting(time).contains(each.region()))
+            .max(Comparator.comparing(each -> cluster.leader(each).id() != each.owner()))
+            .orElseThrow();
+    boolean follows = cluster.leader(region).id() != region.owner();
     try (IotdbClient client = cluster.host(region.owner()).node().tree()) {
       client.execute("FLUSH ON LOCAL");
     }
 
-    plant.delete(pump, time, time);
+    plant.deleteAll(true, time, time);
 
-    readUntil("the repair", () -> !repairsUpTo(time).isEmpty());
+    readUntil("the repair", () -> !repairsUpTo(time, region).isEmpty());
     assertAllEqualSelect();
     assertThat(logOf(cluster.standby(region), region)).contains("\"from\":" + time);
     assertThat(logOf(cluster.host(region.owner()), region)).doesNotContain("\"from\":" + time);
-    assertThat(repairsUpTo(time))
-        .map(news -> news.get("region").asText() + news.get("causes"))
-        .containsExactly(region.region() + "[\"unlogged_delete\"]");
+    assertThat(repairsUpTo(time, region))
+        .map(news -> news.get("causes").toString())
+        .containsExactly("[\"unlogged_delete\"]");
     assertNoHandover();
-    report();
+    report("the owner is a follower", follows);
   }
 
   @Test
@@ -400,16 +402,17 @@ class RegionOwnerIT {
         .toList();
   }
 
-  private Optional<ReplicaSet> regionInserting(long time) {
+  /** The regions that have sent a row with this time. */
+  private Set<String> regionsInserting(long time) {
     return records.stream()
         .filter(record -> record.path("time").asLong() == time)
         .map(record -> record.at("/source/region").asText())
-        .flatMap(name -> cluster.regions().stream().filter(r -> r.region().equals(name)))
-        .findAny();
+        .collect(Collectors.toSet());
   }
 
-  private List<JsonNode> repairsUpTo(long time) {
+  private List<JsonNode> repairsUpTo(long time, ReplicaSet region) {
     return mirror.notifications("COMPLETED", "repair").stream()
+        .filter(news -> news.get("region").asText().equals(region.region()))
         .filter(news -> news.get("to").asLong() == time)
         .toList();
   }
