@@ -36,16 +36,30 @@ final class EarlyDeletes {
         || state.jobs.all().stream().noneMatch(job -> job.reason() == ResyncReason.INITIAL)) {
       return;
     }
-    List<Delete> deletes = new ArrayList<>(unlogged(first, published));
-    StoredInventory earlier = again ? state.store.readInventory() : null;
-    if (earlier != null) {
-      deletes.addAll(unloggedSince(earlier.inventory(), first));
+    send(unlogged(first, published));
+    if (again) {
+      compareWithEarlierTry(first);
+    } else if (mayHaveRecovered(first.inventory(), state.snapshotStart().at())) {
+      state.jobs.add(Job.repair(Cause.CRASH, List.of()));
     }
+  }
+
+  private void compareWithEarlierTry(Scan first) throws IOException {
+    StoredInventory earlier = state.store.readInventory();
+    if (earlier == null) {
+      state.jobs.add(Job.repairOfEverything());
+      return;
+    }
+    InventoryDiff diff = new InventoryDiff(earlier.inventory(), first.inventory());
+    send(unloggedSince(diff, first));
+    if (diff.hasRestarted() && (diff.hasRecovered() || !diff.loaded.isEmpty())) {
+      state.jobs.add(Job.repair(Cause.CRASH, List.of()));
+    }
+  }
+
+  private void send(List<Delete> deletes) {
     if (!deletes.isEmpty()) {
       state.jobs.add(Job.of(ResyncReason.INITIAL, Cause.HISTORY, Scope.ofDeletes(deletes)));
-    }
-    if (mayHaveRecovered(first.inventory(), state.snapshotStart().at())) {
-      state.jobs.add(Job.repair(Cause.CRASH, List.of()));
     }
   }
 
@@ -58,26 +72,32 @@ final class EarlyDeletes {
           && published.stream().anyMatch(file::overlaps)
           && (region.settings().clearsAlways()
               || !mayHaveBroughtDeletes(first, each.getKey(), file))) {
-        List<Deletion> all = first.listing().deletionsOf(each.getKey(), region.disk());
-        deletes.addAll(notLogged(all.stream().map(Deletion::delete).toList(), file, first));
+        deletes.addAll(notLogged(allDeletes(first, each.getKey()), file, first));
       }
     }
     Scope found = Scope.ofDeletes(deletes);
     return published.stream().flatMap(range -> found.deletesWithin(range).stream()).toList();
   }
 
-  private List<Delete> unloggedSince(Inventory earlier, Scan first) throws IOException {
-    InventoryDiff diff = new InventoryDiff(earlier, first.inventory());
+  private List<Delete> unloggedSince(InventoryDiff diff, Scan first) throws IOException {
     List<Delete> deletes = new ArrayList<>();
     for (Map.Entry<DataFileName, DataFile> each : first.inventory().files().entrySet()) {
       DataFileName name = each.getKey();
-      List<Delete> proven =
-          diff.hasOtherDeletions(name) ? first.provenDeletes(region.disk(), diff, name) : null;
+      if (!diff.hasOtherDeletions(name)) {
+        continue;
+      }
+      List<Delete> proven = first.provenDeletes(region.disk(), diff, name);
       if (proven != null) {
         deletes.addAll(notLogged(proven, each.getValue(), first));
+      } else if (region.settings().clearsAlways()) {
+        deletes.addAll(notLogged(allDeletes(first, name), each.getValue(), first));
       }
     }
     return deletes;
+  }
+
+  private List<Delete> allDeletes(Scan first, DataFileName name) throws IOException {
+    return first.listing().deletionsOf(name, region.disk()).stream().map(Deletion::delete).toList();
   }
 
   /** Those of a file's deletes that the log has not shown, each within the file's time span. */

@@ -40,6 +40,11 @@ record Job(
         Progress.NONE);
   }
 
+  /** For a damaged state or inventory, after which anything may be missing. */
+  static Job repairOfEverything() {
+    return repair(Cause.GAP, List.of()).plus(of(ResyncReason.REPAIR, Cause.GAP, Scope.EVERYTHING));
+  }
+
   static Job request(ResyncRequest request) {
     Purpose purpose = new Purpose(List.of(Cause.REQUEST), List.of(), request.clear(), List.of());
     Scope scope = Scope.NOTHING.over(request.range());

@@ -98,9 +98,7 @@ final class Recovery {
     if (region.settings().repairs()) {
       state.markChanged(); // Only a state that exists can be marked as outdated.
       if (lost) {
-        state.jobs.add(
-            Job.repair(Cause.GAP, List.of())
-                .plus(Job.of(ResyncReason.REPAIR, Cause.GAP, Scope.EVERYTHING)));
+        state.jobs.add(Job.repairOfEverything());
       } else if (state.store.isOutdated()) {
         state.jobs.add(Job.repair(Cause.GAP, List.of()));
       }

@@ -104,6 +104,7 @@ final class RegionState {
     jobs.abortAll("IoTDB has removed the region");
     unrepaired.clear();
     inventoried = false;
+    setSnapshotStart(snapshotStart.withAgain(false));
     published.forget(published.memtables());
     damagedThrough = -1;
     bootIndex = BootIndex.NONE;
