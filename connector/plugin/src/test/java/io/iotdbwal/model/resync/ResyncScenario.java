@@ -8,6 +8,7 @@ import io.iotdbwal.testing.TsFileBuilder;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 
@@ -90,7 +91,11 @@ abstract class ResyncScenario {
 
   /** Polls, and stores no offset, until a record that a resync sent has come. */
   void pollUntilResyncRecords(int count) {
-    for (int polls = 0; resyncRecords().size() < count; polls++) {
+    pollUntil(() -> resyncRecords().size() >= count);
+  }
+
+  void pollUntil(BooleanSupplier condition) {
+    for (int polls = 0; !condition.getAsBoolean(); polls++) {
       assertThat(polls).as("polls").isLessThan(1000);
       rig.poll();
     }

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.iotdbwal.connect.TaskRig.Delivery;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -224,12 +223,5 @@ class SnapshotRestartTest extends ResyncScenario {
     pollUntil(() -> rig.task.times().contains(9L));
     rig.kill();
     rig.task.time.advance(60_000);
-  }
-
-  private void pollUntil(BooleanSupplier condition) {
-    for (int polls = 0; !condition.getAsBoolean(); polls++) {
-      assertThat(polls).as("polls").isLessThan(1000);
-      rig.poll();
-    }
   }
 }
